@@ -1,0 +1,1 @@
+"""Errors, result types and the formatting that every layer shares."""

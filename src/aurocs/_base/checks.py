@@ -1,0 +1,69 @@
+"""Checks of single options, and the limits on them."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+from aurocs._base.errors import InputError
+from aurocs._base.text import listing
+from aurocs._base.types import Alternative
+
+Choice = TypeVar("Choice")
+
+LIMITS = {
+    "bins": 10_000,
+    "classes": 10_000,
+    "grid points": 1_000_001,
+    "groups": 100_000,
+    "replicates": 1_000_000,
+    "scores": 200,
+}
+
+
+def one_of(name: str, value: Choice, choices: Collection[str]) -> Choice:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} is {value!r}. Use one of {listing(choices, most=30)}.")
+    return value
+
+
+def alternative_hypothesis(value: Alternative) -> Alternative:
+    return one_of("alternative", value, ("two-sided", "greater", "less"))
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """A finite number from `low` to `high`, both included."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{name} is {value!r}. Give a finite number.")
+    if not low <= float(value) <= high:
+        allowed = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise InputError(f"{name} is {value}. Give a number {allowed}.")
+    return float(value)
+
+
+def proportion(name: str, value: Any) -> float:
+    """A number strictly between 0 and 1."""
+    if not 0 < number(name, value) < 1:
+        raise InputError(f"{name} is {value}. Give a proportion between 0 and 1, such as 0.95 for 95%.")
+    return float(value)
+
+
+def whole(name: str, value: Any, low: int, high: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < low:
+        raise InputError(f"{name} is {value!r}. Give a whole number of at least {low:,}.")
+    if high is not None and int(value) > high:
+        raise InputError(f"{name} is {int(value):,}, over the limit of {high:,}. Give a smaller number.")
+    return int(value)
+
+
+def within_limit(what: str, count: int, fix: str) -> None:
+    if count > LIMITS[what]:
+        raise InputError(f"There would be {count:,} {what}, over the limit of {LIMITS[what]:,}. {fix}")
+
+
+def exactly_one(**options: Any) -> str:
+    """The name of the one option that is not None."""
+    given = [name for name, value in options.items() if value is not None]
+    if len(given) != 1:
+        raise InputError(f"Give exactly one of {' and '.join(options)}; {len(given)} were given.")
+    return given[0]

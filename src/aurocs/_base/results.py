@@ -1,0 +1,159 @@
+"""What all results share, and the two simplest of them."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, overload
+
+import numpy as np
+
+from aurocs._base.text import level, rounded
+from aurocs._base.types import Array
+
+Value = TypeVar("Value")
+
+
+def read_only(values: Array) -> Array:
+    view = values.view()
+    view.flags.writeable = False
+    return view
+
+
+def plain(value: Any) -> Any:
+    """Results, arrays and mappings as dicts, lists and Python numbers."""
+    if isinstance(value, Result):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def to_json(content: Any) -> str:
+    """Strict JSON at full precision: NaN is null, and the infinities are "inf" and "-inf"."""
+    import json
+
+    def strict(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {str(key): strict(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [strict(item) for item in value]
+        if isinstance(value, float) and not math.isfinite(value):
+            return None if math.isnan(value) else str(value)
+        return value
+
+    return json.dumps(strict(plain(content)), indent=2, allow_nan=False, default=str)
+
+
+class lazy(Generic[Value]):
+    """A property that is computed once. Unlike `cached_property` it takes no lock that `fork` could strand."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self.compute, self.__doc__ = compute, compute.__doc__
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> Value: ...
+    def __get__(self, instance: object, owner: type) -> Self | Value:
+        if instance is None:
+            return self
+        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        return value
+
+
+class Result:
+    """The base of the frozen dataclasses that users get back."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain Python values, at full precision."""
+        return {name: plain(value) for name, value in self.__getstate__().items() if name[0] != "_"}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Fields only: lazy values are cheaper to compute again, and come back read-only that way.
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Named(Result, Mapping[Any, Value]):
+    """A read-only mapping, whose text keys can also be read as attributes."""
+
+    _items: dict[Any, Value]
+
+    def __getitem__(self, key: Any) -> Value:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getattr__(self, name: str) -> Value:
+        if name[0] == "_" or name not in self._items:
+            raise AttributeError(name)
+        return self._items[name]
+
+    def to_dict(self) -> dict[Any, Any]:
+        return {key: plain(value) for key, value in self._items.items()}
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Estimate(Result):
+    """A value with its confidence interval, and how that was made.
+
+    Attributes
+    ----------
+    value, low, high : float
+        The estimate and its limits. A limit that does not exist is NaN.
+    standard_error : float
+        On the scale of `value`.
+    confidence_level : float
+    method : str
+    """
+
+    value: float
+    low: float
+    high: float
+    standard_error: float
+    confidence_level: float
+    method: str
+
+    def _summary(self) -> str:
+        limits = f"{level(self.confidence_level)} CI {rounded(self.low)} to {rounded(self.high)}"
+        return f"{rounded(self.value)}, {limits}"
+
+    def __repr__(self) -> str:
+        return f"<Estimate {self._summary()}, SE {self.standard_error:.3g}, {self.method}>"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class HypothesisTest(Result):
+    """The outcome of a test.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+        NaN where the data cannot support the test.
+    alternative : {"two-sided", "greater", "less"}
+    method : str
+    degrees_of_freedom : float or None
+        For a chi-square or a t statistic.
+    """
+
+    statistic: float
+    p_value: float
+    alternative: str
+    method: str
+    degrees_of_freedom: float | None = None
+
+    def __repr__(self) -> str:
+        outcome = f"statistic {rounded(self.statistic)}, p {self.p_value:.3g}"
+        return f"<HypothesisTest {outcome}, {self.alternative}, {self.method}>"

@@ -1,0 +1,129 @@
+"""A small read-only table that needs no dataframe library."""
+
+import csv
+import html
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+import numpy as np
+
+from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.results import Result, read_only
+from aurocs._base.text import exact, listing, printable, rounded
+from aurocs._base.types import Array
+
+_SHOWN_ROWS = 30
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Table(Result, Mapping[str, Array]):
+    """A read-only mapping of column name to array. As with any mapping, `len` counts the columns."""
+
+    _columns: dict[str, Array]
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._columns:
+            raise KeyError(f"No column {name!r}. The columns are {listing(self, most=40)}.")
+        return read_only(self._columns[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Table)
+            and list(self) == list(other)
+            and all(np.array_equal(self[key], other[key], equal_nan=self[key].dtype.kind == "f") for key in self)
+        )
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Each column as a list."""
+        return {name: column.tolist() for name, column in self.items()}
+
+    def to_pandas(self) -> Any:
+        """The table as a pandas DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(dict(self))
+
+    def to_polars(self) -> Any:
+        """The table as a Polars DataFrame. A column that mixes types, such as `inf` and grades, becomes text."""
+        import polars as pl
+
+        def typed(column: Array) -> Any:
+            if column.dtype != object:
+                return column
+            return column.tolist() if len(set(map(type, column))) == 1 else [str(cell) for cell in column]
+
+        return pl.DataFrame({name: typed(column) for name, column in self.items()})
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write UTF-8 CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            write_csv(self, file)
+
+    def _preview(self) -> list[list[str]]:
+        rows, half = row_count(self), _SHOWN_ROWS // 2
+        if rows <= _SHOWN_ROWS:
+            return text_rows(self, range(rows))
+        return [*text_rows(self, range(half)), ["..."] * len(self), *text_rows(self, range(rows - half, rows))]
+
+    def __repr__(self) -> str:
+        lines = [[printable(name) for name in self], *self._preview()]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, line, widths)).rstrip() for line in lines)
+
+    def _repr_html_(self) -> str:
+        def row(cells: Iterable[str], tag: str) -> str:
+            return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(row(cells, "td") for cells in self._preview())
+        # The classes stop a notebook from typesetting dollar signs as mathematics.
+        opening = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{opening}<thead>{row(self, 'th')}</thead><tbody>{body}</tbody></table>"
+
+
+def column_of(values: Iterable[Any]) -> Array:
+    """Numbers of one type as a numeric array; anything else as objects, unchanged."""
+    items = list(values)
+    if items and any(all(isinstance(item, kind) for item in items) for kind in (float, int, np.number, np.bool_)):
+        numbers = np.array(items)
+        if numbers.dtype.kind != "f" or not isinstance(items[0], int):
+            return numbers
+    return np.fromiter(items, object, len(items))
+
+
+def table_of(**columns: Any) -> Table:
+    return Table({name: cells if isinstance(cells, np.ndarray) else column_of(cells) for name, cells in columns.items()})
+
+
+def table_from_rows(rows: list[dict[str, Any]]) -> Table:
+    return Table({name: column_of(row[name] for row in rows) for name in rows[0]})
+
+
+def records(table: Table) -> list[dict[str, Any]]:
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.to_dict().values(), strict=True)]
+
+
+def row_count(table: Table) -> int:
+    return len(next(iter(table.values())))
+
+
+def text_rows(table: Table, rows: Iterable[int]) -> list[list[str]]:
+    columns = [(exact if name == "threshold" else rounded, column) for name, column in table.items()]
+    return [[show(column[row]) for show, column in columns] for row in rows]
+
+
+def write_csv(table: Table, file: TextIO) -> None:
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n")) else cell
+
+    writer = csv.writer(file)
+    writer.writerow(map(inert, table))
+    for first in range(0, row_count(table), 10_000):
+        block = [column[first : first + 10_000] for column in table.values()]
+        writer.writerows(zip(*(map(inert, c) if c.dtype.kind in "OU" else c.tolist() for c in block), strict=True))

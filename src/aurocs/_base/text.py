@@ -1,0 +1,79 @@
+"""Numbers and users' text, as people read them."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(value: object) -> str:
+    """Text with its control characters spelled out, so that it cannot steer a terminal or break SVG."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], str(value))
+
+
+def listing(values: Collection[Any], most: int = 8) -> str:
+    shown = ", ".join(repr(_python(value)) for value in islice(values, most))
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def suggestion(wanted: object, known: Iterable[object]) -> str:
+    """A question that names the nearest known spelling, if there is one."""
+    from difflib import get_close_matches
+
+    spellings = {str(name).casefold(): name for name in known}
+    close = get_close_matches(str(wanted).casefold(), spellings, n=1)
+    return f" Did you mean {spellings[close[0]]!r}?" if close else ""
+
+
+def rounded(value: Any) -> str:
+    """A table cell: four decimals, or three digits where four decimals would hide the value."""
+    value = _python(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if not isinstance(value, float):
+        return "" if value is None else printable(value)
+    if math.isnan(value):
+        return "NaN"
+    if value and not 1e-3 <= abs(value) < 1e15:
+        return f"{value:.3g}"
+    return f"{value:,.4f}" if abs(value) < 1000 else f"{value:,.1f}"
+
+
+def amount(value: Any) -> str:
+    """A count, or a weighted or expected one."""
+    value = _python(value)
+    return f"{value:,.1f}" if isinstance(value, float) and 10 <= value < 1e15 else rounded(value)
+
+
+def exact(value: Any) -> str:
+    """A threshold or a key, in digits that give the same value when typed back in."""
+    value = _python(value)
+    return repr(value).removesuffix(".0") if isinstance(value, float) else printable(value)
+
+
+def percent(value: float) -> str:
+    """A share that never rounds to 0% or 100% unless it is that."""
+    if math.isnan(value):
+        return "undefined"
+    gap = min(abs(value), abs(1 - value))
+    decimals = 1 if gap == 0 or gap >= 0.01 else min(1 - math.floor(math.log10(gap) + 2), 10)
+    return f"{value:.{decimals}%}"
+
+
+def level(confidence_level: float) -> str:
+    return f"{100 * confidence_level:g}%"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _python(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,47 @@
+"""One interface over the native kernel and its array twin."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Protocol
+
+from aurocs._base.types import Array, DeviceArray, Flags, Ints
+from aurocs._kernel import twin
+
+
+class Kernel(Protocol):
+    """What both kernels offer. The twin's docstrings say what each function does."""
+
+    def has_nan(self, values: Array) -> bool: ...
+    def mark_ones(self, labels: DeviceArray) -> DeviceArray | None: ...
+    def count_pairs(self, scores: DeviceArray, positive: DeviceArray) -> tuple[int, int]: ...
+    def weigh_pairs(
+        self, scores: DeviceArray, positive: DeviceArray, weights: DeviceArray
+    ) -> tuple[float, float]: ...
+    def count_scores(
+        self, scores: DeviceArray, positive: DeviceArray, descending: bool
+    ) -> tuple[DeviceArray, DeviceArray, DeviceArray]: ...
+    def count_groups(
+        self, scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
+    ) -> tuple[Array, Ints, Ints, Ints]: ...
+    def rank_scores(self, scores: Array, descending: bool) -> tuple[Array, Ints]: ...
+    def count_cell_pairs(self, positives: Ints, negatives: Ints) -> tuple[int, int]: ...
+    def draw_rows(self, slot_of_row: Array, slots: int, key: int) -> Ints: ...
+
+
+# A module that was built but does not load is an error, not a reason to run slowly in silence.
+compiled: Any = import_module("aurocs._kernel.native") if find_spec("aurocs._kernel._native") else None
+
+if TYPE_CHECKING:
+    from aurocs._kernel import native
+
+    _checked: Kernel = native
+
+
+def kernel_name() -> str:
+    return "native" if compiled else "numpy"
+
+
+def kernel_for(values: DeviceArray) -> Kernel:
+    """The fastest kernel that can take this array."""
+    kernel: Kernel = compiled if compiled and compiled.accepts(values) else twin
+    return kernel

@@ -1,0 +1,189 @@
+"""The kernel's operations on the C++ module. The twin documents each of them.
+
+C++ deals the rows into score ranges that fit a cache, NumPy's vectorised sort orders each range, and
+C++ counts it. Ranges are independent, so threads share them out.
+"""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+
+from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._kernel import _native
+from aurocs._kernel.threads import parallel_map, thread_count
+
+# The narrowest type that C++ takes and that holds each score type exactly.
+_WIDENED = {
+    np.dtype(narrow): np.dtype(wide)
+    for wide, narrows in {"f8": "f8", "f4": "f4 f2", "i8": "i8 u4", "u8": "u8", "i4": "i4 i2 i1 u2 u1 ?"}.items()
+    for narrow in narrows.split()
+}
+_KEY_TYPES = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
+
+
+def accepts(values: object) -> bool:
+    # Under 2^32 rows, places fit 32 bits and pair counts 64.
+    return isinstance(values, np.ndarray) and values.dtype in _WIDENED and values.size < 2**32
+
+
+def _plain(values: Array) -> Array:
+    wide = _WIDENED[values.dtype]
+    if values.dtype == wide and values.flags.c_contiguous and values.flags.aligned:
+        return values
+    return values.astype(wide)
+
+
+def _bytes(flags: Flags) -> Array:
+    return np.ascontiguousarray(flags).view(np.uint8)
+
+
+def _room(scores: Array, ranges: int | None = None) -> tuple[Array, Ints]:
+    """Empty keys, and empty starts for the two classes of each range."""
+    rows = scores.size
+    if ranges is None:
+        ranges = max(1, min(rows // 4096, 32), min(rows // 24_576, 1024))
+    return np.empty(rows, _KEY_TYPES[scores.itemsize]), np.empty(2 * ranges + 1, np.int64)
+
+
+def _classes(values: Array, starts: list[int], index: int) -> tuple[Array, Array]:
+    """The positives' and the negatives' share of one range."""
+    first, middle, end = starts[2 * index : 2 * index + 3]
+    return values[middle:end], values[first:middle]
+
+
+def has_nan(values: Array) -> bool:
+    return _native.has_nan(_plain(values), thread_count(values.size))
+
+
+def mark_ones(labels: Array) -> Flags | None:
+    if labels.dtype.kind != "i" or labels.itemsize < 4:
+        ones = labels == 1
+        return ones if np.count_nonzero(ones) == np.count_nonzero(labels) else None
+    marks = np.empty(labels.size, np.uint8)
+    return marks.view(np.bool_) if _native.mark_ones(_plain(labels), thread_count(marks.size), marks) else None
+
+
+def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
+    scores = _plain(scores)
+    keys, places = _room(scores)
+    _native.split_classes(scores, _bytes(positive), False, thread_count(keys.size), keys, places)
+    starts = places.tolist()
+
+    def within(index: int) -> tuple[int, int, int]:
+        positives, negatives = _classes(keys, starts, index)
+        won = 0
+        # Only the smaller class is sorted; the larger is looked up in it.
+        if 0 < positives.size <= negatives.size:
+            positives.sort()
+            won = _native.count_pairs(positives, negatives)[1]
+        elif 0 < negatives.size < positives.size:
+            negatives.sort()
+            won = _native.count_pairs(negatives, positives)[0]
+        return won, positives.size, negatives.size
+
+    total_won = positives_so_far = negatives_so_far = 0
+    for won, positives, negatives in parallel_map(within, len(starts) // 2, keys.size):
+        total_won += won + 2 * positives * negatives_so_far
+        positives_so_far += positives
+        negatives_so_far += negatives
+    return total_won, 2 * positives_so_far * negatives_so_far - total_won
+
+
+def weigh_pairs(scores: Array, positive: Flags, weights: Floats) -> tuple[float, float]:
+    scores = _plain(scores)
+    keys, places = _room(scores)
+    moved = np.empty(keys.size)
+    threads = thread_count(keys.size)
+    _native.split_weighted(scores, _bytes(positive), _plain(weights), threads, keys, places, moved)
+    starts = places.tolist()
+
+    def within(index: int) -> tuple[float, float, float, float]:
+        classes = list(zip(_classes(keys, starts, index), _classes(moved, starts, index), strict=True))
+        fewer_positives = classes[0][0].size <= classes[1][0].size
+        (few, few_weights), many = classes if fewer_positives else classes[::-1]
+        higher = lower = 0.0
+        if few.size:
+            order = few.argsort()
+            higher, lower = _native.weigh_pairs(few[order], few_weights[order], *many)
+        won, lost = (lower, higher) if fewer_positives else (higher, lower)
+        return won, lost, classes[0][1].sum(), classes[1][1].sum()
+
+    won, lost, positives, negatives = np.array(parallel_map(within, len(starts) // 2, keys.size)).T
+    return (
+        math.fsum([*won, *(2 * positives[1:] * negatives.cumsum()[:-1])]),
+        math.fsum([*lost, *(2 * negatives[1:] * positives.cumsum()[:-1])]),
+    )
+
+
+def _merge_ranges(keys: Array, places: Ints, dtype: np.dtype, descending: bool) -> tuple[Array, Ints, Ints, Ints]:
+    starts, ranges = places.tolist(), places.size // 2
+
+    def sort(index: int) -> int:
+        positives, negatives = _classes(keys, starts, index)
+        positives.sort()
+        negatives.sort()
+        return _native.count_cells(positives, negatives)
+
+    edges = list(accumulate(parallel_map(sort, ranges, keys.size), initial=0))
+    scores = np.empty(edges[-1], _WIDENED[dtype])
+    positives, negatives = np.empty(edges[-1], np.int64), np.empty(edges[-1], np.int64)
+
+    def fill(index: int) -> None:
+        cells = slice(edges[index], edges[index + 1])
+        classes = _classes(keys, starts, index)
+        _native.fill_cells(*classes, descending, scores[cells], positives[cells], negatives[cells])
+
+    parallel_map(fill, ranges, keys.size)
+    return scores.astype(dtype, copy=False), positives, negatives, np.array(edges)
+
+
+def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints]:
+    plain = _plain(scores)
+    keys, places = _room(plain)
+    _native.split_classes(plain, _bytes(positive), descending, thread_count(keys.size), keys, places)
+    return _merge_ranges(keys, places, scores.dtype, descending)[:3]
+
+
+def count_groups(
+    scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
+) -> tuple[Array, Ints, Ints, Ints]:
+    plain = _plain(scores)
+    keys, places = _room(plain, group_count)
+    threads = thread_count(keys.size)
+    _native.split_groups(plain, _bytes(positive), _plain(groups), descending, threads, keys, places)
+    return _merge_ranges(keys, places, scores.dtype, descending)
+
+
+def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
+    plain = _plain(scores)
+    keys, places = _room(plain)
+    rows = np.empty(keys.size, np.int64)
+    _native.split_rows(plain, descending, thread_count(keys.size), keys, places, rows)
+    starts = places[::2].tolist()
+    spans = [slice(starts[index], starts[index + 1]) for index in range(len(starts) - 1)]
+
+    def sort(index: int) -> int:
+        range_keys, range_rows = keys[spans[index]], rows[spans[index]]
+        order = range_keys.argsort()
+        range_keys[:], range_rows[:] = range_keys[order], range_rows[order]
+        return _native.count_cells(range_keys, range_keys[:0])
+
+    edges = list(accumulate(parallel_map(sort, len(spans), keys.size), initial=0))
+    distinct, cells = np.empty(edges[-1], plain.dtype), np.empty(keys.size, np.int64)
+
+    def number(index: int) -> None:
+        _native.number_rows(keys[spans[index]], rows[spans[index]], descending, edges[index], distinct, cells)
+
+    parallel_map(number, len(spans), keys.size)
+    return distinct.astype(scores.dtype, copy=False), cells
+
+
+def count_cell_pairs(positives: Ints, negatives: Ints) -> tuple[int, int]:
+    return _native.count_cell_pairs(_plain(positives), _plain(negatives))
+
+
+def draw_rows(slot_of_row: Array, slots: int, key: int) -> Ints:
+    hits = np.zeros(slots, np.int64)
+    _native.draw_rows(slot_of_row, key, hits)
+    return hits

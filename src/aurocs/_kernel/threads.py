@@ -1,0 +1,42 @@
+"""How many threads to use, and running work on them. No pool outlives a call, so `fork` is safe."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+_ROWS_PER_THREAD = 100_000
+_ROWS_PER_TASK = 250_000
+# Smaller items spend their time in Python, where threads only fight over the GIL.
+_SMALLEST_SHARED_ITEM = 5_000
+
+
+def thread_count(rows: int) -> int:
+    """The threads that work on this many rows deserves."""
+    if rows < 2 * _ROWS_PER_THREAD:
+        return 1
+    cpus = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cap = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
+    if cap.isdecimal() and int(cap) > 0:
+        cpus = min(cpus, int(cap))
+    return min(cpus, rows // _ROWS_PER_THREAD)
+
+
+def parallel_map(work: Callable[[int], Result], items: int, rows: int) -> list[Result]:
+    """``[work(0), ..., work(items - 1)]``, where the items together touch about `rows` rows."""
+    threads = min(thread_count(rows), items)
+    if threads < 2 or rows < items * _SMALLEST_SHARED_ITEM:
+        return [work(item) for item in range(items)]
+
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Short tasks, so that Ctrl-C waits for little: `map` cancels those that have not begun.
+    step = max(1, min(items * _ROWS_PER_TASK // rows, items // (4 * threads)))
+
+    def run(first: int) -> list[Result]:
+        return [work(item) for item in range(first, min(first + step, items))]
+
+    with ThreadPoolExecutor(threads) as pool:
+        return [result for task in pool.map(run, range(0, items, step)) for result in task]
