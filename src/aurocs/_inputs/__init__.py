@@ -1,0 +1,1 @@
+"""Lists, arrays, frames and tensors to one validated sample. All input policy lives here."""

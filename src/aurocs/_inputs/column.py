@@ -1,0 +1,112 @@
+"""One column of input in a single form, whatever held it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.table import column_of
+from aurocs._base.types import Array, Flags, Ints
+
+
+def _at_index(row: int) -> str:
+    return f"index {row}"
+
+
+@dataclass(slots=True)
+class Column:
+    """Numbers, or codes into `levels`. A missing row holds a filler value; a float's NaN may be unmarked."""
+
+    values: Array
+    missing: Flags | None = None
+    levels: Sequence[Any] | None = None
+    ordered: bool = False
+    name: str | None = None  # its own name, if it has one
+    role: str = ""  # the argument that it was passed as
+    locate: Callable[[int], str] = _at_index
+
+    @property
+    def subject(self) -> str:
+        return self.role if self.name in (None, self.role) else f"{self.role} (column {self.name!r})"
+
+    def take(self, rows: Array) -> Self:
+        return replace(self, values=self.values[rows], missing=None)
+
+    def present(self) -> Array:
+        return self.values if self.missing is None else self.values[~self.missing]
+
+    def distinct(self) -> list[Any]:
+        """The values that occur, in rising order if they are numbers."""
+        found: list[Any] = factorize(self.present())[0].tolist()
+        return found if self.levels is None else [self.levels[code] for code in found]
+
+    def equals(self, wanted: Any) -> Flags:
+        if self.levels is not None:
+            matches = np.array([bool(level == wanted) for level in self.levels] or [False])
+            return matches[self.values]
+        if not is_number(wanted):
+            return np.zeros(self.values.size, bool)
+        flags: Flags = self.values == wanted
+        return flags
+
+    def first(self, flags: Flags) -> str:
+        """How many rows are flagged, and which comes first."""
+        where = self.locate(int(flags.argmax()))
+        return f"{np.count_nonzero(flags):,} of {flags.size:,} rows, first at {where}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal | np.bool_)
+
+
+def factorize(values: Array) -> tuple[Array, Ints]:
+    """The distinct values in rising order, and each row's index among them."""
+    if values.dtype.kind in "biu" and values.size:
+        low, high = int(values.min()), int(values.max())
+        if high - low < 2 * values.size and high < 2**63:  # dense codes need no sort
+            offsets = values.astype(np.int64, copy=False) - low if low else values.astype(np.int64, copy=False)
+            used = np.zeros(high - low + 1, bool)
+            used[offsets] = True
+            codes = offsets if used.all() else (np.cumsum(used) - 1)[offsets]
+            return (np.flatnonzero(used) + low).astype(values.dtype), codes
+    return np.unique(values, return_inverse=True)
+
+
+def from_objects(items: Sequence[Any], role: str) -> Column:
+    try:
+        code_of = {item: code for code, item in enumerate(dict.fromkeys(items))}
+    except TypeError:
+        raise InputError(f"{role} holds nested or ragged values. Give one value for each row.") from None
+    return from_codes(np.fromiter(map(code_of.__getitem__, items), np.int64, len(items)), list(code_of))
+
+
+def from_codes(codes: Array, levels: Sequence[Any], *, ordered: bool = False) -> Column:
+    """A column from codes into `levels`, where -1 is missing. Unordered numbers become plain numbers."""
+    levels = [level.item() if isinstance(level, np.generic) else level for level in levels]
+    kept = np.array([*(not _is_missing(level) for level in levels), False])
+    missing = ~kept[codes]
+    codes = np.where(kept, np.cumsum(kept) - 1, 0)[codes]
+    levels = [level for level, keep in zip(levels, kept, strict=False) if keep]
+    if ordered or not all(map(is_number, levels)):
+        return Column(codes, missing, levels, ordered)
+    return Column(exact_numbers(levels or [0])[codes], missing)
+
+
+def exact_numbers(numbers: Sequence[Any]) -> Array:
+    """Distinct Python numbers in a NumPy type that keeps them distinct, or else as objects."""
+    if all(isinstance(number, Integral) for number in numbers):
+        fits_unsigned = min(numbers) >= 0 and 2**63 <= max(numbers) < 2**64
+        return np.array(numbers, np.uint64) if fits_unsigned else column_of(numbers)
+    if not any(isinstance(number, int) and abs(number) > 2**53 for number in numbers):
+        floats = np.array(numbers, np.float64)
+        if np.unique(floats).size == floats.size:
+            return floats
+    return np.fromiter(numbers, object, len(numbers))
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)

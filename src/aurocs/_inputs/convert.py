@@ -1,0 +1,165 @@
+"""From each library's containers to a `Column`. A library is imported only if the user already has."""
+
+import sys
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.types import Array, ColumnLike, DeviceArray
+from aurocs._inputs.column import Column, from_codes, from_objects
+
+
+def library_of(value: object) -> str:
+    if (pd := sys.modules.get("pandas")) and isinstance(value, pd.Series | pd.DataFrame):
+        return "pandas"
+    return type(value).__module__.partition(".")[0]
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(value, "columns")
+
+
+def is_tensor(value: object) -> bool:
+    """Whether this is an array of a library, other than NumPy, that may keep it on a device."""
+    if isinstance(value, np.ndarray) or library_of(value) in ("polars", "pyarrow", "pandas"):
+        return False
+    return hasattr(value, "__dlpack__") and hasattr(value, "device")
+
+
+def plain_tensor(tensor: DeviceArray) -> DeviceArray:
+    """A tensor with no gradient, in a type that NumPy also has."""
+    from array_api_compat import array_namespace
+
+    tensor = tensor.detach() if hasattr(tensor, "detach") else tensor
+    xp = array_namespace(tensor)
+    is_narrow = any(name in str(tensor.dtype) for name in ("bfloat16", "float8"))
+    return xp.astype(tensor, xp.float32) if is_narrow else tensor
+
+
+def to_host(tensor: DeviceArray) -> Array:
+    if isinstance(tensor, np.ndarray):
+        return tensor
+    tensor = plain_tensor(tensor)
+    if hasattr(tensor, "cpu"):  # PyTorch
+        return np.asarray(tensor.cpu())
+    if hasattr(tensor, "get"):  # CuPy
+        return np.asarray(tensor.get())
+    default = tensor.__array_namespace__().__array_namespace_info__().default_device()
+    return np.asarray(tensor if default is None else tensor.to_device(default))
+
+
+def to_column(value: ColumnLike, role: str) -> Column:
+    column = _from_array(value, role) if isinstance(value, np.ndarray) else _from_container(value, role)
+    column.role = role
+    return column
+
+
+def _from_container(value: Any, role: str) -> Column:
+    if isinstance(value, Column):
+        return replace(value)
+    if isinstance(value, str):
+        raise InputError(f"{role} is the text {value!r}. To name a column, pass its table as data=.")
+    if value is None or isinstance(value, Mapping | Set | Iterator):
+        raise InputError(f"{role} is a {type(value).__name__}. Give a list or an array, in the order of the rows.")
+    if isinstance(value, list | tuple | range):
+        return _from_list(value, role)
+    if is_tensor(value):
+        return _from_array(to_host(value), role)
+    if is_frame(value):
+        from aurocs._inputs.frames import frame_columns
+
+        columns = frame_columns(value)
+        _require_one_column((len(value), len(columns)), role)
+        return _from_container(next(iter(columns.values())), role)
+    if library_of(value) == "pandas":
+        return _from_pandas(value, role)
+    if library_of(value) in ("polars", "pyarrow", "narwhals"):
+        return _from_arrow_like(value, role)
+    return _from_array(np.asarray(value), role)
+
+
+def _require_one_column(shape: tuple[int, ...], role: str) -> None:
+    if len(shape) != 1 and shape[1:] != (1,):
+        fix = " For class probabilities, pick the positive class's column, as in [:, 1]."
+        raise InputError(f"{role} has shape {shape}. Give one value for each row.{fix if len(shape) == 2 else ''}")
+
+
+def _from_list(items: Any, role: str) -> Column:
+    kinds = set(map(type, items))
+    if kinds <= {float, np.float64} or kinds == {bool} or (len(kinds) == 1 and isinstance(items[0], np.number)):
+        return _from_array(np.array(items), role)
+    if kinds == {int} and (numbers := np.array(items)).dtype.kind == "i":
+        return Column(numbers)
+    if any(hasattr(kind, "__len__") and not issubclass(kind, str | bytes) for kind in kinds):
+        items = [item.tolist() if hasattr(item, "tolist") else item for item in items]
+        return _from_array(np.array(items, object), role)
+    return from_objects(items, role)
+
+
+def _from_array(array: Array, role: str) -> Column:
+    if array.ndim != 1:
+        _require_one_column(array.shape, role)
+    masked = None
+    if type(array) is not np.ndarray:
+        masked, array = np.ma.getmaskarray(array).ravel(), np.asarray(array)
+    array = array[:, 0] if array.ndim == 2 else array
+    kind = array.dtype.kind
+    if kind in "biuf":
+        return Column(array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("=")), masked)
+    if kind in "cV":
+        raise InputError(f"{role} has dtype {array.dtype}. Give real numbers or text.")
+    if kind in "mM":
+        moments, codes = np.unique(array, return_inverse=True)
+        too_fine = np.datetime_data(array.dtype)[0] == "ns"  # Python would turn these into integers
+        column = from_codes(codes, list(moments.astype(f"{kind}8[us]") if too_fine else moments))
+        return column if masked is None else replace(column, missing=masked | np.isnat(array))
+    return from_objects((array if masked is None else np.ma.array(array, mask=masked)).tolist(), role)
+
+
+def _from_pandas(series: Any, role: str) -> Column:
+    import pandas as pd
+
+    series = pd.Series(series, copy=False)
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        column = from_codes(series.cat.codes.to_numpy(), dtype.categories.tolist(), ordered=dtype.ordered)
+    elif isinstance(dtype, np.dtype) and dtype.kind not in "mM":
+        column = _from_array(series.to_numpy(), role)
+    elif dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
+        column = Column(series.to_numpy(dtype.numpy_dtype, na_value=0), series.isna().to_numpy())
+    else:
+        codes, levels = series.factorize()
+        column = from_codes(codes, levels.tolist())
+    column.name = None if series.name is None else str(series.name)
+    return column
+
+
+def _from_arrow_like(value: Any, role: str) -> Column:
+    import narwhals as nw
+
+    if library_of(value) == "pyarrow":
+        import pyarrow as pa
+
+        value = value.combine_chunks() if isinstance(value, pa.ChunkedArray) else value
+        if pa.types.is_dictionary(value.type):
+            codes = value.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+            return from_codes(codes, value.dictionary.to_pylist(), ordered=value.type.ordered)
+        value = pa.chunked_array([value])
+    series = nw.from_native(value, series_only=True)
+    dtype = series.dtype
+    if dtype.is_integer() or dtype.is_float() or dtype == nw.Boolean:
+        nulls = series.is_null().to_numpy() if series.null_count() else None
+        filled = series if nulls is None else series.fill_null(False if dtype == nw.Boolean else 0)
+        column = Column(filled.to_numpy(), nulls)
+    elif dtype in (nw.String, nw.Categorical, nw.Enum) and series.null_count() < len(series):
+        ordered = dtype == nw.Enum
+        levels = (series.cat.get_categories() if ordered else series.drop_nulls().unique()).to_list()
+        coded = series.cast(nw.String).replace_strict(levels, list(range(len(levels))), return_dtype=nw.Int64)
+        column = from_codes(coded.fill_null(-1).to_numpy(), levels, ordered=ordered)
+    else:
+        column = _from_list(series.to_list(), role)
+    column.name = series.name or None
+    return column

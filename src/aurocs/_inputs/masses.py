@@ -1,0 +1,40 @@
+"""Sampling weights and frequencies."""
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.text import listing
+from aurocs._base.types import Array, Floats, Ints
+from aurocs._inputs.column import Column
+
+MAX_TOTAL_COUNT = 2**62
+
+
+def _non_negative(column: Column) -> Array:
+    if column.levels is not None:
+        raise InputError(f"{column.subject} holds {listing(column.distinct())}. Give numbers.")
+    values = column.values.astype(np.float64) if column.values.dtype == object else column.values
+    if column.missing is not None:
+        values = np.where(column.missing, values.dtype.type(0), values)
+    if values.size and (values.min() < 0 or values.max() == np.inf):
+        where = column.first((values < 0) | (values == np.inf))
+        raise InputError(f"{column.subject} is negative or infinite in {where}. Give finite values of 0 or more.")
+    return values
+
+
+def read_weights(column: Column) -> Floats:
+    """The weights, with 0 for those that are missing."""
+    return _non_negative(column).astype(np.float64, copy=False)
+
+
+def read_counts(column: Column) -> Ints:
+    """The counts, with 0 for those that are missing."""
+    values = _non_negative(column)
+    if values.dtype.kind == "f" and (fractional := values != np.floor(values)).any():
+        raise InputError(
+            f"{column.subject} is not a whole number in {column.first(fractional)}. "
+            "Counts are frequencies; pass sampling weights as weights=."
+        )
+    if values.size and (float(values.max()) >= MAX_TOTAL_COUNT or values.sum(dtype=float) >= MAX_TOTAL_COUNT):
+        raise InputError(f"{column.subject} adds up to 2^62 or more, over the limit. Pass it as weights=.")
+    return values.astype(np.int64, copy=False)

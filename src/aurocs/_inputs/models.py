@@ -1,0 +1,48 @@
+"""Score columns as the user names them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from aurocs._base.checks import within_limit
+from aurocs._base.errors import InputError
+from aurocs._base.text import listing
+from aurocs._base.types import ColumnLike, Direction
+from aurocs._inputs.convert import is_frame
+from aurocs._inputs.frames import frame_columns, is_column_name
+
+
+class Model(NamedTuple):
+    """One score column as the user gave it."""
+
+    scores: ColumnLike
+    direction: Direction = "higher"
+    order: Iterable[Any] | None = None
+    name: str | None = None
+
+
+def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Model]:
+    """Several scores by name. `direction` and `order` are each one value for all, or a mapping by name."""
+    if isinstance(scores, Mapping) or is_frame(scores):
+        names, columns = list(frame_columns(scores)), list(frame_columns(scores).values())
+    elif isinstance(scores, list | tuple) and all(is_column_name(name, data) for name in scores):
+        names = columns = list(scores)
+    else:
+        raise InputError("scores must be a mapping of name to scores, or with data= a list of column names.")
+    within_limit("scores", len(names), "Compare fewer at a time.")
+    for option, value in (("direction", direction), ("order", order)):
+        if isinstance(value, Mapping) and (unknown := [name for name in value if name not in names]):
+            raise InputError(f"{option} names {listing(unknown)}, but the scores are {listing(names)}.")
+    if isinstance(direction, Mapping) and (unnamed := [name for name in names if name not in direction]):
+        raise InputError(f'direction lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
+
+    models: dict[str, Model] = {}
+    for name, column in zip(names, columns, strict=True):
+        label = str(name)
+        while label in models:  # a score against itself is a fair question, and needs a second name
+            label += "'"
+        models[label] = Model(column, _for(name, direction), _for(name, order), label)
+    return list(models.values())
+
+
+def _for(name: Any, option: Any) -> Any:
+    return option.get(name) if isinstance(option, Mapping) else option

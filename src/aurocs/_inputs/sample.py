@@ -1,0 +1,130 @@
+"""The arguments of a call, as validated rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aurocs._base.checks import within_limit
+from aurocs._base.errors import InputError, UndefinedROCError
+from aurocs._base.text import listing, plural
+from aurocs._base.types import Array, ColumnLike, DeviceArray, Direction, Flags, Ints, Missing
+from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.convert import is_frame
+from aurocs._inputs.frames import ColumnReader, frame_columns, is_column_name
+from aurocs._inputs.gaps import Omitted, find_gaps
+from aurocs._inputs.keys import Grouping, group_rows, read_keys
+from aurocs._inputs.labels import mark_positives
+from aurocs._inputs.masses import read_counts, read_weights
+from aurocs._inputs.models import Model
+from aurocs._inputs.scores import Scores, rankable
+
+
+@dataclass(slots=True)
+class Design:
+    """What each row stands for. No weight or count is 0."""
+
+    weights: DeviceArray | None = None
+    counts: DeviceArray | None = None
+    clusters: Ints | None = None
+
+    def take(self, rows: Array) -> "Design":
+        return Design(*(None if part is None else part[rows] for part in (self.weights, self.counts, self.clusters)))
+
+
+@dataclass(slots=True)
+class Sample:
+    positive: DeviceArray
+    scores: list[Scores]
+    design: Design = field(default_factory=Design)
+    omitted: Omitted = field(default_factory=Omitted)
+    grouping: Grouping | None = None
+    labels: Column | None = None  # as given, before any row was left out
+
+
+class RowSelection:
+    """Applies `missing`, and drops rows of no mass, once every other column has been read."""
+
+    def __init__(
+        self, reader: ColumnReader, weights: ColumnLike, counts: ColumnLike, clusters: ColumnLike, missing: Missing
+    ) -> None:
+        weight_column, self._counts = reader.optional(weights, "weights"), reader.optional(counts, "counts")
+        cluster_column = reader.optional(clusters, "clusters")
+        self._gaps = find_gaps(reader.columns, missing)
+        self._design = Design(
+            weight_column and read_weights(weight_column), self._counts and read_counts(self._counts)
+        )
+        kept = None if self._gaps is None else ~self._gaps
+        for masses in (self._design.weights, self._design.counts):
+            if masses is not None and not masses.all():
+                kept = masses > 0 if kept is None else kept & (masses > 0)
+        self._kept = kept
+        self.design = self._design if kept is None else self._design.take(kept)
+        if cluster_column:
+            self.design.clusters = factorize(self.column(cluster_column).values)[1]
+
+    def column(self, column: Column) -> Column:
+        return column if self._kept is None else column.take(self._kept)
+
+    def rows(self, values: Array) -> Array:
+        return values if self._kept is None else values[self._kept]
+
+    def omitted(self, labels: Column, positive: Flags) -> Omitted:
+        if self._gaps is None:
+            return Omitted()
+        kinds = np.where(positive, 0, 1) if labels.missing is None else np.where(labels.missing, 2, ~positive)
+        cases = np.ones(kinds.size, np.int64)
+        if self._counts and self._design.counts is not None:  # a row whose count is missing counts once
+            cases = self._design.counts + (0 if self._counts.missing is None else self._counts.missing)
+        return Omitted(*(int(cases[self._gaps & (kinds == kind)].sum()) for kind in range(3)))
+
+
+def read_sample(
+    labels: ColumnLike,
+    models: Sequence[Model],
+    *,
+    data: Any = None,
+    positive: Any = None,
+    weights: ColumnLike = None,
+    counts: ColumnLike = None,
+    clusters: ColumnLike = None,
+    by: ColumnLike = None,
+    missing: Missing = "raise",
+    allow_empty: bool = False,
+) -> Sample:
+    reader = ColumnReader(data)
+    label_column = reader.read(labels, "labels")
+    score_columns = [reader.read(model.scores, "scores") for model in models]
+    for column, model in zip(score_columns, models, strict=True):
+        column.name = column.name if model.name is None else str(model.name)
+    keys = None if by is None else read_keys(reader, by, data)
+    if not allow_empty:
+        require_rows(label_column)
+    selection = RowSelection(reader, weights, counts, clusters, missing)
+    flags = mark_positives(label_column, positive)
+    return Sample(
+        selection.rows(flags),
+        [
+            rankable(selection.column(column), model.direction, model.order)
+            for column, model in zip(score_columns, models, strict=True)
+        ],
+        selection.design,
+        selection.omitted(label_column, flags),
+        None if keys is None else group_rows([selection.column(column) for column in keys]),
+        label_column,
+    )
+
+
+def require_rows(column: Column) -> None:
+    if not column.values.size:
+        raise InputError(f"{column.subject} is empty. Give at least one positive and one negative row.")
+
+
+def one_class_error(has_positives: bool, has_negatives: bool, omitted: int = 0) -> UndefinedROCError:
+    lacking = "negatives" if has_positives else "positives" if has_negatives else "rows"
+    after = f" once {plural(omitted, 'row')} with missing values are left out" if omitted else ""
+    return UndefinedROCError(
+        f"There are no {lacking}{after}, and a ROC curve needs both classes. "
+        "Check the labels, positive= and any zero weights or counts."
+    )

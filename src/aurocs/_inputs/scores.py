@@ -1,0 +1,58 @@
+"""Scores as values that can be ranked."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.checks import one_of
+from aurocs._base.errors import InputError
+from aurocs._base.table import column_of
+from aurocs._base.text import listing
+from aurocs._base.types import DeviceArray, Direction
+from aurocs._inputs.column import Column, factorize
+
+
+@dataclass(slots=True)
+class Scores:
+    values: DeviceArray  # numbers, or each row's index in `grades`
+    direction: Direction
+    grades: tuple[Any, ...] | None = None
+    name: str | None = None
+
+
+def checked_direction(direction: Direction) -> Direction:
+    return one_of("direction", direction, ("higher", "lower"))
+
+
+def checked_order(order: Any) -> tuple[Any, ...]:
+    if isinstance(order, str | Set | Mapping) or not isinstance(order, Iterable):
+        raise InputError(f"order is {order!r}. Give a list of the grades, from the lowest score to the highest.")
+    grades = tuple(grade.item() if isinstance(grade, np.generic) else grade for grade in order)
+    if len(set(grades)) < len(grades):
+        repeated = {grade for grade in grades if grades.count(grade) > 1}
+        raise InputError(f"order repeats {listing(repeated)}. List each grade once.")
+    return grades
+
+
+def rankable(column: Column, direction: Direction, order: Iterable[Any] | None) -> Scores:
+    checked_direction(direction)
+    if order is None and column.levels is None:
+        return Scores(column.values, direction, None, column.name)
+    if order is None and not column.ordered:
+        raise InputError(
+            f"{column.subject} holds text or other values that are not numbers ({listing(column.distinct())}). "
+            "List the grades from the lowest score to the highest with order=, or convert them to numbers."
+        )
+    grades = checked_order(column.levels if order is None else order)
+    used, codes = factorize(column.values)
+    found = used.tolist() if column.levels is None else [column.levels[code] for code in used]
+    rank_of = {grade: rank for rank, grade in enumerate(grades)}
+    if unknown := [grade for grade in found if grade not in rank_of]:
+        raise InputError(
+            f"{column.subject} holds {listing(unknown)}, which order lacks. It lists {listing(grades)}; "
+            "add every grade in its place."
+        )
+    ranks = column_of(rank_of[grade] for grade in found).astype(np.int32)
+    return Scores(ranks[codes], direction, grades, column.name)
