@@ -1,0 +1,100 @@
+"""The curve's points, and what is read off them."""
+
+import numpy as np
+
+from aurocs._base.types import Array, Floats
+from aurocs._kernel.threads import parallel_map
+from aurocs._stats.pairs import dot
+from aurocs._stats.rates import Counts, divide
+from aurocs._stats.tally import Side, Tally
+
+# What counts as equal, for rates that rounding may have moved.
+ROUNDING = 1e-12
+
+
+def running(masses: Array) -> Array:
+    """The mass of the first 0, 1, ... cells."""
+    sums = np.empty(masses.size + 1, masses.dtype)
+    sums[0] = 0
+    np.cumsum(masses, out=sums[1:])
+    return sums
+
+
+def flagged_share(side: Side) -> Floats:
+    sums = running(side.masses)
+    # In place: at ten million points, fresh memory costs more than the division.
+    shares: Floats = sums.view(np.float64)
+    total = sums[-1]
+    for first in range(0, sums.size, 2**16):
+        shares[first : first + 2**16] = sums[first : first + 2**16] / total
+    return shares
+
+
+def points(tally: Tally) -> tuple[Floats, Floats]:
+    """FPR and TPR at every operating point, from (0, 0) to exactly (1, 1)."""
+    tpr, fpr = parallel_map(lambda side: flagged_share(tally.sides[side]), 2, tally.scores.size)
+    return fpr, tpr
+
+
+def scale_counts(tally: Tally, counts: Counts) -> Counts:
+    """Masses as users see them: in their units, or as expected counts under a set prevalence."""
+    counts = Counts(*(c if s.unit == 1 else c * s.unit for c, s in zip(counts, 2 * tally.sides, strict=True)))
+    return counts if tally.set_prevalence is None else counts.at_prevalence(tally.set_prevalence)
+
+
+def all_counts(tally: Tally) -> Counts:
+    """The confusion matrix at every operating point."""
+    positives, negatives = tally.positives.masses, tally.negatives.masses
+    unflagged = (running(masses[::-1])[::-1] for masses in (positives, negatives))
+    return scale_counts(tally, Counts(running(positives), running(negatives), *unflagged))
+
+
+def masses_at(tally: Tally, point: int) -> Counts:
+    parts = (side.masses[cells] for cells in (slice(point), slice(point, None)) for side in tally.sides)
+    return Counts(*(part.sum().item() for part in parts))
+
+
+def counts_at(tally: Tally, point: int) -> Counts:
+    return scale_counts(tally, masses_at(tally, point))
+
+
+def _interpolate(x: Floats, y: Floats, at: Floats, after: Array) -> Floats:
+    after = np.clip(after, 1, x.size - 1)
+    x0, x1, y0, y1 = x[after - 1], x[after], y[after - 1], y[after]
+    step = np.clip(np.divide(at - x0, x1 - x0, out=np.zeros(np.shape(at)), where=x1 > x0), 0, 1)
+    return np.where(step == 1, y1, y0 + step * (y1 - y0))
+
+
+def tpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
+    """On a vertical step, its top."""
+    after = np.searchsorted(fpr, at * (1 + ROUNDING), side="right")
+    return np.where(after == fpr.size, 1.0, _interpolate(fpr, tpr, at, after))
+
+
+def fpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
+    """On a flat step, its left end."""
+    return _interpolate(tpr, fpr, at, np.searchsorted(tpr, at * (1 - ROUNDING), side="left"))
+
+
+def ks(fpr: Floats, tpr: Floats) -> float:
+    gap = tpr - fpr
+    return float(max(gap.max(), -gap.min()))
+
+
+def average_precision(tally: Tally) -> float:
+    fpr, tpr = points(tally)
+    prevalence, rest = tally.class_shares
+    true, gains = prevalence * tpr[1:], tally.positives.masses
+    precision = np.where(fpr[1:] > 0, divide(true, true + rest * fpr[1:]), 1.0)
+    return dot(gains, precision) / float(gains.sum())
+
+
+def slopes(fpr: Floats, tpr: Floats) -> Floats:
+    """The slope of the stretch that ends at each point, where the first stretch starts at the origin."""
+    return divide(np.diff(tpr, prepend=0.0), np.diff(fpr, prepend=0.0))
+
+
+def local_slopes(tally: Tally) -> Floats:
+    """As `slopes` for every point, but from the cells, which differences of rates would round."""
+    shares = (side.masses / side.total for side in tally.sides)
+    return np.concatenate([[np.nan], divide(*shares)])
