@@ -5,15 +5,18 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing
-from aurocs._base.types import Alternative
+from aurocs._base.types import Alternative, Floats
 
 Choice = TypeVar("Choice")
 
 LIMITS = {
     "bins": 10_000,
     "classes": 10_000,
+    "crossed groups": 1_000,
     "grid points": 1_000_001,
     "groups": 100_000,
     "replicates": 1_000_000,
@@ -33,7 +36,7 @@ def alternative_hypothesis(value: Alternative) -> Alternative:
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite number from `low` to `high`, both included."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, Real) or not _is_finite(value):
         raise InputError(f"{name} is {value!r}. Give a finite number.")
     if not low <= float(value) <= high:
         allowed = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
@@ -41,11 +44,24 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     return float(value)
 
 
+def _is_finite(value: Any) -> bool:
+    return abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)
+
+
 def proportion(name: str, value: Any) -> float:
     """A number strictly between 0 and 1."""
     if not 0 < number(name, value) < 1:
         raise InputError(f"{name} is {value}. Give a proportion between 0 and 1, such as 0.95 for 95%.")
     return float(value)
+
+
+def rates_given(name: str, value: Any) -> Floats:
+    """A rate from 0 to 1, or a row of them."""
+    rates = np.array(value)
+    if rates.dtype.kind not in "iuf" or rates.ndim > 1 or not rates.size or not ((rates >= 0) & (rates <= 1)).all():
+        raise InputError(f"{name} is {value!r}. Give a rate from 0 to 1, or a list of them.")
+    within_limit("grid points", rates.size, f"Give fewer values of {name}.")
+    return rates.astype(np.float64)
 
 
 def whole(name: str, value: Any, low: int, high: int | None = None) -> int:

@@ -127,3 +127,8 @@ def write_csv(table: Table, file: TextIO) -> None:
     for first in range(0, row_count(table), 10_000):
         block = [column[first : first + 10_000] for column in table.values()]
         writer.writerows(zip(*(map(inert, c) if c.dtype.kind in "OU" else c.tolist() for c in block), strict=True))
+
+
+def as_html(heading: str, table: Table) -> str:
+    """A result as a notebook shows it."""
+    return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(heading)}</p>{table._repr_html_()}'

@@ -21,6 +21,10 @@ class Omitted(NamedTuple):
     def total(cls, parts: Iterable["Omitted"]) -> "Omitted":
         return cls(*map(sum, zip(*parts, strict=True)))
 
+    def describe(self) -> str:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self._asdict().items() if count)
+        return f"{sum(self):,} omitted ({kinds})"
+
 
 def checked_missing(missing: Missing) -> Missing:
     return one_of("missing", missing, ("raise", "omit"))

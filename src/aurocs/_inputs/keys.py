@@ -11,6 +11,7 @@ from aurocs._base.types import ColumnLike, Ints
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.convert import is_frame
 from aurocs._inputs.frames import ColumnReader, frame_columns, is_column_name
+from aurocs._inputs.gaps import Omitted
 
 
 @dataclass(slots=True)
@@ -18,6 +19,7 @@ class Grouping:
     names: list[str]
     keys: list[tuple[Any, ...]]  # in sorted order
     codes: Ints
+    omitted: list[Omitted] | None = None  # by group, if any rows were
 
 
 def read_keys(reader: ColumnReader, by: ColumnLike, data: Any) -> list[Column]:

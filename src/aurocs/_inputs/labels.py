@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing, suggestion
-from aurocs._base.types import Flags
+from aurocs._base.types import DeviceArray, Flags
 from aurocs._inputs.column import Column, is_number
 from aurocs._kernel import kernel_for
 
@@ -65,3 +65,13 @@ def mark_predictions(labels: Column, predictions: Column, positive: Any) -> Flag
 
 def _is_one(value: Any) -> bool:
     return is_number(value) and bool(value == 1)
+
+
+def labels_seen(labels: Column | None, positive: DeviceArray) -> list[Any]:
+    """The distinct labels of a sample, which are known to be two at most."""
+    assert labels is not None
+    if not (isinstance(positive, np.ndarray) and 0 < positive.size == labels.values.size) or labels.levels:
+        return labels.distinct()
+    # Much quicker on a small batch. If the first of each class is one row, the classes are one.
+    first, other = positive.argmax(), positive.argmin()
+    return labels.distinct() if first == other else [labels.values.item(first), labels.values.item(other)]

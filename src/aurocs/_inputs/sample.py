@@ -21,6 +21,9 @@ from aurocs._inputs.models import Model
 from aurocs._inputs.scores import Scores, rankable
 
 
+_NONE_OMITTED = Omitted()
+
+
 @dataclass(slots=True)
 class Design:
     """What each row stands for. No weight or count is 0."""
@@ -28,6 +31,14 @@ class Design:
     weights: DeviceArray | None = None
     counts: DeviceArray | None = None
     clusters: Ints | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.weights is None and self.counts is None and self.clusters is None
+
+    def copy(self) -> "Design":
+        """One that no change to the caller's arrays can reach."""
+        return Design(*(None if part is None else part.copy() for part in (self.weights, self.counts, self.clusters)))
 
     def take(self, rows: Array) -> "Design":
         return Design(*(None if part is None else part[rows] for part in (self.weights, self.counts, self.clusters)))
@@ -59,7 +70,7 @@ class RowSelection:
         for masses in (self._design.weights, self._design.counts):
             if masses is not None and not masses.all():
                 kept = masses > 0 if kept is None else kept & (masses > 0)
-        self._kept = kept
+        self._kept, self.omits = kept, self._gaps is not None
         self.design = self._design if kept is None else self._design.take(kept)
         if cluster_column:
             self.design.clusters = factorize(self.column(cluster_column).values)[1]
@@ -71,13 +82,27 @@ class RowSelection:
         return values if self._kept is None else values[self._kept]
 
     def omitted(self, labels: Column, positive: Flags) -> Omitted:
-        if self._gaps is None:
-            return Omitted()
-        kinds = np.where(positive, 0, 1) if labels.missing is None else np.where(labels.missing, 2, ~positive)
-        cases = np.ones(kinds.size, np.int64)
+        return _NONE_OMITTED if self._gaps is None else self._count_omitted(labels, positive, self._gaps, 0, 1)[0]
+
+    def _count_omitted(self, labels: Column, positive: Flags, rows: Flags, groups: Any, size: int) -> list[Omitted]:
+        kinds = np.where(False if labels.missing is None else labels.missing[rows], 2, ~positive[rows])
+        cases: Any = 1
         if self._counts and self._design.counts is not None:  # a row whose count is missing counts once
-            cases = self._design.counts + (0 if self._counts.missing is None else self._counts.missing)
-        return Omitted(*(int(cases[self._gaps & (kinds == kind)].sum()) for kind in range(3)))
+            cases = (self._design.counts + (0 if self._counts.missing is None else self._counts.missing))[rows]
+        sums = np.zeros((size, 3), np.int64)
+        np.add.at(sums, (groups, kinds), cases)
+        return [Omitted(*counts) for counts in sums.tolist()]
+
+    def grouping(self, keys: list[Column], labels: Column, positive: Flags) -> Grouping:
+        """A group stays even if all its rows were omitted, so that none vanishes unseen."""
+        if self._gaps is None or self._kept is None:
+            return group_rows([self.column(key) for key in keys])
+        omitted = np.logical_and.reduce([self._gaps, *(~key.missing for key in keys if key.missing is not None)])
+        keyed = self._kept | omitted
+        groups = group_rows([key.take(keyed) for key in keys])
+        groups.omitted = self._count_omitted(labels, positive, omitted, groups.codes[omitted[keyed]], len(groups.keys))
+        groups.codes = groups.codes[self._kept[keyed]]
+        return groups
 
 
 def read_sample(
@@ -111,7 +136,7 @@ def read_sample(
         ],
         selection.design,
         selection.omitted(label_column, flags),
-        None if keys is None else group_rows([selection.column(column) for column in keys]),
+        None if keys is None else selection.grouping(keys, label_column, flags),
         label_column,
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from aurocs._base.checks import one_of
 from aurocs._base.errors import warn
 from aurocs._base.results import Estimate, HypothesisTest
-from aurocs._base.types import Alternative
+from aurocs._base.types import Alternative, Direction
 from aurocs._stats import pairs
 from aurocs._stats.distributions import two_sided_z, wald_test
 from aurocs._stats.tally import Tally
@@ -141,6 +141,10 @@ def null_test(sample: Spread, null: float, alternative: Alternative, method: str
     return HypothesisTest(statistic=statistic, p_value=p, alternative=alternative, method=name)
 
 
-def ranks_backwards(sample: Spread) -> bool:
-    """Whether the whole 95% interval is under one half."""
-    return limits(sample, 0.95, "score" if sample.is_small else "delong")[1] < 0.5
+def warn_if_backwards(sample: Spread, name: str, direction: Direction) -> None:
+    if limits(sample, 0.95, "score" if sample.is_small else "delong")[1] < 0.5:
+        other = "lower" if direction == "higher" else "higher"
+        warn(
+            f"The AUC of {name} is {sample.auc:.3f}, and its whole interval is under one half, so it ranks "
+            f'backwards. If {other} scores mean positive, pass direction="{other}"; otherwise check positive=.'
+        )

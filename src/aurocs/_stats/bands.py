@@ -10,6 +10,15 @@ from aurocs._stats.resample import Plan, replicate
 from aurocs._stats.tally import Tally
 from aurocs._stats.variance import effective_sizes
 
+MOST_DRAWS = 100_000_000
+
+
+def default_grid(tally: Tally) -> Floats:
+    """Even steps, and geometric ones near 0, where the curve is steep and a log axis looks."""
+    smallest = max(1 / effective_sizes(tally)[1], 1e-9)
+    near_zero = np.geomspace(smallest, 0.02, 40) if smallest < 0.005 else []
+    return np.union1d(np.arange(201) / 200, near_zero)
+
 
 def pointwise(tally: Tally, grid: Floats, plan: Plan) -> tuple[Floats, Floats]:
     draws = replicate([tally], lambda replica: tpr_at(*points(replica), grid), plan)[:, 0]

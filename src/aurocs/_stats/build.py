@@ -21,7 +21,7 @@ Units = tuple[float, float]
 def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_rows: bool = False) -> Tally:
     """Rows are kept if asked for, and under weights or clusters, where the bootstrap needs them."""
     values, descending = scores.values, scores.direction == "higher"
-    if not keep_rows and design.weights is None and design.counts is None and design.clusters is None:
+    if not keep_rows and design.is_plain:
         distinct, *counts = map(to_host, kernel_for(values).count_scores(values, positive, descending))
         return Tally(distinct, Side.counted(counts[0]), Side.counted(counts[1]), scores.direction)
 
@@ -32,9 +32,7 @@ def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_ro
     rows = Rows(cells, positive, replace(design, weights=weights))
     tally = tally_cells(distinct, rows, scores.direction, units)
     if keep_rows or weights is not None or design.clusters is not None:
-        # Copies, because the caller's arrays may change after this.
-        owned = (None if part is None else part.copy() for part in (weights, design.counts, design.clusters))
-        return replace(tally, rows=Rows(cells, positive.copy(), Design(*owned)))
+        return replace(tally, rows=Rows(cells, positive.copy(), rows.design.copy()))
     return tally
 
 
@@ -96,22 +94,23 @@ def _from_sums(
 
 def tally_groups(positive: Array, scores: Scores, design: Design, groups: Ints, count: int) -> list[Tally]:
     """A tally for each group. Each numbers its own clusters."""
-    if design.weights is None and design.counts is None and design.clusters is None:
+    if design.is_plain:
         distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
             scores.values, positive, groups, count, scores.direction == "higher"
         )
-        totals = (np.add.reduceat(side, edges[:-1]).tolist() for side in (positives, negatives))
+        totals = np.bincount(2 * groups + positive, minlength=2 * count).reshape(-1, 2).T[::-1].tolist()
         return [
             Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
             for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
         ]
     tallies = []
-    for rows in rows_of_groups(groups):
+    for rows in rows_of_groups(groups, count):
         part = design.take(rows)
         part.clusters = None if part.clusters is None else factorize(part.clusters)[1]
         tallies.append(tally_rows(positive[rows], replace(scores, values=scores.values[rows]), part))
     return tallies
 
 
-def rows_of_groups(groups: Ints) -> list[Ints]:
-    return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1])
+def rows_of_groups(groups: Ints, count: int) -> list[Ints]:
+    narrow = groups.astype(np.min_scalar_type(count))  # NumPy sorts 16-bit keys by radix
+    return np.split(np.argsort(narrow, kind="stable"), np.cumsum(np.bincount(groups, minlength=count))[:-1])

@@ -8,7 +8,9 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.text import exact
 from aurocs._base.types import Floats
+from aurocs._stats.hull import hull
 from aurocs._stats.pairs import dot
+from aurocs._stats.rates import divide
 from aurocs._stats.tally import Tally
 from aurocs._stats.variance import variance
 
@@ -41,9 +43,35 @@ def population_shares(tally: Tally) -> tuple[Floats, Floats]:
     return positives, negatives
 
 
-def brier(tally: Tally, probabilities: Floats) -> float:
-    positives, negatives = population_shares(tally)
-    return dot(positives, (1 - probabilities) ** 2) + dot(negatives, probabilities**2)
+def reliability(tally: Tally) -> dict[str, Floats]:
+    """The isotonic regression's steps, from the lowest scores up."""
+    steps = hull(tally)
+    assert steps.first_scores is not None
+    positives, negatives = (shares[::-1] for shares in population_shares(steps))
+    scores, lowest = tally.scores[::-1].astype(np.float64), steps.scores[::-1].astype(np.float64)
+    expected = np.add.reduceat(scores * np.add(*population_shares(tally))[::-1], np.searchsorted(scores, lowest))
+    return {
+        "lowest": lowest,
+        "highest": steps.first_scores[::-1].astype(np.float64),
+        "predicted": expected / (positives + negatives),
+        "observed": positives / (positives + negatives),
+        "share": positives + negatives,
+    }
+
+
+def brier_parts(tally: Tally, steps: dict[str, Floats]) -> dict[str, float]:
+    """The CORP decomposition (Dimitriadis, Gneiting and Jordan 2021), given the reliability curve."""
+    (positives, negatives), scores = population_shares(tally), tally.scores.astype(np.float64)
+    brier = dot(positives, (1 - scores) ** 2) + dot(negatives, scores**2)
+    recalibrated = dot(steps["share"], steps["observed"] * (1 - steps["observed"]))
+    prevalence, rest = tally.class_shares
+    return {
+        "brier": brier,
+        "miscalibration": max(brier - recalibrated, 0.0),
+        "discrimination": max(prevalence * rest - recalibrated, 0.0),
+        "uncertainty": prevalence * rest,
+        "observed_to_expected": float(divide(prevalence, dot(steps["share"], steps["predicted"]))),
+    }
 
 
 def slope_and_intercept(tally: Tally) -> tuple[Coefficient, Coefficient, str | None]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aurocs._base.errors import warn
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._stats import pairs
 from aurocs._stats.curve import ROUNDING, points, tpr_at
@@ -11,6 +12,7 @@ from aurocs._stats.merge import merge_tallies
 from aurocs._stats.tally import Tally
 
 FEWEST_POINTS = 32
+_WIDE = 0.01
 
 
 def _pooled(tally: Tally, cut_after: Flags) -> Tally:
@@ -70,6 +72,14 @@ def _uncertain(tally: Tally) -> Flags:
     if tally.form != "bounded":
         return np.zeros(tally.scores.size, bool)
     return np.asarray(tally.first_scores != tally.scores)
+
+
+def warn_if_wide(what: str, low: Floats | float, high: Floats | float) -> None:
+    if (width := float(np.max(np.subtract(high, low)))) > _WIDE:
+        warn(
+            f"The exact {what} is only known to within {width:.3g}, because cells of the bounded curve hold "
+            "many different scores. Raise max_points, or leave it out for the exact curve."
+        )
 
 
 def auc_bounds(tally: Tally, auc: float) -> tuple[float, float]:

@@ -1,5 +1,7 @@
 """The curve's points, and what is read off them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from aurocs._base.types import Array, Floats
@@ -76,16 +78,20 @@ def fpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
     return _interpolate(tpr, fpr, at, np.searchsorted(tpr, at * (1 - ROUNDING), side="left"))
 
 
+def reading(rate: str, at: float) -> Callable[[Tally], float]:
+    """The statistic that reads "tpr" at an FPR, or "fpr" at a TPR."""
+    read = tpr_at if rate == "tpr" else fpr_at
+    return lambda tally: float(read(*points(tally), np.asarray(at)))
+
+
 def ks(fpr: Floats, tpr: Floats) -> float:
     gap = tpr - fpr
     return float(max(gap.max(), -gap.min()))
 
 
 def average_precision(tally: Tally) -> float:
-    fpr, tpr = points(tally)
-    prevalence, rest = tally.class_shares
-    true, gains = prevalence * tpr[1:], tally.positives.masses
-    precision = np.where(fpr[1:] > 0, divide(true, true + rest * fpr[1:]), 1.0)
+    (fpr, tpr), gains = points(tally), tally.positives.masses
+    precision = np.where(fpr > 0, flagged_and_precision(fpr, tpr, tally.class_shares)[1], 1.0)[1:]
     return dot(gains, precision) / float(gains.sum())
 
 
@@ -98,3 +104,26 @@ def local_slopes(tally: Tally) -> Floats:
     """As `slopes` for every point, but from the cells, which differences of rates would round."""
     shares = (side.masses / side.total for side in tally.sides)
     return np.concatenate([[np.nan], divide(*shares)])
+
+
+def flagged_and_precision(fpr: Floats, tpr: Floats, class_shares: tuple[float, float]) -> tuple[Floats, Floats]:
+    """The flag rate and the PPV at each point. Where nobody is flagged, the PPV is the next point's."""
+    true = class_shares[0] * tpr
+    flagged = true + class_shares[1] * fpr
+    precision = divide(true, flagged)
+    precision[0] = precision[1]
+    return flagged, precision
+
+
+def smallest_rate(rising: Floats) -> float:
+    """The first value above 0."""
+    return float(rising[np.searchsorted(rising, 0, side="right")])
+
+
+def densified(fpr: Floats, tpr: Floats, least: float) -> tuple[Floats, Floats]:
+    """More points on the same straight stretches, for axes on which those bend."""
+    near = np.geomspace(least / 10, 0.5, 150)
+    extra = np.concatenate([near, np.linspace(0.01, 0.99, 99), 1 - near])
+    extra = np.unique(extra[fpr[np.searchsorted(fpr, extra)] != extra])
+    places = np.searchsorted(fpr, extra)
+    return np.insert(fpr, places, extra), np.insert(tpr, places, _interpolate(fpr, tpr, extra, places))

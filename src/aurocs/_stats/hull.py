@@ -10,7 +10,8 @@ from aurocs._stats.tally import Tally
 
 
 def hull(tally: Tally) -> Tally:
-    tally = replace(tally, rows=None)
+    if tally.clusters is None:  # an operating point's intervals need the rows only for their clusters
+        tally = replace(tally, rows=None)
     rough = tally.pooled(_rough_starts(tally))
     # SciPy compared rounded shares. Cross products settle the blocks that it left apart.
     slack = 1 + ROUNDING if tally.weighted else 1

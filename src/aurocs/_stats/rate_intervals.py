@@ -38,6 +38,14 @@ class Limits(NamedTuple):
         return Limits(low, high, abs(slope) * self.standard_error, method or self.method)
 
 
+UNDEFINED = Limits(math.nan, math.nan, math.nan, "undefined")
+
+
+def is_proportion(rate: str, prevalence: float | None) -> bool:
+    """Whether the rate's interval is that of one binomial proportion."""
+    return rate in _WITHIN_A_CLASS or (prevalence is None and rate in (*PROPORTIONS, "f1"))
+
+
 def proportion_limits(rate: float, size: float, confidence_level: float, method: str = "wilson") -> tuple[float, float]:
     hits = rate * size
     if method == "wilson":
@@ -61,14 +69,15 @@ class RateIntervals:
 
     def limits(self, rate: str) -> Limits:
         value, prevalence = self._value(rate, self.evidence.counts), self.prevalence
-        if rate in PROPORTIONS and (prevalence is None or rate in _WITHIN_A_CLASS):
-            return self._proportion(*PROPORTIONS[rate])[0]
-        if rate == "f1" and prevalence is None:  # a monotone function of TP / (TP + FP + FN)
+        if is_proportion(rate, prevalence):
+            if rate != "f1":
+                return self._proportion(*PROPORTIONS[rate])[0]
+            # F1 is a monotone function of TP / (TP + FP + FN).
             return self._proportion(["tp"], ["fp", "fn"])[0].through(lambda j: 2 * j / (1 + j), (2 - value) ** 2 / 2)
         if self.method is not None:
             raise InputError(f"method={self.method!r} is for plain proportions, which {rate} is not here. Leave it out.")
         if not self.evidence.sizes.all() or math.isnan(value):
-            return Limits(math.nan, math.nan, math.nan, "undefined")
+            return UNDEFINED
         if rate in _RATIOS:
             return self._ratio(rate)
         if rate in ("youden", "balanced_accuracy"):

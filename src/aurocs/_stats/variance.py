@@ -73,6 +73,11 @@ def independent_units(tally: Tally) -> tuple[int, int]:
     return positives, negatives
 
 
+def sample_size(tally: Tally) -> int:
+    """The cases, or the clusters."""
+    return tally.positives.cases + tally.negatives.cases if tally.clusters is None else int(tally.clusters.max()) + 1
+
+
 def effective_sizes(tally: Tally) -> tuple[float, float]:
     """How many plain rows of each class would be as informative."""
     if tally.clusters is not None:

@@ -6,13 +6,16 @@ from aurocs._base.errors import InputError
 from aurocs._base.types import Array, Ints
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.resample import Plan
-from aurocs._stats.tally import Rows
+from aurocs._stats.tally import Tally
 
 _MOST_CASES = 20_000_000
 
 
-def venkatraman(first: Rows, second: Rows, plan: Plan) -> tuple[float, float]:
-    """The statistic and its p-value."""
+def venkatraman(one: Tally, other: Tally, plan: Plan) -> tuple[float, float]:
+    """The statistic and its p-value, for two tallies of the same rows."""
+    first, second = one.rows, other.rows
+    assert first is not None
+    assert second is not None
     if (cases := int(first.masses().sum())) > _MOST_CASES:
         raise InputError(
             f"Venkatraman's test ranks each case, and {cases:,} are over its limit of {_MOST_CASES:,}. "

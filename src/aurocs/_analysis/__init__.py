@@ -1,0 +1,1 @@
+"""What users hold: curves, confusion matrices, comparisons, groups and the accumulator."""

@@ -1,0 +1,69 @@
+"""The smooth binormal curve."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from aurocs._base.checks import rates_given
+from aurocs._base.results import Result, lazy, read_only
+from aurocs._base.text import rounded
+from aurocs._base.types import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Binormal(Result):
+    """The maximum-likelihood fit of ``TPR = Phi(a + b Phi^-1(FPR))`` (Dorfman and Alf 1969).
+
+    Attributes
+    ----------
+    a, b : float
+        The gap between the classes' means, and the negatives' standard deviation, each over the positives'.
+    auc, standard_error : float
+        The area under the smooth curve, and its standard error.
+    log_likelihood : float
+    categories : int
+        The ordered categories of the fit, once neighbouring scores of one class are pooled.
+    """
+
+    a: float
+    b: float
+    auc: float
+    standard_error: float
+    log_likelihood: float
+    categories: int
+
+    @lazy
+    def fpr(self) -> Floats:
+        """A grid from 0 to 1 that is fine at both ends."""
+        from scipy.special import ndtr
+
+        return read_only(np.concatenate([[0], ndtr(np.linspace(-6, 6, 499)), [1]]))
+
+    @lazy
+    def tpr(self) -> Floats:
+        """The smooth curve at each of `fpr`."""
+        return read_only(self.tpr_at(fpr=self.fpr))
+
+    def tpr_at(self, *, fpr: Any) -> Any:
+        """The smooth curve at an FPR, or at an array of them."""
+        from scipy.special import ndtr, ndtri
+
+        tpr = ndtr(self.a + self.b * ndtri(rates_given("fpr", fpr)))
+        return tpr if tpr.ndim else float(tpr)
+
+    def plot(self, *, ax: "Axes | None" = None, **style: Any) -> "Axes":
+        """Draw the smooth curve. Pass the empirical curve's Axes to lay one over the other."""
+        from aurocs._draw.chart import Chart, Line
+        from aurocs._draw.kinds import ROC_REFERENCES
+        from aurocs._draw.render import draw
+
+        line = Line(self.fpr, self.tpr, f"Binormal fit (AUC {self.auc:.3f})")
+        return draw(Chart("roc", [line], ROC_REFERENCES), ax, **style)
+
+    def __repr__(self) -> str:
+        area = f"AUC {rounded(self.auc)}, SE {self.standard_error:.3g}"
+        return f"<Binormal a {rounded(self.a)}, b {rounded(self.b)}, {area}>"

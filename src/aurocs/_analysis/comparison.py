@@ -1,0 +1,102 @@
+"""The outcome of comparing models."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from aurocs._analysis.bootstrap import ALL_EQUAL
+from aurocs._analysis.build import curve_of
+from aurocs._analysis.curve import ROC
+from aurocs._analysis.difference import Difference, Question
+from aurocs._base.checks import number, one_of
+from aurocs._base.errors import InputError, warn
+from aurocs._base.results import HypothesisTest, Named, Result, plain
+from aurocs._base.table import Table, as_html, table_from_rows
+from aurocs._base.text import printable, rounded
+from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
+from aurocs._inputs.models import named_models
+from aurocs._inputs.sample import Sample, read_sample
+from aurocs._stats import pairs
+from aurocs._stats.curve import reading
+from aurocs._stats.differences import Joint, holm, paired_delong
+from aurocs._stats.partial import PartialArea
+from aurocs._stats.resample import Plan, replicate, require_resamplable
+from aurocs._stats.tally import Tally
+from aurocs._stats.venkatraman import venkatraman
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLUMNS = ("standard_error", "low", "high", "statistic", "p_value", "adjusted_p_value")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Comparison(Result):
+    """The outcome of `compare`.
+
+    Attributes
+    ----------
+    curves : mapping of name to ROC
+        On the rows that are complete on every score.
+    values : mapping of name to float
+        Each curve's `metric`.
+    differences : tuple of Difference
+        One for each pair, in the order (1, 2), (1, 3), ..., (2, 3), ...
+    statistic, p_value, degrees_of_freedom : float
+        The chi-square test that all the values are equal, whatever `alternative` and `margin` are. For
+        "venkatraman", the pair with the smallest adjusted p-value, and no degrees of freedom.
+    metric, method : str
+    omitted : int
+        The rows that ``missing="omit"`` left out of every curve.
+    """
+
+    curves: Named[ROC]
+    values: Named[float]
+    differences: tuple[Difference, ...]
+    statistic: float
+    p_value: float
+    degrees_of_freedom: float | None
+    metric: str
+    method: str
+    omitted: int
+
+    def table(self) -> Table:
+        """A row for each pair.
+
+        Columns: `first`, `second`, `first_value`, `second_value`, `difference`, `standard_error`, `low`,
+        `high`, `statistic`, `p_value`, `adjusted_p_value`.
+        """
+        return table_from_rows(
+            [
+                {"first": pair.first, "second": pair.second}
+                | {"first_value": self.values[pair.first], "second_value": self.values[pair.second]}
+                | {"difference": pair.value, **{name: getattr(pair, name) for name in _COLUMNS}}
+                for pair in self.differences
+            ]
+        )
+
+    def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
+        """Draw the curves over each other, as `ROC.plot` does. Not for "ks", "rates" or "scores"."""
+        from aurocs._analysis.charts import overlay
+
+        return overlay(self.curves, kind, ax, log_fpr, style)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the curves."""
+        return {name: plain(value) for name, value in self.__getstate__().items() if name != "curves"}
+
+    def _summary(self) -> str:
+        omitted = f"; {self.omitted:,} incomplete rows omitted from all" * (self.omitted > 0)
+        return f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}{omitted}"
+
+    def __repr__(self) -> str:
+        return f"{self._summary()}\n{self.table()!r}"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._summary(), self.table())
+
+

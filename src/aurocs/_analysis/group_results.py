@@ -1,0 +1,80 @@
+"""What `Groups` says of its groups taken together."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from aurocs._base.checks import within_limit
+from aurocs._base.results import Result, lazy, read_only
+from aurocs._base.table import Table
+from aurocs._base.text import percent, rounded
+from aurocs._base.types import Floats
+from aurocs._stats.segments import cross_aucs
+from aurocs._stats.tally import Tally
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Average(Result):
+    """The unweighted mean over the groups that have a curve, as over the folds of a cross-validation.
+
+    Folds share their training rows, so their spread is a description and not a standard error.
+
+    Attributes
+    ----------
+    auc, standard_deviation : float
+        Of the groups' AUCs.
+    groups : int
+    """
+
+    auc: float
+    standard_deviation: float
+    groups: int
+    _curve: Table
+
+    def table(self) -> Table:
+        """The mean curve. Columns: `fpr`, and over the groups the mean `tpr` and its `standard_deviation`."""
+        return self._curve
+
+    def plot(self, *, ax: "Axes | None" = None, **style: Any) -> "Axes":
+        """Draw the mean curve, with one standard deviation on either side."""
+        from aurocs._draw.chart import Area, Chart, Line
+        from aurocs._draw.kinds import ROC_REFERENCES
+        from aurocs._draw.render import draw
+
+        fpr, tpr, spread = self._curve.values()
+        label = f"Mean of {self.groups:,} (AUC {self.auc:.3f}, SD {self.standard_deviation:.3f})"
+        area = Area(fpr, (tpr - spread).clip(0, 1), (tpr + spread).clip(0, 1), "± 1 standard deviation")
+        return draw(Chart("roc", [Line([0, *fpr], [0, *tpr], label)], ROC_REFERENCES, [area]), ax, **style)
+
+    def __repr__(self) -> str:
+        return f"<Average of {self.groups:,} groups: AUC {rounded(self.auc)}, SD {rounded(self.standard_deviation)}>"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Decomposition(Result):
+    """The pooled AUC, split by whether a pair's two cases come from one group.
+
+    Attributes
+    ----------
+    auc : float
+        ``within_share * within_auc + (1 - within_share) * between_auc``.
+    within_share, within_auc, between_auc : float
+    """
+
+    auc: float
+    within_share: float
+    within_auc: float
+    between_auc: float
+    _tallies: list[Tally]
+
+    @lazy
+    def matrix(self) -> Floats:
+        """The AUC of each group's positives (rows) against each group's negatives, in the table's order."""
+        within_limit("crossed groups", len(self._tallies), "Group by a coarser column.")
+        return read_only(cross_aucs(self._tallies))
+
+    def __repr__(self) -> str:
+        within = f"{rounded(self.within_auc)} within groups ({percent(self.within_share)} of pairs)"
+        return f"<Decomposition of AUC {rounded(self.auc)}: {within}, {rounded(self.between_auc)} between>"

@@ -1,0 +1,89 @@
+"""A curve's tables of thresholds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from aurocs._analysis.cutoffs import Cutoffs
+from aurocs._base.checks import LIMITS, number, whole, within_limit
+from aurocs._base.errors import InputError, warn
+from aurocs._base.table import Table, column_of
+from aurocs._base.types import Array, Ints
+from aurocs._stats import curve, pairs, rates
+from aurocs._stats.calibration import require_probabilities
+from aurocs._stats.cutoffs import grid
+from aurocs._stats.gains import gains
+from aurocs._stats.net_benefit import net_benefit
+
+_TOLERATED_AREA_GAP = 0.01
+
+
+def threshold_table(cutoffs: Cutoffs, thresholds: Iterable[Any] | None, step: float | None) -> Table:
+    counts = curve.all_counts(cutoffs.tally)
+    if thresholds is None and step is None:
+        return _table(cutoffs.thresholds(), counts, curve.local_slopes(cutoffs.tally))
+    chosen = _chosen(cutoffs, thresholds, step)
+    points = cutoffs.points(chosen.tolist())
+    counts = rates.Counts(*(cell[points] for cell in counts))
+    order = np.argsort(points, kind="stable")
+    if step is not None:
+        _check_grid(cutoffs, counts, order, step)
+        order = order if cutoffs.tally.direction == "lower" else np.arange(points.size)[::-1]
+    slopes = np.empty(points.size)
+    slopes[order] = curve.slopes(rates.fpr(counts)[order], rates.tpr(counts)[order])
+    return _table(chosen, counts, slopes)
+
+
+def _table(thresholds: Array, counts: rates.Counts, slopes: Array) -> Table:
+    by_rate = {name: rate(counts) for name, rate in rates.RATES.items()}
+    return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slopes})
+
+
+def _chosen(cutoffs: Cutoffs, thresholds: Iterable[Any] | None, step: float | None) -> Array:
+    if step is None:
+        return column_of(_listed(thresholds))
+    if thresholds is not None:
+        raise InputError("Give thresholds or step, not both.")
+    if cutoffs.grades is not None:
+        raise InputError("step makes a grid from 0 to 1, but these scores are grades. Leave it out.")
+    return grid(step)
+
+
+def _listed(thresholds: Any) -> list[Any]:
+    values = list(thresholds) if isinstance(thresholds, Iterable) and not isinstance(thresholds, str) else []
+    if not values:
+        raise InputError(f"thresholds is {thresholds!r}. Give a list of one or more.")
+    within_limit("grid points", len(values), "Give fewer thresholds.")
+    return values
+
+
+def _check_grid(cutoffs: Cutoffs, counts: rates.Counts, order: Ints, step: float) -> None:
+    fpr, tpr = (np.concatenate([[0], rate(counts)[order], [1]]) for rate in (rates.fpr, rates.tpr))
+    area, auc = float(np.trapezoid(tpr, fpr)), pairs.auc(cutoffs.tally)
+    if abs(area - auc) > _TOLERATED_AREA_GAP:
+        warn(
+            f"A grid from 0 to 1 in steps of {step:g} does not separate these scores: its area is {area:.4f}, "
+            f"but the exact AUC is {auc:.4f}. Leave out step= for a row at every observed score."
+        )
+
+
+def gains_table(cutoffs: Cutoffs, bins: int) -> Table:
+    ends, columns = gains(cutoffs.tally, whole("bins", bins, 1, LIMITS["bins"]))
+    return Table({"bin": np.arange(1, ends.size + 1), "threshold": cutoffs.thresholds(ends), **columns})
+
+
+def require_probability_scores(cutoffs: Cutoffs, purpose: str) -> None:
+    if cutoffs.grades is not None:
+        raise InputError(f"{purpose} needs probabilities, but these scores are grades. Map each grade to its PD.")
+    require_probabilities(cutoffs.tally, purpose)
+
+
+def net_benefit_table(cutoffs: Cutoffs, thresholds: Iterable[float] | None) -> Table:
+    require_probability_scores(cutoffs, "Net benefit")
+    if thresholds is None:
+        return Table(dict(net_benefit(cutoffs.tally, grid(0.01)[:-1])))
+    risks = np.array([number("A threshold", risk, 0, 1) for risk in _listed(thresholds)])
+    if (risks == 1).any():
+        raise InputError("Net benefit is undefined at a threshold of 1. Give thresholds from 0 to under 1.")
+    return Table(dict(net_benefit(cutoffs.tally, risks)))
