@@ -154,8 +154,8 @@ struct ForKeys {
 };
 
 template <class Value>
-bool has_nan_in(In<Value> values, size_t threads) {
-    return has_nan(values.data(), values.size(), threads);
+bool is_finite_in(In<Value> values, size_t threads) {
+    return is_finite(values.data(), values.size(), threads);
 }
 
 template <class Label>
@@ -181,8 +181,8 @@ NB_MODULE(_native, module) {
     ForScores<std::uint64_t>::add_to(module);
     ForKeys<std::uint64_t>::add_to(module);
     ForKeys<std::uint32_t>::add_to(module);
-    bind(module, "has_nan", has_nan_in<double>);
-    bind(module, "has_nan", has_nan_in<float>);
+    bind(module, "is_finite", is_finite_in<double>);
+    bind(module, "is_finite", is_finite_in<float>);
     bind(module, "mark_ones", mark_ones_in<int64_t>);
     bind(module, "mark_ones", mark_ones_in<std::int32_t>);
     bind(module, "count_cell_pairs", count_pairs_of_cells);

@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <type_traits>
+#include <cstring>
+#include <limits>
 
+#include "keys.hpp"
 #include "threads.hpp"
+#include "vectorise.hpp"
 
 namespace aurocs {
 
@@ -20,11 +23,22 @@ bool any_part(std::size_t size, std::size_t threads, const Scan& scan) {
 }
 
 template <class Value>
-bool has_nan(const Value* values, std::size_t size, std::size_t threads) {
-    return any_part(size, threads, [=](std::size_t begin, std::size_t end) {
-        Value found = 0;  // as wide as the values, so that the loop vectorises
-        for (std::size_t i = begin; i < end; ++i) found = values[i] != values[i] ? 1 : found;
-        return found != 0;
+bool is_finite(const Value* values, std::size_t size, std::size_t threads) {
+    using Bits = KeyOf<Value>;
+    constexpr Bits lowest_exponent = Bits{1} << (std::numeric_limits<Value>::digits - 1);
+    return !any_part(size, threads, [=](std::size_t begin, std::size_t end) {
+        Bits carried = 0;
+        vectorise([&] {
+            Bits seen = 0;
+            for (std::size_t i = begin; i < end; ++i) {
+                Bits bits;
+                std::memcpy(&bits, values + i, sizeof bits);
+                // Only an exponent of all ones carries into the sign's place.
+                seen |= (bits & (~Bits{0} >> 1)) + lowest_exponent;
+            }
+            carried = seen;
+        });
+        return carried >> (8 * sizeof(Bits) - 1) != 0;
     });
 }
 
@@ -32,14 +46,18 @@ bool has_nan(const Value* values, std::size_t size, std::size_t threads) {
 template <class Label>
 bool mark_ones(const Label* labels, std::size_t size, std::size_t threads, std::uint8_t* ones) {
     return !any_part(size, threads, [=](std::size_t begin, std::size_t end) {
-        const Label* in = labels;
-        std::uint8_t* out = ones;
-        Label seen = 0;
-        for (std::size_t i = begin; i < end; ++i) {
-            seen |= in[i];
-            out[i] = static_cast<std::uint8_t>(in[i]);
-        }
-        return (seen & ~Label{1}) != 0;
+        Label all_bits = 0;
+        vectorise([&] {
+            const Label* in = labels;
+            std::uint8_t* out = ones;
+            Label seen = 0;
+            for (std::size_t i = begin, last = end; i < last; ++i) {
+                seen |= in[i];
+                out[i] = static_cast<std::uint8_t>(in[i]);
+            }
+            all_bits = seen;
+        });
+        return (all_bits & ~Label{1}) != 0;
     });
 }
 

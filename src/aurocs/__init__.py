@@ -1,7 +1,7 @@
 """Exact, fast ROC analysis: curves, intervals, comparisons, thresholds and reports."""
 
-from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
+import importlib as _importlib
+import typing as _typing
 
 from aurocs._analysis.accumulator import ROCAccumulator
 from aurocs._analysis.binormal import Binormal
@@ -21,3 +21,60 @@ from aurocs._base.errors import InputError, ROCWarning, UndefinedROCError
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table
 from aurocs._base.version import __version__
+from aurocs._files.curve import roc_from_file
+from aurocs._report.report import Report, report
+
+if _typing.TYPE_CHECKING:
+    from aurocs import credit as credit
+    from aurocs import metrics as metrics
+    from aurocs import power as power
+    from aurocs import spark as spark
+
+__all__ = [
+    "ROC",
+    "Average",
+    "Band",
+    "Binormal",
+    "Bootstrap",
+    "Calibration",
+    "ChosenThreshold",
+    "Comparison",
+    "Confusion",
+    "Decomposition",
+    "Difference",
+    "Estimate",
+    "Groups",
+    "HypothesisTest",
+    "InputError",
+    "Multiclass",
+    "OperatingPoint",
+    "Pairs",
+    "ROCAccumulator",
+    "ROCWarning",
+    "Report",
+    "Table",
+    "UndefinedROCError",
+    "__version__",
+    "compare",
+    "compare_independent",
+    "confusion",
+    "credit",
+    "load",
+    "metrics",
+    "power",
+    "report",
+    "roc",
+    "roc_auc",
+    "roc_by_group",
+    "roc_from_counts",
+    "roc_from_file",
+    "roc_multiclass",
+]
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """The namespaces load when they are first used."""
+        if name not in ("credit", "metrics", "power", "spark"):
+            raise AttributeError(f"module 'aurocs' has no attribute {name!r}")
+        return _importlib.import_module(f"aurocs.{name}")

@@ -66,11 +66,19 @@ class ROCAccumulator:
         self._grades: tuple[Any, ...] | None = None
         self._omitted = Omitted()
 
-    def update(self, labels: ColumnLike, scores: ColumnLike, *, weights: ColumnLike = None, counts: ColumnLike = None) -> None:
+    def update(
+        self, labels: ColumnLike, scores: ColumnLike, *, weights: ColumnLike = None, counts: ColumnLike = None
+    ) -> None:
         """Add a batch. One that is refused changes nothing."""
         model = Model(scores, self._direction, self._order)
         sample = read_in_place(
-            labels, model, positive=self._positive, weights=weights, counts=counts, missing=self._missing, allow_empty=True
+            labels,
+            model,
+            positive=self._positive,
+            weights=weights,
+            counts=counts,
+            missing=self._missing,
+            allow_empty=True,
         )
         self._admit(labels_seen(sample.labels, sample.positive), sample.scores[0].grades, sample.positive.shape[0] > 0)
         if any(sample.omitted):
@@ -92,7 +100,9 @@ class ROCAccumulator:
         trial.__dict__.update(self.__dict__, _stream=self._stream.copy())
         for other in others:
             if not isinstance(other, ROCAccumulator):
-                raise InputError(f"update_from takes accumulators, not a {type(other).__name__}. For curves, use ROC.merge.")
+                raise InputError(
+                    f"update_from takes accumulators, not a {type(other).__name__}. For curves, use ROC.merge."
+                )
             require_same("positive", *(1 if each._positive is None else each._positive for each in (self, other)))
             require_same("direction", self._direction, other._direction)
             require_same("max_points", self._max_points, other._max_points)

@@ -198,11 +198,13 @@ class Bootstrap(Result):
     ) -> ChosenThreshold:
         """Choose as `ROC.best_threshold` does, and again in every replicate."""
         limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-        goal, cutoffs = Goal.checked(criterion, cost_fp, cost_fn, **limits), self._cutoffs.with_prevalence(prevalence)
+        goal, cutoffs = (Goal.checked(criterion, cost_fp, cost_fn, **limits), self._cutoffs.with_prevalence(prevalence))
         apparent = cutoffs.best(goal)
         points, excess = optimism.choose_again(cutoffs.tally, goal, self._plan)
         if unmet := self.replicates - points.size:
-            warn(f"No threshold met the constraints in {unmet:,} of {self.replicates:,} replicates, which are left out.")
+            warn(
+                f"No threshold met the constraints in {unmet:,} of {self.replicates:,} replicates, which are left out."
+            )
         low, high = cutoffs.thresholds(optimism.point_limits(cutoffs.tally, points, self.confidence_level)).tolist()
         if apparent.youden == 1:
             warn("The score separates this sample perfectly, so the bootstrap cannot see any optimism in its rates.")
@@ -222,4 +224,6 @@ class Bootstrap(Result):
 
     def __repr__(self) -> str:
         unit = "each class" if self._cutoffs.tally.clusters is None else f"clusters ({self.redrawn:,} redrawn)"
-        return f"<Bootstrap of {unit}, {self.replicates:,} replicates, seed {self.seed}, {level(self.confidence_level)}>"
+        return (
+            f"<Bootstrap of {unit}, {self.replicates:,} replicates, seed {self.seed}, {level(self.confidence_level)}>"
+        )

@@ -49,7 +49,12 @@ class Calibration(Result):
         error = getattr(self, f"{coefficient}_standard_error")
         half = two_sided_z(proportion("confidence_level", confidence_level)) * error
         return Estimate(
-            value=value, low=value - half, high=value + half, standard_error=error, confidence_level=confidence_level, method="wald"
+            value=value,
+            low=value - half,
+            high=value + half,
+            standard_error=error,
+            confidence_level=confidence_level,
+            method="wald",
         )
 
     def table(self) -> Table:

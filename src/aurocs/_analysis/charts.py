@@ -141,7 +141,9 @@ def overlay(curves: Mapping[str, "ROC"], kind: str, ax: "Axes | None", log_fpr: 
     if len(lines) > _MOST_NAMED_CURVES:
         lines = faint(lines, f"{len(lines):,} curves")
     # A reference that depends on the prevalence is kept only if it holds for every curve.
-    shared = [line for at, line in enumerate(charts[0].references) if all(_is_same(line, c.references[at]) for c in charts)]
+    shared = [
+        line for at, line in enumerate(charts[0].references) if all(_is_same(line, c.references[at]) for c in charts)
+    ]
     x_range, y_range = (_widest([getattr(chart, axis) for chart in charts]) for axis in ("x_range", "y_range"))
     return draw(Chart(charts[0].kind, lines, shared, x_range=x_range, y_range=y_range), ax, **style)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from aurocs._analysis.curve import ROC
 from aurocs._analysis.difference import Difference, Question
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, warn
-from aurocs._base.results import HypothesisTest, Named, Result, plain
-from aurocs._base.table import Table, as_html, table_from_rows
+from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import printable, rounded
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
 from aurocs._inputs.models import named_models
@@ -28,7 +27,6 @@ from aurocs._stats.partial import PartialArea
 from aurocs._stats.resample import Plan, replicate, require_resamplable
 from aurocs._stats.tally import Tally
 from aurocs._stats.venkatraman import venkatraman
-
 
 METRICS = ("auc", "partial_auc", "tpr", "fpr")
 METHODS = ("delong", "bootstrap", "venkatraman")
@@ -85,7 +83,9 @@ def compare(
     >>> compare([0, 0, 0, 1, 1, 1], models).differences[0]
     <Difference new - old: 0.3333, 95% CI -0.1500 to 0.8167, p 0.176, two-sided, delong>
     """
-    test = PairedTest.checked(metric, fpr, tpr, scale, method, Question.checked(alternative, margin, confidence_level), replicates, seed)
+    test = PairedTest.checked(
+        metric, fpr, tpr, scale, method, Question.checked(alternative, margin, confidence_level), replicates, seed
+    )
     models = named_models(scores, data, direction, order)
     design = {"weights": weights, "counts": counts, "clusters": clusters}
     return test.run(read_sample(labels, models, data=data, positive=positive, missing=missing, **design))
@@ -110,6 +110,7 @@ class PairedTest:
     method: str
     question: Question
     plan: Plan
+    against_last: bool = False  # each other score against the last one, and no other pair
 
     @classmethod
     def checked(
@@ -128,17 +129,25 @@ class PairedTest:
         if method != "bootstrap" and metric != "auc":
             raise InputError(f'The method {method!r} does not test the metric {metric!r}. Use method="bootstrap".')
         if method == "delong" and (replicates is not None or seed is not None):
-            raise InputError('DeLong\'s method does not resample. Leave out replicates= and seed=, or pass method="bootstrap".')
+            raise InputError(
+                'DeLong\'s method does not resample. Leave out replicates= and seed=, or pass method="bootstrap".'
+            )
         if method == "venkatraman" and question.alternative != "two-sided":
             raise InputError("Venkatraman's test is two-sided only. Leave out alternative= and margin=.")
         plan = Plan(2000 if replicates is None else replicates, 0 if seed is None else seed, question.confidence_level)
         return cls(metric, statistic, method, question, plan)
 
+    @classmethod
+    def of_aucs(cls, question: Question) -> "PairedTest":
+        return cls.checked("auc", None, None, None, None, question, None, None)
+
     def run(self, sample: Sample) -> Comparison:
         if len(sample.scores) < 2:
             raise InputError(f"A comparison needs two or more scores, and has {len(sample.scores)}.")
         curves = {str(scores.name): curve_of(sample, scores, keep_rows=True) for scores in sample.scores}
-        values = {name: curve.auc if self.metric == "auc" else self.statistic(curve._tally) for name, curve in curves.items()}
+        values = {
+            name: curve.auc if self.metric == "auc" else self.statistic(curve._tally) for name, curve in curves.items()
+        }
         differences, overall = getattr(self, f"_{self.method}")(curves, values)
         adjusted = holm([pair.p_value for pair in differences])
         if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
@@ -155,12 +164,17 @@ class PairedTest:
             omitted=sum(sample.omitted),
         )
 
+    def _pairs(self, count: int) -> list[tuple[int, int]]:
+        return [pair for pair in combinations(range(count), 2) if not self.against_last or pair[1] == count - 1]
+
     def _from_joint(self, names: list[str], joint: Joint, draws: Any = None) -> tuple[list[Difference], HypothesisTest]:
         differences = []
-        for first, second in combinations(range(len(names)), 2):
+        for first, second in self._pairs(len(names)):
             limits = None if draws is None else self.plan.limits(draws[:, first] - draws[:, second], self.question.tail)
             gap, error = joint.values[first] - joint.values[second], joint.standard_error(first, second)
-            differences.append(self.question.answer((names[first], names[second]), gap, error, self.method, limits=limits))
+            differences.append(
+                self.question.answer((names[first], names[second]), gap, error, self.method, limits=limits)
+            )
         return differences, joint.equality_test(self.method)
 
     def _delong(self, curves: dict[str, ROC], values: dict[str, float]) -> tuple[list[Difference], HypothesisTest]:
@@ -188,11 +202,14 @@ class PairedTest:
                     'at random, so its result depends on the seed. Prefer method="delong".'
                 )
         differences = []
-        for first, second in combinations(curves, 2):
+        names = list(curves)
+        for first, second in ((names[one], names[other]) for one, other in self._pairs(len(names))):
             statistic, p_value = venkatraman(curves[first]._tally, curves[second]._tally, self.plan)
             blank = self.question.answer((first, second), values[first] - values[second], 1.0, self.method)
             limits = dict.fromkeys(("low", "high", "standard_error"), math.nan)
             differences.append(replace(blank, statistic=statistic, p_value=p_value, **limits))  # type: ignore[arg-type]
         clearest = min(differences, key=lambda pair: pair.p_value)
         p_value = min(1.0, len(differences) * clearest.p_value)
-        return differences, HypothesisTest(statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method)
+        return differences, HypothesisTest(
+            statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method
+        )

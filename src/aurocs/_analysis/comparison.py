@@ -1,32 +1,12 @@
 """The outcome of comparing models."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from aurocs._analysis.bootstrap import ALL_EQUAL
-from aurocs._analysis.build import curve_of
 from aurocs._analysis.curve import ROC
-from aurocs._analysis.difference import Difference, Question
-from aurocs._base.checks import number, one_of
-from aurocs._base.errors import InputError, warn
-from aurocs._base.results import HypothesisTest, Named, Result, plain
+from aurocs._analysis.difference import Difference
+from aurocs._base.results import Named, Result, plain
 from aurocs._base.table import Table, as_html, table_from_rows
-from aurocs._base.text import printable, rounded
-from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
-from aurocs._inputs.models import named_models
-from aurocs._inputs.sample import Sample, read_sample
-from aurocs._stats import pairs
-from aurocs._stats.curve import reading
-from aurocs._stats.differences import Joint, holm, paired_delong
-from aurocs._stats.partial import PartialArea
-from aurocs._stats.resample import Plan, replicate, require_resamplable
-from aurocs._stats.tally import Tally
-from aurocs._stats.venkatraman import venkatraman
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,5 +78,3 @@ class Comparison(Result):
 
     def _repr_html_(self) -> str:
         return as_html(self._summary(), self.table())
-
-

@@ -175,7 +175,7 @@ class Confusion(Result):
         """Draw the matrix, with each count's share of its true class."""
         from aurocs._draw.matrix import draw_matrix
 
-        counts, shares = [[self.tp, self.fn], [self.fp, self.tn]], [[self.tpr, self.fnr], [self.fpr, self.tnr]]
+        counts, shares = ([[self.tp, self.fn], [self.fp, self.tn]], [[self.tpr, self.fnr], [self.fpr, self.tnr]])
         return draw_matrix(counts, shares, getattr(self, "rule", ""), ax)
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from aurocs._analysis.binormal import Binormal
 from aurocs._analysis.bootstrap import Bootstrap
 from aurocs._analysis.calibration import Calibration, calibrate
 from aurocs._analysis.confusion import OperatingPoint
-from aurocs._analysis.cutoffs import Cutoffs
 from aurocs._analysis.facts import CurveFacts
 from aurocs._analysis.pooling import merge_curves, require_poolable
 from aurocs._base.atomic import PathLike

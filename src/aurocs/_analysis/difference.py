@@ -45,7 +45,9 @@ class Difference(Estimate):
 
     def __repr__(self) -> str:
         test = f"p {self.p_value:.3g}, {self.alternative}" + f", margin {self.margin:g}" * (self.margin > 0)
-        return f"<Difference {printable(self.first)} - {printable(self.second)}: {self._summary()}, {test}, {self.method}>"
+        return (
+            f"<Difference {printable(self.first)} - {printable(self.second)}: {self._summary()}, {test}, {self.method}>"
+        )
 
 
 @dataclass(frozen=True)

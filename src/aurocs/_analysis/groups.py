@@ -1,6 +1,5 @@
 """A curve for each segment, period or fold."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from aurocs._analysis.curve import ROC
 from aurocs._analysis.cutoffs import Cutoffs
 from aurocs._analysis.group_results import Average, Decomposition
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
-from aurocs._base.errors import InputError, ROCWarning, UndefinedROCError, warn
+from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.results import HypothesisTest, Named, Result, lazy
 from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import exact, level, listing
@@ -75,7 +74,9 @@ class Groups(Result, Mapping[Any, ROC]):
     def __getitem__(self, key: Any) -> ROC:
         if key not in self._defined:
             why = self.undefined.get(key)
-            raise KeyError(f"The group {key!r} has {why}." if why else f"No group {key!r} among {listing(self._places)}.")
+            raise KeyError(
+                f"The group {key!r} has {why}." if why else f"No group {key!r} among {listing(self._places)}."
+            )
         place = self._defined[key]
         return ROC(replace(self._whole, tally=self._tallies[place], omitted=self._omitted[place]))
 
@@ -135,14 +136,18 @@ class Groups(Result, Mapping[Any, ROC]):
             tallies, clusters = [self._tallies[at] for at in places], [self._clusters[at] for at in places]
             test = segments.linked_equality_test(tallies, samples, clusters)
         if test.p_value >= 0 and (small := sum(sample.is_small for sample in samples)):
-            warn(f"{small:,} of {len(samples):,} groups are too small for their variances, so the test rejects too often.")
+            warn(
+                f"{small:,} of {len(samples):,} groups are too small for their variances, so the test rejects too often."
+            )
         return test
 
     def decomposition(self) -> Decomposition:
         """Split the pooled AUC into the pairs within a group and those between two."""
         aucs = np.array([summary.spread.auc for summary in self._summaries])
         share, within, between = segments.decompose(self._tallies, aucs, self.pooled.auc)
-        return Decomposition(auc=self.pooled.auc, within_share=share, within_auc=within, between_auc=between, _tallies=self._tallies)
+        return Decomposition(
+            auc=self.pooled.auc, within_share=share, within_auc=within, between_auc=between, _tallies=self._tallies
+        )
 
     def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
         """Draw the groups' curves over each other, or with the kind "auc" each AUC with its 95% interval.
@@ -155,7 +160,9 @@ class Groups(Result, Mapping[Any, ROC]):
         names = [", ".join(map(exact, key)) for key in self._keys]
         if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) != "auc":
             if not 0 < len(self) <= _MOST_DRAWN:
-                raise InputError(f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'.")
+                raise InputError(
+                    f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
+                )
             return overlay({names[place]: self[key] for key, place in self._defined.items()}, kind, ax, log_fpr, style)
         if log_fpr:
             raise InputError("log_fpr is for the kind 'roc', not 'auc'. Leave it out.")
@@ -163,7 +170,9 @@ class Groups(Result, Mapping[Any, ROC]):
         table = summaries.columns(self._summaries, 0.95, method, "groups")
         legend = f"AUC with its {level(0.95)} {'DeLong' if method == 'delong' else method} interval"
         limits, title = (table["low"], table["high"]), ", ".join(self.by)
-        return draw_intervals(names, table["auc"], limits, x_label=title, legend=legend, pooled=self.pooled.auc, ax=ax, **style)
+        return draw_intervals(
+            names, table["auc"], limits, x_label=title, legend=legend, pooled=self.pooled.auc, ax=ax, **style
+        )
 
     @property
     def _safe_method(self) -> str | None:

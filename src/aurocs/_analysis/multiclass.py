@@ -67,13 +67,17 @@ class Multiclass(Result):
     @lazy
     def _tallies(self) -> list[Tally]:
         codes, design = self._sample.codes, self._sample.design
-        return [tally_rows(codes == own, Scores(column, "higher"), design) for own, column in enumerate(self._sample.scores)]
+        return [
+            tally_rows(codes == own, Scores(column, "higher"), design) for own, column in enumerate(self._sample.scores)
+        ]
 
     @lazy
     def curves(self) -> Named[ROC]:
         """Each class that has rows, with its curve against the rest."""
         tallies = zip(self.classes, self._tallies, self._sample.omitted, strict=True)
-        return Named({label: ROC(Cutoffs(t, exact(label), None, omitted)) for label, t, omitted in tallies if t.has_both_classes})
+        return Named(
+            {label: ROC(Cutoffs(t, exact(label), None, omitted)) for label, t, omitted in tallies if t.has_both_classes}
+        )
 
     def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
         """A row for each class against the rest: `class`, and the columns of `Groups.table` up to `reason`."""
@@ -135,7 +139,9 @@ def roc_multiclass(
     sample = read_classes(labels, scores, classes, data, missing, weights=weights, counts=counts, clusters=clusters)
     result = Multiclass(sample, multiclass.against_the_rest(sample.codes, sample.scores, sample.design))
     if len(result.absent) == len(result.classes):
-        raise UndefinedROCError("The rows hold fewer than two classes. Check the labels and any zero weights or counts.")
+        raise UndefinedROCError(
+            "The rows hold fewer than two classes. Check the labels and any zero weights or counts."
+        )
     if result.absent:
         warn(f"No row has the class {listing(result.absent)}, so the means leave it out.")
     return result

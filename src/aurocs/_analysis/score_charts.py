@@ -69,7 +69,9 @@ def ks(curve: "ROC", name: str) -> Chart:
     point = max(int(np.abs(curve.tpr - curve.fpr).argmax()), 1)
     threshold = curve._cutoffs.thresholds(np.array([point]))[0]
     shown = exact(threshold) if len(exact(threshold)) < 10 else rounded(threshold)
-    gap = Line([chart.lines[0].x[point - 1]] * 2, [curve.fpr[point], curve.tpr[point]], f"KS {curve.ks:.3f}, at {shown}")
+    gap = Line(
+        [chart.lines[0].x[point - 1]] * 2, [curve.fpr[point], curve.tpr[point]], f"KS {curve.ks:.3f}, at {shown}"
+    )
     return replace(chart, lines=[*chart.lines, gap])
 
 

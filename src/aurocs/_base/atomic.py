@@ -11,18 +11,23 @@ from aurocs._base.errors import InputError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+def require_writable(path: PathLike) -> Path:
     target = Path(path).expanduser()
     if target.is_dir():
         raise InputError(f"{str(path)!r} is a folder. Give the name of a file.")
+    if not (target.exists() or target.resolve().parent.is_dir()):
+        raise InputError(f"The folder of {str(path)!r} does not exist. Create it, or write elsewhere.")
+    return target
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+    target = require_writable(path)
     if target.exists() and not target.is_file():
         yield target  # a pipe or a device must be written to, never replaced
         return
     target = target.resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"The folder of {str(path)!r} does not exist. Create it, or write elsewhere.")
     scratch = target.with_name(f".aurocs-{os.urandom(8).hex()}.tmp")
     try:
         yield scratch

@@ -19,8 +19,10 @@ LIMITS = {
     "crossed groups": 1_000,
     "grid points": 1_000_001,
     "groups": 100_000,
+    "groups in a report": 1_000,
     "replicates": 1_000_000,
     "scores": 200,
+    "scores in a report": 12,
 }
 
 

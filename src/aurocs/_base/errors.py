@@ -2,7 +2,12 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class InputError(ValueError):
@@ -23,10 +28,24 @@ class ROCWarning(UserWarning):
     __module__ = "aurocs"
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[ROCWarning] = ROCWarning) -> None:
     """Issue a `ROCWarning` that points at the caller's line, however deep in the package it arose."""
+    if (messages := _collected.get()) is not None:
+        messages += [message] * (message not in messages)
+        return
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "aurocs":
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, ROCWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Gather each of our warnings once instead of issuing it. Unlike `catch_warnings`, other threads see no change."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)

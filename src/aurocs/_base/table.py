@@ -98,7 +98,9 @@ def column_of(values: Iterable[Any]) -> Array:
 
 
 def table_of(**columns: Any) -> Table:
-    return Table({name: cells if isinstance(cells, np.ndarray) else column_of(cells) for name, cells in columns.items()})
+    return Table(
+        {name: cells if isinstance(cells, np.ndarray) else column_of(cells) for name, cells in columns.items()}
+    )
 
 
 def table_from_rows(rows: list[dict[str, Any]]) -> Table:

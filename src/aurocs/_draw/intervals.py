@@ -29,11 +29,15 @@ def draw_intervals(
     ax.plot(places, values, "o", label=legend, **look)
     ax.axhline(pooled, color="0.4", linestyle="--", linewidth=1.1, label=f"All rows pooled (AUC {pooled:.3f})")
     for place in places[np.isnan(values)][:_MOST_NAMES]:
-        ax.annotate("undefined", (place, 0.03), xycoords=ax.get_xaxis_transform(), rotation=90, ha="center", color="0.4")
+        ax.annotate(
+            "undefined", (place, 0.03), xycoords=ax.get_xaxis_transform(), rotation=90, ha="center", color="0.4"
+        )
     named = places[:: -(-len(names) // _MOST_NAMES)]
     ticks = [literal(names[place], 20) for place in named]
     longest = max(len(line) for tick in ticks for line in tick.split("\n"))
-    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if longest * len(ticks) > 55 else {}
+    slant: dict[str, Any] = (
+        {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if longest * len(ticks) > 55 else {}
+    )
     ax.set_xticks(named, ticks, **slant)
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)

@@ -15,7 +15,7 @@ _FLAGGED = "Share of all cases flagged"
 class Kind(NamedTuple):
     x_label: str
     y_label: str
-    legend: str
+    legend: Literal["best", "lower right", "upper right"]
     x_range: tuple[float, float] | None = _UNIT
     y_range: tuple[float, float] | None = _UNIT
     square: bool = True

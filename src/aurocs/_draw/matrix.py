@@ -19,11 +19,20 @@ def draw_matrix(counts: list[list[float]], shares: list[list[float]], rule: str,
         share = shares[row][column]
         look = {"color": "white" if share > 0.6 else "black"}
         of_class = "" if math.isnan(share) else f"{percent(share)} of {('positives', 'negatives')[row]}"
-        for text, shift, size in ((_NAMES[row][column], -0.2, 9), (amount(counts[row][column]), 0, 16), (of_class, 0.2, 9)):
+        for text, shift, size in (
+            (_NAMES[row][column], -0.2, 9),
+            (amount(counts[row][column]), 0, 16),
+            (of_class, 0.2, 9),
+        ):
             ax.text(column, row + shift, text, look, ha="center", va="center", fontsize=size)
     ax.set_xticks([0, 1], ["Flagged", "Not flagged"])
     ax.set_yticks([0, 1], ["Positive", "Negative"], rotation=90, va="center")
-    ax.set(xlabel=literal(f"Decision: {rule}" if rule else "Decision"), ylabel="True class", aspect="equal", ylim=(1.5, -0.5))
+    ax.set(
+        xlabel=literal(f"Decision: {rule}" if rule else "Decision"),
+        ylabel="True class",
+        aspect="equal",
+        ylim=(1.5, -0.5),
+    )
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return ax

@@ -107,7 +107,12 @@ def _line(ax: Axes, line: Line, look: dict[str, Any], role: str) -> None:
 
 def _bars(ax: Axes, line: Line, index: int, colour: str) -> None:
     """With an x for each y, bars side by side. With one x more, a histogram's edges."""
-    look: dict[str, Any] = {"facecolor": (colour, 0.3), "edgecolor": colour, "linewidth": 1.2, "hatch": "///" * (index == 0)}
+    look: dict[str, Any] = {
+        "facecolor": (colour, 0.3),
+        "edgecolor": colour,
+        "linewidth": 1.2,
+        "hatch": "///" * (index == 0),
+    }
     if len(line.x) > len(line.y):
         ax.stairs(line.y, line.x, fill=True, label=_entry(line.label), gid="curve", **look)
         return
@@ -121,8 +126,10 @@ def _mark(ax: Axes, mark: Mark) -> None:
     if mark.y is None:
         ax.axvline(mark.x, linewidth=1, linestyle=_DASHES[index % len(_DASHES)], **look)
     else:
-        x, y = np.clip(mark.x, *ax.get_xlim()), mark.y if ax.get_autoscaley_on() else np.clip(mark.y, *ax.get_ylim())
-        ax.plot(x, y, _MARKERS[index % len(_MARKERS)], markerfacecolor="white", markeredgewidth=1.4, clip_on=False, **look)
+        x, y = (np.clip(mark.x, *ax.get_xlim()), mark.y if ax.get_autoscaley_on() else np.clip(mark.y, *ax.get_ylim()))
+        ax.plot(
+            x, y, _MARKERS[index % len(_MARKERS)], markerfacecolor="white", markeredgewidth=1.4, clip_on=False, **look
+        )
 
 
 def _legend(ax: Axes, kind: Kind) -> None:
@@ -130,5 +137,5 @@ def _legend(ax: Axes, kind: Kind) -> None:
         zip(*ax.get_legend_handles_labels(), strict=True),
         key=lambda entry: isinstance(entry[0], Line2D) and entry[0].get_gid() == "reference",
     )
-    entries = [entry for entry in entries if entry[1]]
-    ax.legend(*zip(*entries, strict=True), loc=kind.legend, fontsize="small", framealpha=0.9, edgecolor="0.85")
+    handles, labels = zip(*(entry for entry in entries if entry[1]), strict=True)
+    ax.legend(handles, labels, loc=kind.legend, fontsize="small", framealpha=0.9, edgecolor="0.85")

@@ -31,7 +31,7 @@ class ClassSample:
 
 def by_column(matrix: Array) -> Array:
     """A transposed copy, made in blocks that stay in the cache."""
-    columns, step = np.empty(matrix.shape[::-1], matrix.dtype), max(64, _BLOCK_CELLS // max(matrix.shape[1], 1))
+    columns, step = (np.empty(matrix.shape[::-1], matrix.dtype), max(64, _BLOCK_CELLS // max(matrix.shape[1], 1)))
 
     def copy(block: int) -> None:
         columns[:, block * step : (block + 1) * step] = matrix[block * step : (block + 1) * step].T
@@ -62,9 +62,13 @@ def _classes(given: Iterable[Any] | None, names: list[Any] | None, found: list[A
     if given is not None:
         classes = tuple(label.item() if isinstance(label, np.generic) else label for label in given)
         if len(set(classes)) != columns or len(classes) != columns:
-            raise InputError(f"classes is {listing(classes)}, but scores has {columns} columns. Name each one's class once.")
+            raise InputError(
+                f"classes is {listing(classes)}, but scores has {columns} columns. Name each one's class once."
+            )
         if names and set(names) == set(classes) and tuple(names) != classes and names != list(range(columns)):
-            raise InputError(f"classes is {listing(classes)}, but the columns are named {listing(names)}. Leave classes out.")
+            raise InputError(
+                f"classes is {listing(classes)}, but the columns are named {listing(names)}. Leave classes out."
+            )
         return classes
     by_text = {str(label): label for label in found}
     if names and set(by_text) <= set(map(str, names)):
@@ -101,7 +105,9 @@ def read_classes(
     selection = RowSelection(reader, design["weights"], design["counts"], design["clusters"], missing)
     found, codes = sorted_codes(selection.column(label_column))
     # Labels of omitted rows still tell which column is which.
-    classes = _classes(classes, names, found if codes.size == label_column.values.size else label_column.distinct(), len(columns))
+    classes = _classes(
+        classes, names, found if codes.size == label_column.values.size else label_column.distinct(), len(columns)
+    )
     place = {label: index for index, label in enumerate(classes)}
     if unknown := [label for label in found if label not in place]:
         raise InputError(f"labels holds {listing(unknown)}, which classes lacks. It lists {listing(classes)}.")
@@ -110,5 +116,8 @@ def read_classes(
         np.array([place[label] for label in found], np.int64)[codes],
         [selection.rows(column.values if are_copies else column.values.copy()) for column in columns],
         selection.design.copy(),
-        [selection.omitted(label_column, label_column.equals(label)) if selection.omits else Omitted() for label in classes],
+        [
+            selection.omitted(label_column, label_column.equals(label)) if selection.omits else Omitted()
+            for label in classes
+        ],
     )

@@ -28,6 +28,7 @@ class Column:
     name: str | None = None  # its own name, if it has one
     role: str = ""  # the argument that it was passed as
     locate: Callable[[int], str] = _at_index
+    is_whole: bool = True  # False for one block of a longer column, whose counts would mislead
 
     @property
     def subject(self) -> str:
@@ -56,6 +57,8 @@ class Column:
     def first(self, flags: Flags) -> str:
         """How many rows are flagged, and which comes first."""
         where = self.locate(int(flags.argmax()))
+        if not self.is_whole:
+            return f"a row, at {where}"
         return f"{np.count_nonzero(flags):,} of {flags.size:,} rows, first at {where}"
 
 

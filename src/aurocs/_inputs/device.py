@@ -42,7 +42,8 @@ def _on_device(
     xp = namespace(model.scores)
     if "float64" not in xp.__array_namespace_info__().dtypes(device=device):
         return None
-    scores, labels, weights, counts = (c if c is None else xp.reshape(plain_tensor(c), (-1,)) for c in columns)
+    flat: list[Any] = [c if c is None else xp.reshape(plain_tensor(c), (-1,)) for c in columns]
+    scores, labels, weights, counts = flat
     if not xp.isdtype(scores.dtype, ("real floating", "signed integer")) or bool(xp.any(xp.isnan(scores))):
         return None
     labels = xp.astype(labels, xp.int8) if labels.dtype == xp.bool else labels

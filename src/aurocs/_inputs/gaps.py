@@ -40,7 +40,7 @@ def find_gaps(columns: list[Column], missing: Missing) -> Flags | None:
     gaps = None
     for column in columns:
         values = column.values
-        if values.dtype.kind == "f" and kernel_for(values).has_nan(values):
+        if values.dtype.kind == "f" and not kernel_for(values).is_finite(values):
             column.missing = np.isnan(values) if column.missing is None else column.missing | np.isnan(values)
         if column.missing is None or not column.missing.any():
             column.missing = None

@@ -38,3 +38,10 @@ def read_counts(column: Column) -> Ints:
     if values.size and (float(values.max()) >= MAX_TOTAL_COUNT or values.sum(dtype=float) >= MAX_TOTAL_COUNT):
         raise InputError(f"{column.subject} adds up to 2^62 or more, over the limit. Pass it as weights=.")
     return values.astype(np.int64, copy=False)
+
+
+def read_probabilities(column: Column) -> Floats:
+    values = read_weights(column)
+    if (over := values > 1).any():
+        raise InputError(f"{column.subject} is above 1 in {column.first(over)}. Give probabilities, not percentages.")
+    return values

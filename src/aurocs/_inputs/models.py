@@ -44,5 +44,14 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Mod
     return list(models.values())
 
 
+def one_or_more_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Model]:
+    is_list = isinstance(scores, list | tuple) and scores and all(isinstance(name, str) for name in scores)
+    if isinstance(scores, Mapping) or is_frame(scores) or (is_list and data is not None):
+        return named_models(scores, data, direction, order)
+    if is_column_name(scores, data):
+        return named_models([scores], data, direction, order)
+    return [Model(scores, direction, order)]
+
+
 def _for(name: Any, option: Any) -> Any:
     return option.get(name) if isinstance(option, Mapping) else option

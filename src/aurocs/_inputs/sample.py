@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError, UndefinedROCError
-from aurocs._base.text import listing, plural
-from aurocs._base.types import Array, ColumnLike, DeviceArray, Direction, Flags, Ints, Missing
+from aurocs._base.text import plural
+from aurocs._base.types import Array, ColumnLike, DeviceArray, Flags, Ints, Missing
 from aurocs._inputs.column import Column, factorize
-from aurocs._inputs.convert import is_frame
-from aurocs._inputs.frames import ColumnReader, frame_columns, is_column_name
+from aurocs._inputs.frames import ColumnReader
 from aurocs._inputs.gaps import Omitted, find_gaps
 from aurocs._inputs.keys import Grouping, group_rows, read_keys
 from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_counts, read_weights
 from aurocs._inputs.models import Model
 from aurocs._inputs.scores import Scores, rankable
-
 
 _NONE_OMITTED = Omitted()
 
@@ -63,9 +60,7 @@ class RowSelection:
         weight_column, self._counts = reader.optional(weights, "weights"), reader.optional(counts, "counts")
         cluster_column = reader.optional(clusters, "clusters")
         self._gaps = find_gaps(reader.columns, missing)
-        self._design = Design(
-            weight_column and read_weights(weight_column), self._counts and read_counts(self._counts)
-        )
+        self._design = Design(weight_column and read_weights(weight_column), self._counts and read_counts(self._counts))
         kept = None if self._gaps is None else ~self._gaps
         for masses in (self._design.weights, self._design.counts):
             if masses is not None and not masses.all():

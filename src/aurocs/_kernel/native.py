@@ -19,7 +19,7 @@ _WIDENED = {
     for wide, narrows in {"f8": "f8", "f4": "f4 f2", "i8": "i8 u4", "u8": "u8", "i4": "i4 i2 i1 u2 u1 ?"}.items()
     for narrow in narrows.split()
 }
-_KEY_TYPES = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
+_KEY_TYPES: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
 
 
 def accepts(values: object) -> bool:
@@ -52,8 +52,8 @@ def _classes(values: Array, starts: list[int], index: int) -> tuple[Array, Array
     return values[middle:end], values[first:middle]
 
 
-def has_nan(values: Array) -> bool:
-    return _native.has_nan(_plain(values), thread_count(values.size))
+def is_finite(values: Array) -> bool:
+    return _native.is_finite(_plain(values), thread_count(values.size))
 
 
 def mark_ones(labels: Array) -> Flags | None:

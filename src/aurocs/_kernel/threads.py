@@ -13,15 +13,16 @@ _ROWS_PER_TASK = 250_000
 _SMALLEST_SHARED_ITEM = 5_000
 
 
-def thread_count(rows: int) -> int:
-    """The threads that work on this many rows deserves."""
-    if rows < 2 * _ROWS_PER_THREAD:
-        return 1
+def cpu_count() -> int:
+    """The CPUs that this process may use."""
     cpus = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     cap = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
-    if cap.isdecimal() and int(cap) > 0:
-        cpus = min(cpus, int(cap))
-    return min(cpus, rows // _ROWS_PER_THREAD)
+    return min(cpus, int(cap)) if cap.isdecimal() and int(cap) > 0 else cpus
+
+
+def thread_count(rows: int) -> int:
+    """The threads that work on this many rows deserves."""
+    return 1 if rows < 2 * _ROWS_PER_THREAD else min(cpu_count(), rows // _ROWS_PER_THREAD)
 
 
 def parallel_map(work: Callable[[int], Result], items: int, rows: int) -> list[Result]:

@@ -19,8 +19,8 @@ def namespace(values: DeviceArray) -> Any:
     return array_namespace(values)
 
 
-def has_nan(values: Array) -> bool:
-    return bool(np.isnan(values).any())
+def is_finite(values: Array) -> bool:
+    return bool(np.isfinite(values).all())
 
 
 def mark_ones(labels: DeviceArray) -> DeviceArray | None:
@@ -94,9 +94,7 @@ def _sum_runs(values: DeviceArray, opens: DeviceArray) -> DeviceArray:
     return values[opens]
 
 
-def sum_scores(
-    scores: DeviceArray, descending: bool, *columns: DeviceArray
-) -> tuple[DeviceArray, list[DeviceArray]]:
+def sum_scores(scores: DeviceArray, descending: bool, *columns: DeviceArray) -> tuple[DeviceArray, list[DeviceArray]]:
     """The distinct scores in order, and each column's sum at each of them."""
     order, distinct, opens = _sort(scores, descending)
     return distinct, [_sum_runs(namespace(scores).take(column, order), opens) for column in columns]

@@ -16,7 +16,7 @@ MOST_DRAWS = 100_000_000
 def default_grid(tally: Tally) -> Floats:
     """Even steps, and geometric ones near 0, where the curve is steep and a log axis looks."""
     smallest = max(1 / effective_sizes(tally)[1], 1e-9)
-    near_zero = np.geomspace(smallest, 0.02, 40) if smallest < 0.005 else []
+    near_zero = np.geomspace(smallest, 0.02, 40) if smallest < 0.005 else np.zeros(1)
     return np.union1d(np.arange(201) / 200, near_zero)
 
 

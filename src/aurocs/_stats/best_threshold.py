@@ -24,11 +24,15 @@ class Goal:
     constraints: dict[str, float]
 
     @classmethod
-    def checked(cls, criterion: str | None, cost_fp: float | None, cost_fn: float | None, **limits: float | None) -> Self:
+    def checked(
+        cls, criterion: str | None, cost_fp: float | None, cost_fn: float | None, **limits: float | None
+    ) -> Self:
         constraints = {name: number(name, limit, 0, 1) for name, limit in limits.items() if limit is not None}
         has_costs = cost_fp is not None or cost_fn is not None
         if criterion is None:
-            criterion = "cost" if has_costs else "tnr" if "min_tpr" in constraints else "tpr" if constraints else "youden"
+            criterion = (
+                "cost" if has_costs else "tnr" if "min_tpr" in constraints else "tpr" if constraints else "youden"
+            )
         if one_of("criterion", criterion, CRITERIA) != "cost":
             if has_costs:
                 raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.text import exact
-from aurocs._base.types import Floats
+from aurocs._base.types import Array, Floats
 from aurocs._stats.hull import hull
 from aurocs._stats.pairs import dot
 from aurocs._stats.rates import divide
@@ -119,7 +119,7 @@ def _logistic_fit(tally: Tally, columns: list[Floats], offset: Floats | float) -
     return Coefficient()
 
 
-def _standard_error(tally: Tally, inverse: Floats, design: Floats, fitted: Floats) -> float:
+def _standard_error(tally: Tally, inverse: Array, design: Floats, fitted: Floats) -> float:
     if not tally.weighted and tally.clusters is None and tally.set_prevalence is None:
         return math.sqrt(inverse[-1, -1] / (tally.positives.total + tally.negatives.total))
     pull, (prevalence, rest) = inverse[-1] @ design, tally.class_shares

@@ -20,8 +20,10 @@ def fits_float64(scores: Array) -> bool:
         return True
     if scores.dtype.kind in "iu":
         return max(-int(scores.min()), int(scores.max())) <= 2**53
-    return scores.dtype != object and bool((np.abs(scores) <= np.finfo(float).max).all()) and (
-        bool((scores.astype(np.float64) == scores).all())
+    return (
+        scores.dtype != object
+        and bool((np.abs(scores) <= np.finfo(float).max).all())
+        and (bool((scores.astype(np.float64) == scores).all()))
     )
 
 

@@ -58,7 +58,9 @@ class Evidence:
 
     def padded(self) -> "Evidence":
         """With half an effective case added to each cell, for intervals that a zero would break."""
-        cases = np.where(IS_POSITIVE, *(1 / self.covariance(1.0 * side, 1.0 * side) for side in (IS_POSITIVE, ~IS_POSITIVE)))
+        cases = np.where(
+            IS_POSITIVE, *(1 / self.covariance(1.0 * side, 1.0 * side) for side in (IS_POSITIVE, ~IS_POSITIVE))
+        )
         plain = Evidence.of_counts(Counts(*(self.shares * cases + 0.5)))
         return Evidence(plain.shares, self.sizes, plain.products, self.is_plain)
 

@@ -45,5 +45,5 @@ def corrected(rate: str, apparent: float, optimism: float) -> float:
 def point_limits(tally: Tally, points: Ints, confidence_level: float) -> Ints:
     """Percentile limits that are points themselves, the one with the lower threshold first."""
     tail = (1 - confidence_level) / 2
-    limits = np.array([np.quantile(points, tail, method="lower"), np.quantile(points, 1 - tail, method="higher")])
+    limits: Ints = np.array([np.quantile(points, tail, method="lower"), np.quantile(points, 1 - tail, method="higher")])
     return limits[::-1] if tally.direction == "higher" else limits

@@ -7,6 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import exactly_one, number, one_of
 from aurocs._base.errors import InputError
+from aurocs._base.types import Floats
 from aurocs._stats.curve import points
 from aurocs._stats.pairs import dot
 from aurocs._stats.rates import divide
@@ -32,7 +33,9 @@ class PartialArea:
         return cls(axis, low, high, one_of("scale", scale, ("raw", "mean", "mcclish")))
 
     def __call__(self, tally: Tally) -> float:
-        fpr, tpr = points(tally)
+        return self.under(*points(tally))
+
+    def under(self, fpr: Floats, tpr: Floats) -> float:
         x, y = (fpr, tpr) if self.axis == "fpr" else (tpr, 1 - fpr)
         near = slice(np.searchsorted(x, self.low, side="right") - 1, np.searchsorted(x, self.high) + 1)
         x, y = x[near], y[near]

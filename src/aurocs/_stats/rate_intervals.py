@@ -56,7 +56,7 @@ def proportion_limits(rate: float, size: float, confidence_level: float, method:
         from scipy.special import betaincinv
 
         tail = (1 - confidence_level) / 2
-        low, high = float(betaincinv(hits, size - hits + 1, tail)), float(betaincinv(hits + 1, size - hits, 1 - tail))
+        low, high = (float(betaincinv(hits, size - hits + 1, tail)), float(betaincinv(hits + 1, size - hits, 1 - tail)))
     return 0.0 if rate == 0 else max(low, 0.0), 1.0 if rate == 1 else min(high, 1.0)
 
 
@@ -75,7 +75,9 @@ class RateIntervals:
             # F1 is a monotone function of TP / (TP + FP + FN).
             return self._proportion(["tp"], ["fp", "fn"])[0].through(lambda j: 2 * j / (1 + j), (2 - value) ** 2 / 2)
         if self.method is not None:
-            raise InputError(f"method={self.method!r} is for plain proportions, which {rate} is not here. Leave it out.")
+            raise InputError(
+                f"method={self.method!r} is for plain proportions, which {rate} is not here. Leave it out."
+            )
         if not self.evidence.sizes.all() or math.isnan(value):
             return UNDEFINED
         if rate in _RATIOS:
@@ -162,8 +164,10 @@ class RateIntervals:
 
         def slopes(evidence: Evidence) -> Floats:
             cells, step = evidence.shares * evidence.sizes, 1e-5
-            moved = [[self._value(rate, Counts(*(cells * (1 + h * unit)))) for h in (step, -step)] for unit in np.eye(4)]
-            return np.array([up - down for up, down in moved]) / (2 * step * evidence.shares)
+            moved = [
+                [self._value(rate, Counts(*(cells * (1 + h * unit)))) for h in (step, -step)] for unit in np.eye(4)
+            ]
+            return divide([up - down for up, down in moved], 2 * step * evidence.shares)
 
         evidence = self.evidence
         if not evidence.shares.all() or not evidence.variance(slopes(evidence)):

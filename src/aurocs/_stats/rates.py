@@ -57,9 +57,7 @@ def _proportion(name: str) -> Rate:
     return rate
 
 
-tpr, fpr, tnr, fnr, ppv, npv, fdr, false_omission_rate, accuracy, prevalence, flag_rate = map(
-    _proportion, PROPORTIONS
-)
+tpr, fpr, tnr, fnr, ppv, npv, fdr, false_omission_rate, accuracy, prevalence, flag_rate = map(_proportion, PROPORTIONS)
 
 
 def youden(c: Counts) -> Floats:

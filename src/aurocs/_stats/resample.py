@@ -36,7 +36,9 @@ class Plan:
         proportion("confidence_level", self.confidence_level)
 
     def keys(self, *stream: int) -> list[int]:
-        keys: list[int] = np.random.SeedSequence([self.seed, *stream]).generate_state(self.replicates, np.uint64).tolist()
+        keys: list[int] = (
+            np.random.SeedSequence([self.seed, *stream]).generate_state(self.replicates, np.uint64).tolist()
+        )
         return keys
 
     def limits(self, draws: Floats, tail: float | None = None) -> tuple[float, float]:
@@ -46,7 +48,9 @@ class Plan:
             return math.nan, math.nan
         tails = [tail := tail or (1 - self.confidence_level) / 2, 1 - tail]
         if np.isinf(draws).any():  # no interpolation reaches an infinity
-            return float(np.quantile(draws, tails[0], method="lower")), float(np.quantile(draws, tails[1], method="higher"))
+            return float(np.quantile(draws, tails[0], method="lower")), float(
+                np.quantile(draws, tails[1], method="higher")
+            )
         low, high = np.quantile(draws, tails).tolist()
         return low, high
 
@@ -55,7 +59,12 @@ class Plan:
         defined = draws[~np.isnan(draws)]
         error = float(defined.std(ddof=1)) if defined.size > 1 and np.isfinite(defined).all() else math.nan
         return Estimate(
-            value=value, low=low, high=high, standard_error=error, confidence_level=self.confidence_level, method="bootstrap"
+            value=value,
+            low=low,
+            high=high,
+            standard_error=error,
+            confidence_level=self.confidence_level,
+            method="bootstrap",
         )
 
 
@@ -128,7 +137,9 @@ def _row_draws(tallies: Sequence[Tally], rows: Rows, plan: Plan) -> tuple[Callab
 
 def _stratified(rows: Rows, plan: Plan) -> Callable[[int], Array]:
     weights, counts = rows.design.weights, 1 if rows.design.counts is None else rows.design.counts
-    urns = [(_Urn(members * counts), plan.keys(stream)) for stream, members in enumerate((rows.positive, ~rows.positive))]
+    urns = [
+        (_Urn(members * counts), plan.keys(stream)) for stream, members in enumerate((rows.positive, ~rows.positive))
+    ]
 
     def masses(index: int) -> Array:
         positives, negatives = (urn.draw(keys[index]) for urn, keys in urns)

@@ -48,11 +48,16 @@ def cross_aucs(tallies: Sequence[Tally]) -> Floats:
     return np.where([tally.negatives.total > 0 for tally in tallies], aucs, np.nan)
 
 
-def linked_equality_test(tallies: Sequence[Tally], samples: Sequence[Spread], clusters: Sequence[Ints]) -> HypothesisTest:
+def linked_equality_test(
+    tallies: Sequence[Tally], samples: Sequence[Spread], clusters: Sequence[Ints]
+) -> HypothesisTest:
     """For groups that share clusters. `clusters` maps each group's own cluster numbers to common ones."""
     from scipy.sparse import csr_array
 
-    terms = [cluster_sums(tally, placements(tally, each.auc)).sum(axis=0) for tally, each in zip(tallies, samples, strict=True)]
+    terms = [
+        cluster_sums(tally, placements(tally, each.auc)).sum(axis=0)
+        for tally, each in zip(tallies, samples, strict=True)
+    ]
     # Scaled so that each group keeps the variance that its own interval has.
     terms = [term * np.sqrt(divide(each.variance, dot(term, term))) for term, each in zip(terms, samples, strict=True)]
     rows = np.repeat(np.arange(len(terms)), [term.size for term in terms])

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from aurocs._base.types import Array
+from aurocs._base.types import Array, Direction
 from aurocs._stats import pairs
 from aurocs._stats.auc_inference import Spread
 from aurocs._stats.curve import running
+from aurocs._stats.merge import merge_tallies
 from aurocs._stats.tally import Side, Tally
 from aurocs._stats.variance import correction
 
@@ -39,8 +42,47 @@ class Summary(NamedTuple):
     spread: Spread
 
 
+class Piece(NamedTuple):
+    """A run of cells that no other range shares, or a single cell that another may."""
+
+    score: Any  # any one of its scores
+    content: Slice | Tally
+
+
+def _without_units(tally: Tally) -> Tally:
+    def plain(side: Side) -> Side:
+        if side.squares is None:
+            return side
+        return Side(side.masses * side.unit, side.size, side.cases, side.squares * side.unit**2)
+
+    return replace(tally, positives=plain(tally.positives), negatives=plain(tally.negatives))
+
+
+def cut_pieces(tally: Tally, totals: tuple[float, float]) -> list[Piece]:
+    """For a range whose first and last score may also lie in other ranges."""
+    size, pieces = tally.scores.size, []
+    for start, end in pairwise(sorted({0, 1, max(size - 1, 1), size})):
+        part = tally.between(start, end)
+        is_shared = start == 0 or end == size
+        pieces.append(Piece(part.scores.item(0), part if is_shared else summarise_slice(part, totals)))
+    return pieces
+
+
+def combine_pieces(pieces: Sequence[Piece], direction: Direction, totals: tuple[float, float]) -> Summary:
+    by_score: dict[Any, list[Any]] = {}
+    for piece in sorted(pieces, key=lambda piece: piece.score, reverse=direction == "higher"):
+        by_score.setdefault(piece.score, []).append(piece.content)
+    return combine_slices(
+        [
+            same[0] if isinstance(same[0], Slice) else summarise_slice(merge_tallies(same), totals)
+            for same in by_score.values()
+        ]
+    )
+
+
 def summarise_slice(tally: Tally, totals: tuple[float, float]) -> Slice:
-    """`totals` are the classes' masses over all slices. Weights must need no unit."""
+    """`totals` are the classes' masses over all slices."""
+    tally = _without_units(tally)
     tp, fp = (running(side.masses) for side in tally.sides)
     gaps = tp / (totals[0] or 1) - fp / (totals[1] or 1)
 

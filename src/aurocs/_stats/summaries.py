@@ -36,7 +36,10 @@ def columns(summaries: Sequence[Summary], confidence_level: float, method: str |
     """With one warning for all the rows whose interval is doubtful."""
     name, reasons = checked_method(method), [reason(each) for each in summaries]
     spreads = [each.spread for each in summaries]
-    bounds = [(math.nan,) * 2 if why else limits(each, confidence_level, name) for each, why in zip(spreads, reasons, strict=True)]
+    bounds = [
+        (math.nan,) * 2 if why else limits(each, confidence_level, name)
+        for each, why in zip(spreads, reasons, strict=True)
+    ]
     doubts = [None if why else caution(each, method) for each, why in zip(spreads, reasons, strict=True)]
     if doubtful := [doubt for doubt in doubts if doubt]:
         warn(

@@ -123,6 +123,21 @@ class Tally:
             rows=self.rows and replace(self.rows, cells=cell_of[self.rows.cells]),
         )
 
+    def between(self, start: int, end: int) -> "Tally":
+        """These cells alone, without their rows. Under weights, the rows are needed to count the cases."""
+
+        def part(side: Side, is_positive: bool) -> Side:
+            if side.squares is None:
+                return Side.counted(side.masses[start:end])
+            rows = self.rows
+            assert rows is not None
+            held = (rows.cells >= start) & (rows.cells < end) & (rows.positive == is_positive)
+            cases = np.count_nonzero(held) if rows.design.counts is None else rows.design.counts[held].sum()
+            masses = side.masses[start:end]
+            return Side(masses, float(masses.sum()), int(cases), side.squares[start:end], side.unit)
+
+        return Tally(self.scores[start:end], part(self.positives, True), part(self.negatives, False), self.direction)
+
     def run_starts(self, *, keep_positives: bool = False) -> Ints:
         """Starts that pool each run of one class, which leaves the curve's shape as it is."""
         kind = (self.positives.masses > 0) + np.int8(2) * (self.negatives.masses > 0)

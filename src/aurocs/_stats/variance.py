@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from aurocs._base.types import Floats, Ints
+from aurocs._base.types import Array, Floats, Ints
 from aurocs._stats.pairs import dot
 from aurocs._stats.tally import Rows, Side, Tally
 
@@ -62,7 +62,8 @@ def cluster_sums(tally: Tally, terms: Terms | None = None) -> Floats:
     rows, clusters = _rows(tally), _clusters(tally)
     parts = rows.masses() / np.where(rows.positive, tally.positives.total, tally.negatives.total)
     parts *= 1 if terms is None else _row_terms(rows, *terms)
-    return np.bincount(2 * clusters + ~rows.positive, parts, 2 * (clusters.max() + 1)).reshape(-1, 2).T
+    sums: Array = np.bincount(2 * clusters + ~rows.positive, parts, 2 * (clusters.max() + 1))
+    return sums.reshape(-1, 2).T
 
 
 def independent_units(tally: Tally) -> tuple[int, int]:

@@ -35,7 +35,7 @@ def venkatraman(one: Tally, other: Tally, plan: Plan) -> tuple[float, float]:
         to_first = swapped[owners] == [False, True]
         # Each rank is held once by each model. Where both land in one list, chance orders them.
         turn = reversed_rank[:, None]
-        pooled, to_first = np.where(turn, ranked[:, ::-1], ranked), np.where(turn, to_first[:, ::-1], to_first)
+        pooled, to_first = (np.where(turn, ranked[:, ::-1], ranked), np.where(turn, to_first[:, ::-1], to_first))
         return _distance(pooled[to_first], pooled[~to_first])
 
     observed = _distance(*ranked.T)

@@ -33,7 +33,7 @@ def write(stored: Stored, path: PathLike) -> None:
         raise InputError("These scores fit no 64-bit type, so they cannot be saved. Replace them by their ranks.")
     if not all(isinstance(grade, str | int | float) for grade in stored.grades or ()):
         raise InputError("Only grades that are text or numbers can be saved. Convert them to text.")
-    header = {
+    header: dict[str, Any] = {
         "name": stored.name,
         "grades": stored.grades,
         "omitted": stored.omitted._asdict(),
@@ -71,7 +71,16 @@ def read(path: PathLike) -> Stored:
             return _assemble(header, {name: archive[name] for name in header["arrays"]})
         except InputError:
             raise
-        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as e:
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            OSError,
+            EOFError,
+            LookupError,
+            TypeError,
+            ValueError,
+            RuntimeError,
+        ) as e:
             raise InputError(f"{shown} is damaged, or is not a saved curve ({e}). Save the curve again.") from e
 
 
@@ -85,7 +94,9 @@ def _assemble(header: dict[str, Any], arrays: dict[str, Array]) -> Stored:
         design = Design(arrays["row_weights"], arrays.get("row_counts"))
         rows = Rows(arrays["row_cells"], arrays["row_positive"], design)
     scores, first_scores = arrays["scores"], arrays.get("first_scores")
-    tally = Tally(scores, positives, negatives, header["direction"], rows, first_scores, header["form"], header["prevalence"])
+    tally = Tally(
+        scores, positives, negatives, header["direction"], rows, first_scores, header["form"], header["prevalence"]
+    )
     grades = None if header["grades"] is None else tuple(header["grades"])
     if not _is_sound(tally, grades):
         raise ValueError("its entries contradict each other")

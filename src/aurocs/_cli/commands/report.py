@@ -1,0 +1,115 @@
+"""All of it on one page that works offline."""
+
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from aurocs._analysis.build import curve_of, load
+from aurocs._base.checks import within_limit
+from aurocs._base.errors import InputError, collecting_warnings
+from aurocs._cli import options, terminal
+from aurocs._cli.files import Files, pairs, threshold_from
+from aurocs._cli.runner import Outcome
+from aurocs._cli.wording import for_command_line
+from aurocs._files.request import Request
+from aurocs._inputs.sample import Sample
+from aurocs._report.report import SUFFIXES, report_of
+
+
+def run(
+    files: Files,
+    as_json: bool,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="The .html page, or a .json file of its content.")
+    ] = None,
+    by: options.By = None,
+    threshold: Annotated[
+        list[str] | None,
+        Option(metavar="[COL=]T", help="The first or the named score's threshold, in place of the best. Repeatable."),
+    ] = None,
+    cost_fp: options.CostFP = None,
+    cost_fn: options.CostFN = None,
+    prevalence: options.Prevalence = None,
+    baseline: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="An earlier sample to test the first score against: a file with the same columns, or a saved .npz curve.",
+        ),
+    ] = None,
+    baseline_where: Annotated[
+        list[str] | None,
+        Option(metavar="COL=VALUE", help="As --where, for the baseline, to which --where does not apply."),
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    confidence_level: options.Level = 0.95,
+    replicates: options.Replicates = None,
+    seed: options.Seed = None,
+) -> Outcome:
+    """Write one self-contained page with the findings, curves, threshold, gains, segments and methods.
+
+    \b
+    Examples:
+      aurocs report loans.xlsx --label status --positive bad --score pd -o report.html
+      aurocs report 2026.csv --label bad --score pd --by region --baseline 2023.csv -o report.html
+    """
+    from aurocs._report.study import Origin, Settings
+
+    within_limit("scores in a report", len(files.score), "Report on fewer at a time.")
+    if output is None and not as_json:
+        raise InputError("Name the page with -o report.html, or print its content with --json.")
+    if baseline is None or baseline.lower().endswith(".npz"):
+        options.refuse_with("without a --baseline file of rows", baseline_where=baseline_where)
+    if output is not None:
+        files.check_output(output, SUFFIXES, [baseline] if baseline else [])
+    resampling = options.given(replicates=replicates, seed=seed)
+    settings = Settings(
+        prevalence=prevalence,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        title=title,
+        confidence_level=confidence_level,
+        **resampling,
+    )
+    sample, inputs = _read(files, files.request(by))
+    with collecting_warnings() as messages:
+        earlier, earlier_inputs = _baseline(files, baseline, baseline_where) if baseline else (None, [])
+    settings = replace(settings, threshold=_thresholds(files, threshold, sample), baseline=earlier)
+    origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs + earlier_inputs)
+    page = report_of(
+        sample, settings, origin, [f"In the baseline: {message}" for message in messages], for_command_line
+    )
+    if output is not None:
+        terminal.progress("Drawing")
+        page.save(output)
+    return Outcome(page.to_dict, lambda: terminal.say(*page.findings, "", f"Wrote {output}"))
+
+
+def _read(files: Files, request: Request) -> tuple[Sample, list[dict[str, str]]]:
+    with files.extract(request) as extract:
+        return extract.sample(), [source.fingerprint() for source in extract.sources]
+
+
+def _baseline(files: Files, path: str, where: list[str] | None) -> tuple[Any, list[dict[str, str]]]:
+    from aurocs._files.sources import Source
+
+    if path.lower().endswith(".npz"):
+        return load(path), [Source(path, Path(path)).fingerprint()]
+    earlier = replace(files, paths=[path], where=where)
+    request = earlier.request()
+    sample, inputs = _read(earlier, replace(request, scores=request.scores[:1]))
+    return curve_of(sample, sample.scores[0]), inputs
+
+
+def _thresholds(files: Files, given: list[str] | None, sample: Sample) -> dict[str, Any]:
+    grades, chosen = {scores.name: scores.grades for scores in sample.scores}, {}
+    named = [text if "=" in text[1:] else f"{files.score[0]}={text}" for text in given or ()]
+    for name, text in pairs("--threshold", named, "pd=0.05", files.score):
+        if (score := files.named("--threshold", name)) in chosen:
+            raise InputError(f"--threshold is given twice for {score!r}. Name each one's score, as in pd=0.05.")
+        chosen[score] = threshold_from(text, grades[score])
+    return chosen

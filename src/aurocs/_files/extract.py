@@ -1,0 +1,181 @@
+"""The wanted columns of several files, as a sample: whole, or in blocks that fit in memory."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from aurocs._base.atomic import PathLike
+from aurocs._base.checks import one_of, within_limit
+from aurocs._base.errors import InputError
+from aurocs._base.text import listing, suggestion
+from aurocs._base.types import Array
+from aurocs._files.engine import Engine, literals, trimmed
+from aurocs._files.formats import read_part
+from aurocs._files.header import fold
+from aurocs._files.levels import MISSING_WORDS, levels_of
+from aurocs._files.request import Field, Request, Score
+from aurocs._files.scan import CODED, Scan
+from aurocs._files.sources import Source, expand, open_source
+from aurocs._inputs.column import Column, from_codes, from_objects
+from aurocs._inputs.labels import positive_label
+from aurocs._inputs.models import Model
+from aurocs._inputs.sample import Sample, read_sample
+from aurocs._stats.merge import join_scores
+
+
+@contextmanager
+def _parsing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.OutOfMemoryException:
+        raise
+    except duckdb.Error as error:
+        cause = str(error).partition("\n")[0].partition("Error: ")[2].partition("Try ")[0].strip()
+        raise InputError(f"{name} is damaged or malformed: {cause or error} Mend it, or export it again.") from error
+
+
+class Extract:
+    def __init__(self, paths: PathLike | Iterable[PathLike], request: Request, engine: Engine) -> None:
+        within_limit("scores", len(request.scores), "Give fewer at a time.")
+        if request.decimal is not None:
+            one_of("decimal", request.decimal, (".", ","))
+        self._request, self._engine = request, engine
+        self.sources = [open_source(name, engine) for name in expand(paths)]
+        self._scans = [self._scan(source) for source in self.sources]
+        self._check_filters()
+        kept_words = {fold(word) for word in request.not_missing}
+        self._missing_words = {""} if all(scan.part.has_nulls for scan in self._scans) else MISSING_WORDS - kept_words
+        self._types: dict[Field, str] = {}
+        self._levels = {field: self._define_levels(field) for field in request.fields if field.kind in CODED}
+        labels = self._levels[request.label_field]
+        if any(label is not None for label in labels):  # once, because a block may not hold every label
+            positive_label(
+                sorted(set(labels) - {None}, key=str), request.positive, f"labels (column {request.label!r})"
+            )
+
+    def _scan(self, source: Source) -> Scan:
+        with _parsing(source.name):
+            part = read_part(source, self._request, self._engine)
+            try:
+                return Scan(part, self._request, self._engine)
+            except duckdb.InvalidInputException:
+                if part.mended is None:
+                    raise
+                return Scan(part.mended(), self._request, self._engine)
+
+    def _check_filters(self) -> None:
+        """A value that no row has is far more often a slip than a wish for no rows."""
+        for name, values in self._request.where.items():
+            for value in values:
+                if not any(scan.matches_any(name, value) for scan in self._scans):
+                    found = self._scans[0].values_of(name)
+                    raise InputError(
+                        f"No row has {value!r} in the column {name!r}.{suggestion(value, found)} It holds {listing(found)}."
+                    )
+
+    def _define_levels(self, field: Field) -> list[Any]:
+        spellings: Counter[str] = sum((scan.spellings[field] for scan in self._scans), Counter())
+        spellings = spellings or Counter([""])
+        self._types[field] = self._engine.new_name()
+        self._engine.rows(f"CREATE TYPE {self._types[field]} AS ENUM (SELECT unnest([{literals(spellings)}]))")
+        return levels_of(field, spellings, self._missing_words)
+
+    def _query(self, scan: Scan) -> str:
+        def cell(field: Field) -> str:
+            if field.kind == "number":
+                return scan.numbers[field]
+            if field.kind != "identifier":
+                return f"enum_code(TRY_CAST({scan.text(field)} AS {self._types[field]}))"
+            text = trimmed(scan.text(field))  # letter case is kept, since it tells some identifiers apart
+            return f"CASE WHEN lower({text}) NOT IN ({literals(self._missing_words)}) THEN {text} END"
+
+        return f"SELECT {', '.join(f'{cell(field)} AS f{at}' for at, field in enumerate(self._request.fields))} FROM {scan.rows}"
+
+    def sample(self) -> Sample:
+        """All the scores, on the rows that are complete on every one."""
+        return self._sample(self._whole_columns(), self._request.scores)
+
+    def samples(self) -> Iterator[Sample]:
+        """Each score by itself, so that a gap in one costs the others no row."""
+        columns = self._whole_columns()
+        return (self._sample(columns, [score]) for score in self._request.scores)
+
+    def _whole_columns(self) -> dict[Field, Column]:
+        parts = []
+        for scan in self._scans:
+            with _parsing(scan.part.name):
+                parts.append(self._engine.arrays(self._query(scan)))
+        starts = list(accumulate((len(part[0]) for part in parts), initial=0))
+        if not starts[-1]:
+            raise self.no_rows()
+
+        def locate(row: int) -> str:
+            index = bisect_right(starts, row) - 1
+            return self._scans[index].locate(row - starts[index])
+
+        return self._columns([_joined(pieces) for pieces in zip(*parts, strict=True)], locate, is_whole=True)
+
+    def no_rows(self) -> InputError:
+        if self._request.where:
+            return InputError("No row meets all the conditions of where= together. Relax one.")
+        return InputError(f"{self.sources[0].name} has a header but no rows. Give a row for each case.")
+
+    def blocks(self, size: int) -> Iterator[tuple[list[Sample], float]]:
+        """`samples` for each block, with the share of the work done. DuckDB keeps the rest, on disk if it must."""
+        for index, scan in enumerate(self._scans):
+            with _parsing(scan.part.name):
+                ((rows,),) = self._engine.rows(f"CREATE OR REPLACE TEMP TABLE cells AS {self._query(scan)}")
+            for first in range(0, rows, size):
+                arrays = self._engine.arrays(f"FROM cells WHERE rowid >= {first} AND rowid < {first + size}")
+                columns = self._columns(arrays, _shifted(scan.locate, first), len(self._scans) == 1 and rows <= size)
+                yield (
+                    [self._sample(columns, [score]) for score in self._request.scores],
+                    (index + min((first + size) / rows, 1)) / len(self._scans),
+                )
+
+    def _columns(self, arrays: list[Array], locate: Callable[[int], str], is_whole: bool) -> dict[Field, Column]:
+        columns = {field: self._column(field, array) for field, array in zip(self._request.fields, arrays, strict=True)}
+        for field, column in columns.items():
+            column.name, column.locate, column.is_whole = field.name, locate, is_whole
+        return columns
+
+    def _sample(self, columns: dict[Field, Column], scores: Sequence[Score]) -> Sample:
+        request = self._request
+        design: dict[str, Any] = {role: columns[field] for role, field in request.design_fields.items()}
+        return read_sample(
+            columns[request.label_field],
+            [Model(columns[score.field], score.direction, score.order) for score in scores],
+            positive=request.positive,
+            by=[columns[field] for field in request.key_fields] or None,
+            missing=request.missing,
+            **design,
+        )
+
+    def _column(self, field: Field, array: Array) -> Column:
+        if field.kind == "identifier":
+            return from_objects(array.tolist(), "clusters")
+        values, gaps = np.ma.getdata(array), np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
+        if field.kind == "number":
+            return Column(values if gaps is None else np.where(gaps, values.dtype.type(0), values), gaps)
+        # Spellings of one value share a code, and the last code stands for a missing value.
+        distinct = {level: code for code, level in enumerate(dict.fromkeys([*self._levels[field], None]))}
+        recoded = np.array([distinct[level] for level in self._levels[field]], np.min_scalar_type(len(distinct)))
+        codes = recoded.take(values, mode="clip")
+        return from_codes(codes if gaps is None else np.where(gaps, distinct[None], codes), list(distinct))
+
+
+def _shifted(locate: Callable[[int], str], first: int) -> Callable[[int], str]:
+    return lambda row: locate(first + row)
+
+
+def _joined(pieces: tuple[Array, ...]) -> Array:
+    if len(pieces) == 1:
+        return pieces[0]
+    gaps = np.concatenate([np.ma.getmaskarray(piece) for piece in pieces])
+    return np.ma.array(join_scores([np.ma.filled(piece, 0) for piece in pieces]), mask=gaps)

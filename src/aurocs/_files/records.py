@@ -1,0 +1,63 @@
+"""The formats whose columns have names of their own: Parquet and JSON Lines."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from aurocs._base.errors import InputError
+from aurocs._files.engine import Engine, file_literal, literal
+from aurocs._files.header import places_in, spelled_as
+from aurocs._files.part import Part
+from aurocs._files.sources import Source
+
+_NUMERIC = {
+    "BOOLEAN",
+    "FLOAT",
+    "DOUBLE",
+    *(f"{sign}{size}" for sign in ("", "U") for size in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")),
+}
+
+
+def read_parquet(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
+    path = file_literal(source.path)
+    relation = f"read_parquet({path}, hive_partitioning = false)"
+    names, types = zip(*(row[:2] for row in engine.rows(f"DESCRIBE FROM {relation}")), strict=True)
+    stored = [name for (name,) in engine.rows(f"SELECT name FROM parquet_schema({path}) OFFSET 1")]
+    # DuckDB renames a column that differs from another only in case. Nested columns spoil the stored list.
+    places = places_in(stored if len(stored) == len(names) else names, wanted, source.name)
+    typed = {name: types[place] for name, place in places.items() if types[place] in _NUMERIC}
+    return Part(
+        source.name,
+        f"{relation} AS stored({', '.join(f'c{place}' for place in range(len(names)))})",
+        {name: f"c{place}" if name in typed else f"c{place}::VARCHAR" for name, place in places.items()},
+        lambda index: f"row {index + 1:,}",
+        types=typed,
+        has_nulls=True,
+    )
+
+
+def read_json(source: Source, wanted: Sequence[str], is_array: bool, engine: Engine) -> Part:
+    shape = "array" if is_array else "newline_delimited"
+    relation = f"read_json_objects({file_literal(source.path)}, format = '{shape}', compression = 'uncompressed', hive_partitioning = false)"
+
+    def place(index: int) -> str:
+        if is_array:
+            return f"record {index + 1:,}"
+        with source.path.open("rb") as file:
+            return f"row {next(islice((line for line, text in enumerate(file, 1) if text.strip()), index, None)):,}"
+
+    shapes = engine.rows(f"SELECT DISTINCT json_keys(json), json_type(json) FROM {relation} ORDER BY ALL")
+    if odd := [kind for _, kind in shapes if kind != "OBJECT"]:
+        raise InputError(
+            f"{source.name} holds a JSON {odd[0].lower()} in place of a record. Give one object for each case."
+        )
+    cells = {}
+    for name in wanted:
+        spellings = {keys[at] for keys, _ in shapes if (at := spelled_as(keys, name, source.name)) is not None}
+        if not spellings:
+            places_in(list(dict.fromkeys(key for keys, _ in shapes for key in keys)), [name], source.name)
+        pointers = (
+            "/" + key.replace("~", "~0").replace("/", "~1")
+            for key in sorted(spellings, key=lambda key: (key != name, key))
+        )
+        cells[name] = f"coalesce({', '.join(f'json_extract_string(json, {literal(pointer)})' for pointer in pointers)})"
+    return Part(source.name, relation, cells, place, "json_keys(json) = []")

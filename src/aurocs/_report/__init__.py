@@ -1,0 +1,1 @@
+"""The report: its content, and that content as a page."""

@@ -1,0 +1,68 @@
+"""What runs on the executors: Arrow batches in, one small pickle out."""
+
+import pickle
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from aurocs._base.types import Direction
+from aurocs._inputs.sample import Design
+from aurocs._inputs.scores import Scores
+from aurocs._stats.build import rows_of_groups
+from aurocs._stats.slices import Piece, cut_pieces
+from aurocs._stats.stream import Stream
+
+SCHEMA = "result binary"
+
+
+def _packed(result: object) -> Iterator[Any]:
+    yield pa.record_batch({"result": pa.array([pickle.dumps(result)], pa.binary())})
+
+
+def _streams(batches: Iterable[Any], direction: Direction, max_points: int | None) -> dict[str, Stream]:
+    streams: dict[str, Stream] = defaultdict(lambda: Stream(direction, max_points))
+    for batch in batches:
+        columns = {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names if name != "group"}
+        members: dict[str, Any] = {"": slice(None)}
+        if "group" in batch.schema.names:
+            coded = batch["group"].dictionary_encode()
+            members = dict(
+                zip(
+                    coded.dictionary.to_pylist(),
+                    rows_of_groups(coded.indices.to_numpy(), len(coded.dictionary)),
+                    strict=False,
+                )
+            )
+        for group, rows in members.items():
+            part = {name: column[rows] for name, column in columns.items()}
+            streams[group].add_rows(
+                part["positive"], Scores(part["score"], direction), Design(part.get("weight"), part.get("count"))
+            )
+    return {group: stream for group, stream in streams.items() if not stream.is_empty}
+
+
+def summarise(batches: Iterable[Any], direction: Direction, totals: dict[str, tuple[float, float]]) -> Iterator[Any]:
+    """A few sums for each group in one range of scores."""
+    streams = _streams(batches, direction, None)
+    pieces: dict[str, list[Piece]] = {
+        group: cut_pieces(stream.tally(), totals[group]) for group, stream in streams.items()
+    }
+    return _packed(pieces)
+
+
+def sketch(batches: Iterable[Any], direction: Direction, max_points: int) -> Iterator[Any]:
+    return _packed(_streams(batches, direction, max_points).get("") or Stream(direction, max_points))
+
+
+def join_sketches(batches: Iterable[Any], direction: Direction, max_points: int) -> Iterator[Any]:
+    results = (result for batch in batches for result in batch["result"].to_pylist())
+    return _packed(joined(results, direction, max_points))
+
+
+def joined(results: Iterable[bytes], direction: Direction, max_points: int) -> Stream:
+    whole = Stream(direction, max_points)
+    for result in results:
+        whole.add_stream(pickle.loads(result))
+    return whole
