@@ -121,7 +121,7 @@ def compare_independent(
     >>> old = roc_from_counts([1, 2, 3], positives=[20, 30, 50], negatives=[500, 300, 200])
     >>> new = roc_from_counts([1, 2, 3], positives=[35, 30, 35], negatives=[500, 300, 200])
     >>> round(compare_independent(old, new).p_value, 3)
-    0.011
+    0.012
     """
     question = Question.checked(alternative, margin, confidence_level)
     curves = require_curve("first", first), require_curve("second", second)

@@ -136,9 +136,7 @@ class Groups(Result, Mapping[Any, ROC]):
             tallies, clusters = [self._tallies[at] for at in places], [self._clusters[at] for at in places]
             test = segments.linked_equality_test(tallies, samples, clusters)
         if test.p_value >= 0 and (small := sum(sample.is_small for sample in samples)):
-            warn(
-                f"{small:,} of {len(samples):,} groups are too small for their variances, so the test rejects too often."
-            )
+            warn(f"{small:,} of {len(samples):,} groups are small, so the test of equal AUCs rejects too often.")
         return test
 
     def decomposition(self) -> Decomposition:

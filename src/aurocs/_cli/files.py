@@ -27,7 +27,7 @@ _FORMATS = "CSV or TSV (also gzipped), Parquet, Excel or JSON Lines: files, a gl
 
 @dataclass(frozen=True)
 class Files:
-    paths: Annotated[list[str], Argument(metavar="FILE...", help=_FORMATS)]
+    paths: Annotated[list[str], Argument(metavar="FILE", help=_FORMATS)]
     label: Annotated[str, Option(metavar="COL", help="The column of true classes.")]
     score: Annotated[list[str], Option(metavar="COL", help="A column of scores. Repeatable.")]
     positive: Annotated[
@@ -73,7 +73,8 @@ class Files:
             if fold(score) == fold(name):
                 return score
         raise InputError(
-            f"{flag} names {name!r}, which is not a --score.{suggestion(name, self.score)} The scores are {listing(self.score)}."
+            f"{flag} names {name!r}, which is not a --score.{suggestion(name, self.score)} "
+            f"The scores are {listing(self.score)}."
         )
 
     def request(self, by: Sequence[str] | None = None) -> Request:

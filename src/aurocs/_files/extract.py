@@ -76,7 +76,8 @@ class Extract:
                 if not any(scan.matches_any(name, value) for scan in self._scans):
                     found = self._scans[0].values_of(name)
                     raise InputError(
-                        f"No row has {value!r} in the column {name!r}.{suggestion(value, found)} It holds {listing(found)}."
+                        f"No row has {value!r} in the column {name!r}.{suggestion(value, found)} "
+                        f"It holds {listing(found)}."
                     )
 
     def _define_levels(self, field: Field) -> list[Any]:
@@ -95,7 +96,8 @@ class Extract:
             text = trimmed(scan.text(field))  # letter case is kept, since it tells some identifiers apart
             return f"CASE WHEN lower({text}) NOT IN ({literals(self._missing_words)}) THEN {text} END"
 
-        return f"SELECT {', '.join(f'{cell(field)} AS f{at}' for at, field in enumerate(self._request.fields))} FROM {scan.rows}"
+        cells = ", ".join(f"{cell(field)} AS f{at}" for at, field in enumerate(self._request.fields))
+        return f"SELECT {cells} FROM {scan.rows}"
 
     def sample(self) -> Sample:
         """All the scores, on the rows that are complete on every one."""

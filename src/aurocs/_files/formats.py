@@ -32,7 +32,10 @@ def _read_text(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
     with source.path.open("rb") as file:
         start = file.read(4096)
     if b"\0" in start:
-        raise InputError(f"{source.name} is not text. Give CSV, TSV, Parquet, Excel or JSON Lines.")
+        raise InputError(
+            f"{source.name} is not CSV, TSV, Parquet, Excel or JSON Lines. If it is UTF-16 with no byte-order "
+            'mark, pass encoding="utf-16-le".'
+        )
     if json := re.match(rb'\s*(\[\s*)?\{\s*["}]', start):
         return read_json(source, wanted, bool(json[1]), engine)
     return read_delimited(source, wanted, engine)

@@ -22,7 +22,10 @@ def _pattern(mark: str, other: str) -> str:
 def is_unusual(cell: str) -> str:
     """Whether DuckDB's own cast might misread the cell. It takes 1_000 and +-1, and rounds without a word."""
     number = f"TRY_CAST({cell} AS DOUBLE)"
-    suspect = f"NOT abs({number}) < {_EXACT} OR contains({cell}, '_') OR prefix({cell}, '+') OR ({number} = 0 AND strlen({cell}) > 5)"
+    suspect = (
+        f"NOT abs({number}) < {_EXACT} OR ({number} = 0 AND strlen({cell}) > 5) "
+        f"OR contains({cell}, '_') OR contains({cell}, '+-')"
+    )
     return f"CASE WHEN coalesce({suspect}, true) THEN lower({trimmed(cell)}) NOT IN ({_MISSING}) END"
 
 
@@ -74,7 +77,8 @@ class NumberColumn:
 
     def _exactly(self, digits: str) -> str:
         number, whole = plain(digits), f"regexp_full_match({digits}, '[+-]?\\d+')"
-        rounds = f"CASE WHEN abs({number}) >= {_EXACT} THEN {whole} AND TRY_CAST({digits} AS HUGEINT) != TRY_CAST({number} AS HUGEINT) END"
+        changes = f"TRY_CAST({digits} AS HUGEINT) != TRY_CAST({number} AS HUGEINT)"
+        rounds = f"CASE WHEN abs({number}) >= {_EXACT} THEN {whole} AND {changes} END"
         leaves_range = f"CASE WHEN isinf({number}) OR {number} = 0 THEN regexp_matches({digits}, '^[^e]*[1-9]') END"
         is_rounded, is_out_of_range = self._any([rounds, leaves_range])
         if is_out_of_range:

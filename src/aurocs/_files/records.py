@@ -37,7 +37,8 @@ def read_parquet(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
 
 def read_json(source: Source, wanted: Sequence[str], is_array: bool, engine: Engine) -> Part:
     shape = "array" if is_array else "newline_delimited"
-    relation = f"read_json_objects({file_literal(source.path)}, format = '{shape}', compression = 'uncompressed', hive_partitioning = false)"
+    options = f"format = '{shape}', compression = 'uncompressed', hive_partitioning = false"
+    relation = f"read_json_objects({file_literal(source.path)}, {options})"
 
     def place(index: int) -> str:
         if is_array:

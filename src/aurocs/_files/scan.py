@@ -88,7 +88,7 @@ class Scan:
                     "key": "Group by a column with fewer, not by an identifier.",
                 }
                 raise InputError(
-                    f"The column {field.name!r} of {self.part.name} has more distinct values than the limit of {limit:,}. "
+                    f"The column {field.name!r} of {self.part.name} is over the limit of {limit:,} distinct values. "
                     + fix.get(field.kind, "Leave out order= for a score that is a number.")
                 )
 

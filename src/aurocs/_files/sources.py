@@ -19,7 +19,8 @@ from aurocs._base.text import suggestion
 from aurocs._files.engine import Engine
 
 _SAMPLE_BYTES = 2**21
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# In order of trust: nearly any bytes are valid Windows-1252, and UTF-16 counts only with its mark.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,10 @@ def expand(paths: PathLike | Iterable[PathLike]) -> list[str]:
                 f"No file matches {name!r}.{suggestion(os.path.basename(name), neighbours) or ' Check the path.'}"
             )
         found += matches
-    if len({os.path.realpath(name) for name in found}) < len(found) or not found:
-        raise InputError(
-            f"{'A file is named twice, so its rows would count twice' if found else 'No file is named'}. Name each once."
-        )
+    if not found:
+        raise InputError("path is empty. Name at least one file.")
+    if len({os.path.realpath(name) for name in found}) < len(found):
+        raise InputError("A file is named twice, so its rows would count twice. Name each once.")
     return found
 
 
@@ -119,13 +120,13 @@ def _detect_encoding(source: Source) -> str:
 
     with source.path.open("rb") as file:
         sample = _whole_characters(file)
-    # A table is not prose, so no mix of symbols may count against an encoding that decodes it.
-    best = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
-    if best is None:
+    # A table is not prose, so how much it looks like a language must neither rule out nor rank an encoding.
+    valid = [match.encoding for match in from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)]
+    if not valid:
         raise InputError(
             f"{source.name} is not UTF-8, UTF-16 or Windows-1252 text. If it is text, name its encoding with encoding=."
         )
-    return best.encoding
+    return min(valid, key=_ENCODINGS.index)
 
 
 def _whole_characters(file: IO[bytes]) -> bytes:

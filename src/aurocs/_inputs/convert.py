@@ -155,8 +155,8 @@ def _from_arrow_like(value: Any, role: str) -> Column:
         filled = series if nulls is None else series.fill_null(False if dtype == nw.Boolean else 0)
         column = Column(filled.to_numpy(), nulls)
     elif dtype in (nw.String, nw.Categorical, nw.Enum) and series.null_count() < len(series):
-        ordered = dtype == nw.Enum
-        levels = (series.cat.get_categories() if ordered else series.drop_nulls().unique()).to_list()
+        ordered = isinstance(dtype, nw.Enum)
+        levels = list(dtype.categories) if isinstance(dtype, nw.Enum) else series.drop_nulls().unique().to_list()
         coded = series.cast(nw.String).replace_strict(levels, list(range(len(levels))), return_dtype=nw.Int64)
         column = from_codes(coded.fill_null(-1).to_numpy(), levels, ordered=ordered)
     else:

@@ -17,6 +17,9 @@ from aurocs._inputs.sample import Design, Sample, read_sample
 from aurocs._inputs.scores import Scores, checked_direction
 from aurocs._kernel.twin import namespace
 
+# Apple's GPUs have no float64, and share their memory with the host anyway.
+_HOST_DEVICES = ("cpu", "mps", "TFRT_CPU")
+
 
 def read_in_place(labels: ColumnLike, model: Model, **options: Any) -> Sample:
     """As `read_sample` for one score, but tensors on an accelerator are not copied to the host."""
@@ -32,8 +35,7 @@ def _on_device(
 ) -> Sample | None:
     checked_missing(missing)
     device = model.scores.device
-    # Apple's GPUs have no float64, and share their memory with the host anyway.
-    if str(device).startswith(("cpu", "mps", "TFRT_CPU")) or not (positive is None or is_number(positive)):
+    if str(device).startswith(_HOST_DEVICES) or not (positive is None or is_number(positive)):
         return None
     columns = [model.scores, labels, weights, counts]
     shapes = {model.scores.shape[:1], (*model.scores.shape[:1], 1)} - {(), (0,), (0, 1)}

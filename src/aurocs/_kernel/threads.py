@@ -2,8 +2,9 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -31,13 +32,26 @@ def parallel_map(work: Callable[[int], Result], items: int, rows: int) -> list[R
     if threads < 2 or rows < items * _SMALLEST_SHARED_ITEM:
         return [work(item) for item in range(items)]
 
-    from concurrent.futures import ThreadPoolExecutor
+    results: list[Any] = [None] * items
+    failures: list[BaseException] = []
+    # Short tasks, so that the threads finish together and Ctrl-C waits for little.
+    step = max(1, min(items * _ROWS_PER_TASK // rows, items // (16 * threads)))
+    tasks = iter(range(0, items, step))
 
-    # Short tasks, so that Ctrl-C waits for little: `map` cancels those that have not begun.
-    step = max(1, min(items * _ROWS_PER_TASK // rows, items // (4 * threads)))
+    def run() -> None:
+        try:
+            while not failures and (first := next(tasks, None)) is not None:
+                results[first : first + step] = [work(item) for item in range(first, min(first + step, items))]
+        except BaseException as failure:
+            failures.append(failure)
 
-    def run(first: int) -> list[Result]:
-        return [work(item) for item in range(first, min(first + step, items))]
-
-    with ThreadPoolExecutor(threads) as pool:
-        return [result for task in pool.map(run, range(0, items, step)) for result in task]
+    # The calling thread works too, and no task is queued ahead, which is what a pool cannot offer.
+    helpers = [threading.Thread(target=run, daemon=True) for _ in range(threads - 1)]
+    for helper in helpers:
+        helper.start()
+    run()
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures[0]
+    return results

@@ -75,7 +75,7 @@ def _segments(model: Model, level: float) -> Entry:
 def _baseline(curve: ROC, baseline: ROC, level: float) -> Entry:
     if baseline.direction != curve.direction:
         raise InputError(
-            f"The baseline's direction is {baseline.direction!r}, but the score's is {curve.direction!r}. Use one for both."
+            f"The baseline's direction is {baseline.direction!r}, and the score's is not. Use one for both."
         )
     return {
         "auc": baseline.auc,

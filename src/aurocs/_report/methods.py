@@ -20,7 +20,7 @@ def methods(
         "The area under the ROC curve (AUC) is the share of pairs of a positive and a negative that the score orders "
         "correctly, with ties counted one half (Bamber 1975). The Gini coefficient is 2 AUC - 1, and KS is the largest "
         "gap between the true and the false positive rate.": True,
-        f"The {shown} confidence intervals of the AUC use the variance of DeLong, DeLong and Clarke-Pearson (1988).": True,
+        f"The {shown} intervals of the AUC use the variance of DeLong, DeLong and Clarke-Pearson (1988).": True,
         "Where a sample was too small for that interval, a score interval is also given: Newcombe's (2006) method 5, "
         "with its variance scaled to the data by a rule of aurocs that has not been published.": has("small_sample_auc")
         or any(row["small_sample"] for model in models if model["segments"] for row in model["segments"]["groups"]),

@@ -47,7 +47,8 @@ def span(low: float, high: float, digits: int = 4) -> str:
 
 
 def with_limits(estimate: Entry) -> str:
-    return f"{estimate['value']:.3f} ({level(estimate['confidence_level'])} CI {span(estimate['low'], estimate['high'], 3)})"
+    limits = span(estimate["low"], estimate["high"], 3)
+    return f"{estimate['value']:.3f} ({level(estimate['confidence_level'])} CI {limits})"
 
 
 def sizes(model: Entry) -> str:
@@ -63,7 +64,8 @@ def ranking(model: Entry) -> str:
         f"it ranks a random positive ahead of a random negative {percent(auc['value'])} of the time."
     )
     if small:
-        text += f" The sample is too small for that interval; rely on the score interval, {span(small['low'], small['high'], 3)}."
+        limits = span(small["low"], small["high"], 3)
+        text += f" The sample is too small for that interval; rely on the score interval, {limits}."
     trusted = small or auc
     if trusted["high"] < 0.5:
         return text + " That is worse than chance, so check its direction."
@@ -111,7 +113,8 @@ def homogeneity(segments: Entry) -> str:
     if test is None or math.isnan(test["p_value"]):
         return f"The groups of {by} are too few or too small to test whether their AUCs differ."
     freedom = plural(int(test["degrees_of_freedom"]), "degree")
-    return f"Test that the AUC is the same in every group of {by}: chi-square {test['statistic']:.2f} on {freedom} of freedom, {p_clause(test['p_value'])}."
+    outcome = f"chi-square {test['statistic']:.2f} on {freedom} of freedom, {p_clause(test['p_value'])}"
+    return f"Test that the AUC is the same in every group of {by}: {outcome}."
 
 
 def change(name: str, baseline: Entry, confidence_level: float) -> str:

@@ -67,8 +67,8 @@ class Report(Result):
         return "\n".join([f"<Report {self._content['title']!r}>", *self.findings])
 
     def _repr_html_(self) -> str:
-        style = "width: 100%; height: 80vh; border: 0"
-        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(self._page)}"></iframe>'
+        frame = 'title="Report" sandbox="allow-scripts" style="width: 100%; height: 80vh; border: 0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self._page)}"></iframe>'
 
 
 def report(

@@ -28,7 +28,7 @@ def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
     >>> from aurocs import roc_from_counts
     >>> current = roc_from_counts([1, 2, 3], positives=[20, 30, 50], negatives=[500, 300, 200])
     >>> auc_change_test(current, initial_auc=0.75)
-    <HypothesisTest statistic 2.0461, p 0.0204, less, ecb>
+    <HypothesisTest statistic 2.1096, p 0.0174, less, ecb>
     """
     statistic, p_value = auc_drop(require_curve("curve", curve)._spread, number("initial_auc", initial_auc, 0, 1))
     return HypothesisTest(statistic=statistic, p_value=p_value, alternative="less", method="ecb")
@@ -71,7 +71,7 @@ def jeffreys_test(*, obligors: ColumnLike, defaults: ColumnLike, pd: ColumnLike,
     Examples
     --------
     >>> jeffreys_test(obligors=[400, 120], defaults=[55, 0], pd=[0.1, 0.004])
-    <JeffreysTest p [0.00838, 0.674], portfolio p 0.0114>
+    <JeffreysTest p [0.00818, 0.674], portfolio p 0.0112>
     """
     given = {"obligors": obligors, "defaults": defaults, "pd": pd}
     is_one = data is None and all(np.isscalar(value) for value in given.values())

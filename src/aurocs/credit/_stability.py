@@ -65,7 +65,8 @@ class PSI(float):
         return str(self.value)
 
     def __repr__(self) -> str:
-        return f"<PSI {rounded(self.value)} over {self._table['bin'].size:,} bins{f', {self.omitted:,} omitted' * (self.omitted > 0)}>"
+        omitted = f", {self.omitted:,} omitted" * (self.omitted > 0)
+        return f"<PSI {rounded(self.value)} over {self._table['bin'].size:,} bins{omitted}>"
 
     def _repr_html_(self) -> str:
         return as_html(repr(self)[1:-1], self._table)
@@ -103,7 +104,8 @@ def psi(baseline: ColumnLike | ROC, current: ColumnLike | ROC, *, bins: int = 10
     )
     if not cuts:
         warn(
-            "The baseline's ties leave one bin, so the index is 0 whatever has moved. Use psi_from_counts with bins of your own."
+            "The baseline's ties leave one bin, so the index is 0 whatever has moved. "
+            "Use psi_from_counts with bins of your own."
         )
     return _index(names, masses[0], masses[1], lost + also_lost)
 

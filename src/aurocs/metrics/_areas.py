@@ -131,7 +131,8 @@ def _in_columns(target: Target, labels: ColumnLike, scores: Array) -> Array:
         raise InputError(f"labels is {listing(classes)}. List each class of y_true once, in sorted order.")
     if scores.shape[1:] != (len(classes),):
         raise InputError(
-            f"y_score has shape {scores.shape}, but there are {len(classes):,} classes. Give a column for each, or pass labels=."
+            f"y_score has shape {scores.shape}, but there are {len(classes):,} classes. "
+            "Give a column for each, or pass labels=."
         )
     if not np.allclose(1, scores @ np.ones(len(classes))):
         raise InputError("The rows of y_score do not add up to 1. Give probabilities, or use aurocs.roc_multiclass.")

@@ -53,7 +53,8 @@ def as_numbers(value: Any, name: str, rows: int | None = None) -> Array:
         raise InputError(f"{name} has {len(array):,} rows, but y_true has {rows:,}. Give one for each case.")
     if array.dtype.kind == "f" and not kernel_for(flat := array.ravel("K")).is_finite(flat):
         raise InputError(
-            f"{name} holds NaN or an infinity, first in row {np.argwhere(~np.isfinite(array))[0, 0]}. Give finite numbers."
+            f"{name} holds NaN or an infinity, first in row {np.argwhere(~np.isfinite(array))[0, 0]}. "
+            "Give finite numbers."
         )
     return array
 

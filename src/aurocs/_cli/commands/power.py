@@ -57,13 +57,13 @@ def run(
     if rate is not None:
         options.refuse_with("with --rate", auc=auc, reference=reference, correlation=correlation, **classes, **test)
         result = planning.rate_precision(rate, size=size, **interval)
-        text = f"With {result.size:,} cases, the rate's {level(result.confidence_level)} interval is {result.width:.4g} wide."
+        text = f"With {result.size:,} cases, the rate's {_width(result)}."
     elif auc is None:
         raise InputError("Give the --auc, or the --rate, that you expect.")
     elif width is not None or precision:
         options.refuse_with("on an AUC's width", reference=reference, correlation=correlation, size=size, **test)
         result = planning.auc_precision(auc, **classes, **interval)
-        text = f"With {_sizes(result)}, the AUC's {level(result.confidence_level)} interval is {result.width:.4g} wide."
+        text = f"With {_sizes(result)}, the AUC's {_width(result)}."
     else:
         options.refuse_with("on the power of a test", size=size, **interval)
         if reference is None:
@@ -78,6 +78,10 @@ def run(
             f"power to tell an AUC of {auc:g} from {reference or 0.5:g}."
         )
     return Outcome(result.to_dict, lambda: terminal.say(text))
+
+
+def _width(result: Any) -> str:
+    return f"{level(result.confidence_level)} interval is {result.width:.4g} wide"
 
 
 def _sizes(result: Any) -> str:

@@ -38,7 +38,7 @@ def run(
         str | None,
         Option(
             metavar="FILE",
-            help="An earlier sample to test the first score against: a file with the same columns, or a saved .npz curve.",
+            help="An earlier sample of the first score: a file with the same columns, or a saved .npz curve.",
         ),
     ] = None,
     baseline_where: Annotated[

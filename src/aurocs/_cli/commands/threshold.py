@@ -133,5 +133,6 @@ def _how_chosen(model: Entry, goal: Goal) -> list[str]:
     rates = ", ".join(f"{name.upper()} {rounded(luck['corrected'][name])}" for name in ("tpr", "fpr", "ppv"))
     return [
         *sentences,
-        f"The threshold's {confidence} interval is {exact(luck['low'])} to {exact(luck['high'])}. On new cases, expect {rates}.",
+        f"The threshold's {confidence} interval is {exact(luck['low'])} to {exact(luck['high'])}.",
+        f"On new cases, expect {rates}.",
     ]

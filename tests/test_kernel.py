@@ -1,0 +1,77 @@
+"""The native kernel against its twin, on sizes that reach its ranges and threads."""
+
+import numpy as np
+import pytest
+
+import aurocs._kernel
+from aurocs._kernel import twin
+
+SIZES = [1, 2, 7, 513, 9_000, 260_000]
+SHAPES = {
+    "normal": lambda rng, n: rng.normal(size=n),
+    "float32": lambda rng, n: rng.normal(size=n).astype(np.float32),
+    "float16": lambda rng, n: rng.normal(size=n).astype(np.float16),
+    "ties": lambda rng, n: rng.integers(-3, 4, n) * rng.choice([-1.0, 1.0], n),
+    "constant": lambda rng, n: np.full(n, 0.25),
+    "sorted": lambda rng, n: np.sort(rng.random(n)),
+    "spike": lambda rng, n: np.where(rng.random(n) < 0.02, rng.normal(size=n) * 1e300, 1 + rng.random(n) * 1e-12),
+    "extremes": lambda rng, n: rng.choice([-np.inf, -1e308, -5e-324, -0.0, 0.0, 5e-324, 1e308, np.inf], n),
+    "int64": lambda rng, n: rng.choice([-(2**63), 2**63 - 10], n) + rng.integers(0, 10, n),
+    "uint64": lambda rng, n: rng.integers(2**64 - 50, 2**64, n, dtype=np.uint64),
+    "int8": lambda rng, n: rng.integers(-128, 128, n, dtype=np.int8),
+    "bool": lambda rng, n: rng.random(n) < 0.5,
+    "strided": lambda rng, n: rng.normal(size=2 * n)[::-2],
+}
+
+
+@pytest.fixture
+def native(require):
+    return require(aurocs._kernel.compiled, "the native kernel is not built")
+
+
+def assert_same(first, second):
+    for one, other in zip(first, second, strict=True):
+        np.testing.assert_array_equal(one, other, strict=True)
+
+
+@pytest.mark.parametrize("prevalence", [0.02, 0.5, 0.97])
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_both_kernels_count_alike(native, shape, size, prevalence):
+    rng = np.random.default_rng(size)
+    scores, positive, weights = SHAPES[shape](rng, size), rng.random(size) < prevalence, rng.lognormal(size=size)
+    groups, descending = rng.integers(0, 5, size), prevalence == 0.5
+    assert native.count_pairs(scores, positive) == twin.count_pairs(scores, positive)
+    assert native.weigh_pairs(scores, positive, weights) == pytest.approx(
+        twin.weigh_pairs(scores, positive, weights), rel=1e-12
+    )
+    assert_same(*(each.count_scores(scores, positive, descending) for each in (native, twin)))
+    assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
+    assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_both_kernels_draw_alike(native, size):
+    slots = np.sort(np.random.default_rng(0).integers(0, 9, size)).astype(np.uint32)
+    hits = native.draw_rows(slots, 9, 2**64 - 3)
+    assert hits.sum() == size
+    np.testing.assert_array_equal(hits, twin.draw_rows(slots, 9, 2**64 - 3))
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+@pytest.mark.parametrize("size", SIZES)
+def test_a_value_that_is_not_finite_is_found_anywhere(native, size, dtype):
+    values = np.full(size, -np.finfo(dtype).max, dtype)
+    assert native.is_finite(values)
+    for place in {0, size // 2, size - 1}:
+        for odd in (np.nan, -np.nan, np.inf, -np.inf):
+            assert not native.is_finite(np.where(np.arange(size) == place, odd, values).astype(dtype))
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8", "u8", "f8"])
+@pytest.mark.parametrize("size", SIZES)
+def test_a_third_label_is_found_anywhere(native, size, dtype):
+    labels = (np.arange(size) % 2).astype(dtype)
+    np.testing.assert_array_equal(native.mark_ones(labels), labels == 1)
+    for place in {0, size // 2, size - 1}:
+        assert native.mark_ones(np.where(np.arange(size) == place, 3, labels).astype(dtype)) is None

@@ -1,0 +1,180 @@
+import hashlib
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from oracles import LENIENT, binormal
+from scipy.special import expit
+
+import aurocs
+
+NAMES = ["<b>x</b>", "$a_$", "[/red]", "=1+1", "a\"b'c", "</script><!--", "{{ 1 }}"]
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a report, and afterwards hold it to no request and no console message."""
+    events, path, contexts = [], tmp_path / "report.html", []
+
+    def show(report, **options):
+        report.save(path)
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
+        page.on("console", lambda message: events.append(message.text))
+        page.on("pageerror", lambda error: events.append(str(error)))
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    for context in contexts:
+        context.close()
+    assert events == []
+
+
+@pytest.fixture(scope="module")
+def sample():
+    labels, scores = binormal(5000)
+    return labels, expit(scores - 1)
+
+
+@pytest.fixture(scope="module")
+def report(sample):
+    labels, chances = sample
+    baseline = aurocs.roc(labels[:2000], chances[:2000])
+    return aurocs.report(
+        labels, {"pd": chances, "rough": chances.round(1)}, by=np.arange(5000) % 3, baseline=baseline, replicates=50
+    )
+
+
+def assert_shows(page, curve, prevalence=None):
+    shown = {cell.get_attribute("data-show"): cell.inner_text() for cell in page.locator("[data-show]").all()}
+    point = curve.at(float(shown["rule"].split()[-1]), prevalence=prevalence)
+    assert shown["rule"] == point.rule
+    for name in ("tp", "fp", "fn", "tn", "tpr", "fpr", "ppv", "npv", "flag_rate", "lift", "mcc"):
+        assert float(shown[name].replace(",", "")) == pytest.approx(
+            getattr(point, name), abs=0.051 if len(name) == 2 else 5.1e-5
+        )
+    return point
+
+
+@pytest.mark.slow
+def test_the_explorer_finds_the_librarys_numbers(show, report, sample):
+    page, curve = show(report), aurocs.roc(*sample, name="pd")
+    start = assert_shows(page, curve)
+    assert start.threshold == curve.best_threshold().threshold
+    page.locator("#explorer-slider").press("ArrowRight")
+    assert assert_shows(page, curve).threshold < start.threshold
+    page.locator("#explorer-plot").click(position={"x": 90, "y": 250})
+    assert assert_shows(page, curve).tpr < 0.5
+    page.fill("#explorer-prevalence", "0.02")
+    page.fill("#explorer-cost-fn", "30")
+    page.click("#explorer-cheapest")
+    assert (
+        assert_shows(page, curve, 0.02).threshold
+        == curve.best_threshold(cost_fn=30, cost_fp=1, prevalence=0.02).threshold
+    )
+    page.select_option("#explorer-model", "rough")
+    assert_shows(page, aurocs.roc(sample[0], sample[1].round(1), name="rough"), 0.02)
+    page.fill("#explorer-prevalence", "2")
+    assert "between 0 and 1" in page.inner_text("#explorer-problem")
+    assert page.inner_text("[data-show=ppv]") == "–"
+
+
+@pytest.mark.slow
+def test_the_page_reads_on_a_phone_and_without_javascript(show, report):
+    page = show(report, viewport={"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page = show(report, java_script_enabled=False)
+    headings = [heading.inner_text() for heading in page.locator("h2:visible").all()]
+    assert headings == [
+        "Findings",
+        "Comparison",
+        "Curves",
+        "Threshold",
+        "Gains",
+        "Calibration",
+        "Segments",
+        "Against the baseline",
+        "Methods",
+    ]
+    assert report.findings[0] in page.inner_text("main")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings(LENIENT)
+def test_names_stay_text(show):
+    labels, scores = binormal(700)
+    title = " ".join(NAMES)
+    grades = np.array(NAMES)[np.clip(scores + 3, 0, 6).astype(int)]
+    page = show(
+        aurocs.report(labels, {title: grades}, order=NAMES, by={title: NAMES * 100}, title=title, replicates=20)
+    )
+    assert (page.inner_text("h1"), page.title(), page.locator("b").count()) == (title, title, 0)
+    assert page.inner_text("[data-show=rule]").startswith(title)
+    assert set(NAMES) <= set(page.locator("#curves svg text").all_text_contents())
+
+
+def test_the_content_is_the_librarys(report, sample, tmp_path):
+    report.save(tmp_path / "report.json")
+    content, curve = json.loads((tmp_path / "report.json").read_text(), parse_constant=pytest.fail), aurocs.roc(*sample)
+    model = content["models"][0]
+    assert (model["auc"], model["calibration"]["brier"]) == (curve.auc_interval().to_dict(), curve.calibration().brier)
+    assert model["band"]["points"][50]["low"] == curve.bootstrap(replicates=50).band()["low"][50]
+    assert content["models"][1]["baseline"] is None
+    assert content["provenance"]["command"] == "aurocs.report(labels, scores, by=by, baseline=baseline, replicates=50)"
+
+
+def test_warnings_lead_the_page():
+    with pytest.warns(aurocs.ROCWarning):
+        report = aurocs.report([0, 0, 1, 1], [1, 2, 3, np.inf], replicates=20)
+    assert "rely on the score interval" in report.findings[0]
+    assert "That does not make it certain" in report.to_html().partition("<h2>Curves")[0]
+
+
+def test_a_band_from_a_coarsened_curve_says_so():
+    report = aurocs.report(*binormal(30_000), replicates=20)
+    assert "coarsened to at most 2,000 points" in " ".join(report.to_dict()["methods"])
+
+
+def test_the_command_on_the_page_reproduces_it(loans_file, tmp_path):
+    options = [
+        "--label",
+        "status",
+        "--positive",
+        "bad",
+        "--score",
+        "int_rate",
+        "--threshold",
+        "15",
+        "--replicates",
+        "20",
+    ]
+    split = ["--where", "term=term_60", "--baseline", str(loans_file), "--baseline-where", "term=term_36"]
+    arguments, output = (
+        ["report", str(loans_file), *options, *split, "--title", "It's $1", "-o", "a.json"],
+        tmp_path / "a.json",
+    )
+    subprocess.run([sys.executable, "-m", "aurocs", *arguments], cwd=tmp_path, check=True, capture_output=True)
+    content = json.loads(output.read_text())
+    assert shlex.split(content["provenance"]["command"]) == ["aurocs", *arguments]
+    assert content["provenance"]["inputs"][0]["sha256"] == hashlib.sha256(loans_file.read_bytes()).hexdigest()
+    model = content["models"][0]
+    assert (model["positives"], model["baseline"]["positives"], model["threshold"]["rule"]) == (
+        189,
+        328,
+        "int_rate >= 15",
+    )
