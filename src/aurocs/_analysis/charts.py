@@ -111,14 +111,15 @@ def chart_of(curve: "ROC", kind: str, band: Table | None, points: Any, log_fpr: 
     build, place = _KINDS[one_of("kind", kind, KINDS)]
     if kind != "roc" and (log_fpr or band is not None):
         raise InputError(f"band and log_fpr are for the kind 'roc', not {kind!r}. Leave them out.")
-    name = (curve.name or "Model") + " (hull)" * (curve._tally.form == "hull") if label is None else str(label)
+    unnamed = curve._cutoffs.label if kind not in OVERLAID_KINDS else "Model"
+    name = (curve.name or unnamed) + " (hull)" * (curve._tally.form == "hull") if label is None else str(label)
     chart = (_log_roc if log_fpr else build)(curve, name)
     marks = list(chart.marks)
     for given in [] if points is None else points if isinstance(points, list | tuple | np.ndarray) else [points]:
         point = given if isinstance(given, OperatingPoint) else curve.at(given)
         if point._set_prevalence != curve._tally.set_prevalence:  # it must lie on this curve's axes
             point = point.with_prevalence(curve.prevalence)
-        x, y = place(point) if place else (score_charts.position(curve, point.threshold), None)
+        x, y = place(point) if place else (score_charts.position(curve, point.threshold, chart), None)
         marks.append(Mark(x, y, point.rule))
     return replace(chart, marks=marks, areas=[] if band is None else [_area(band)])
 

@@ -19,9 +19,13 @@ _BINS = 40
 _OUTER_SHARE = 0.005
 
 
-def position(curve: "ROC", threshold: Any) -> float:
-    grades = curve._cutoffs.grades
-    return float(grades.index(threshold) if grades and threshold in grades else threshold)
+def position(curve: "ROC", threshold: Any, chart: Chart) -> float:
+    """Where to mark a threshold. Among bars, beside those that it flags and not through them."""
+    grades, line = curve._cutoffs.grades, chart.lines[0]
+    place = float(grades.index(threshold) if grades and threshold in grades else threshold)
+    if line.shape == "bars" and len(line.x) == len(line.y) > 1 and place in line.x:
+        return place + float(np.diff(line.x).min()) * (0.5 if curve.direction == "lower" else -0.5)
+    return place
 
 
 def _axis(curve: "ROC") -> tuple[Floats, float, float]:
@@ -34,7 +38,7 @@ def _axis(curve: "ROC") -> tuple[Floats, float, float]:
     if places.size > _BINS:
         through = curve.fpr[1:] + curve.tpr[1:]
         inner = sorted(np.clip(places[np.searchsorted(through, [2 * _OUTER_SHARE, 2 - 2 * _OUTER_SHARE])], low, high))
-        if 0 < 3 * (inner[1] / 2 - inner[0] / 2) < high / 2 - low / 2:
+        if 0 < 2 * (inner[1] / 2 - inner[0] / 2) < high / 2 - low / 2:
             low, high = map(float, inner)
     if finite.size < places.size and places.size <= _BINS:
         gap = (high - low) / 10 or 1
@@ -68,10 +72,8 @@ def ks(curve: "ROC", name: str) -> Chart:
     chart = _against_threshold(curve, "ks", name, {"Positives (TPR)": curve.tpr, "Negatives (FPR)": curve.fpr})
     point = max(int(np.abs(curve.tpr - curve.fpr).argmax()), 1)
     threshold = curve._cutoffs.thresholds(np.array([point]))[0]
-    shown = exact(threshold) if len(exact(threshold)) < 10 else rounded(threshold)
-    gap = Line(
-        [chart.lines[0].x[point - 1]] * 2, [curve.fpr[point], curve.tpr[point]], f"KS {curve.ks:.3f}, at {shown}"
-    )
+    shown = f"at {exact(threshold)}" if len(exact(threshold)) < 10 else f"near {rounded(threshold)}"
+    gap = Line([chart.lines[0].x[point - 1]] * 2, [curve.fpr[point], curve.tpr[point]], f"KS {curve.ks:.3f}, {shown}")
     return replace(chart, lines=[*chart.lines, gap])
 
 

@@ -42,5 +42,5 @@ def draw_intervals(
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)
     ax.set_axisbelow(True)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize="small", frameon=False)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize="small", frameon=False)
     return ax

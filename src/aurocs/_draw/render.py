@@ -124,7 +124,7 @@ def _mark(ax: Axes, mark: Mark) -> None:
     index = _count(ax, "mark")
     look: dict[str, Any] = {"color": "black", "label": _entry(mark.label), "gid": "mark", "zorder": 4}
     if mark.y is None:
-        ax.axvline(mark.x, linewidth=1, linestyle=_DASHES[index % len(_DASHES)], **look)
+        ax.axvline(mark.x, linewidth=0.8, linestyle=_DASHES[index % len(_DASHES)], **look | {"zorder": 2.5})
     else:
         x, y = (np.clip(mark.x, *ax.get_xlim()), mark.y if ax.get_autoscaley_on() else np.clip(mark.y, *ax.get_ylim()))
         ax.plot(

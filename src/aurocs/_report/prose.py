@@ -119,7 +119,7 @@ def homogeneity(segments: Entry) -> str:
 
 def change(name: str, baseline: Entry, confidence_level: float) -> str:
     p_value = baseline["auc_change_test"]["p_value"]
-    verdict = "has deteriorated" if p_value <= 1 - confidence_level else "shows no deterioration"
+    verdict = "has deteriorated" if p_value <= 1 - confidence_level else "shows no significant deterioration"
     return (
         f"Against its baseline AUC of {baseline['auc']:.3f}, {printable(name)} "
         f"{'cannot be tested' if math.isnan(p_value) else verdict} (ECB test, {p_clause(p_value)}). "

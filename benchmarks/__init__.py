@@ -1,0 +1,1 @@
+"""Speed beside peers, and simulations of the statistics. Run `python -m benchmarks --help`."""

@@ -1,0 +1,76 @@
+"""Areas and curves"""
+
+from functools import partial
+from io import BytesIO
+
+import numpy as np
+import polars as pl
+import polars_ds
+import rapidstats
+import scors
+from sklearn import metrics as sk
+
+import aurocs
+from aurocs._draw.canvas import offscreen
+from benchmarks.harness import agree, race, sample, timing_header, timing_row
+
+
+def area(work: str, labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> None:
+    """Each peer gets its input in the form that it likes best, made before the clock starts."""
+    flags, frame = labels.astype(bool), pl.DataFrame({"y": labels.astype(np.uint32), "s": scores})
+    calls = {
+        "aurocs": lambda: aurocs.roc_auc(labels, scores, weights=weights),
+        "scikit-learn": lambda: sk.roc_auc_score(labels, scores, sample_weight=weights),
+        "rapidstats": lambda: rapidstats.metrics.roc_auc(flags, scores, weights),
+        "scors": lambda: scors.roc_auc(flags, scores, weights=weights),
+    }
+    if weights is None:
+        calls["polars-ds"] = lambda: frame.select(polars_ds.query_roc_auc("y", "s")).item()
+    agree(calls, 1e-9 if scores.dtype == np.float64 else 1e-6)
+    times = race(calls | {"`np.sort`": lambda: np.sort(scores)})
+    fastest = min((name for name in calls if name != "aurocs"), key=times.__getitem__)
+    timing_row(work, times, *dict.fromkeys([fastest, "scikit-learn", "`np.sort`"]))
+
+
+def main() -> None:
+    timing_header()
+    labels, scores = sample(10**7)
+    order = np.argsort(scores)
+    area("`roc_auc`, 1e7 rows, 50% positive", labels, scores)
+    area("`roc_auc`, 1e7 rows, 2% positive", *sample(10**7, 0.02))
+    area("`roc_auc`, 1e7 rows, float32", labels, scores.astype(np.float32))
+    area("`roc_auc`, 1e7 rows, about 100 distinct scores", labels, scores.round(1))
+    area("`roc_auc`, 1e7 rows, already sorted", labels[order], scores[order])
+    area("`roc_auc`, 1e7 rows, weighted", labels, scores, np.random.default_rng(1).random(10**7) + 0.5)
+    area("`roc_auc`, 1e5 rows", *sample(10**5))
+    area("`roc_auc`, 1e3 rows", *sample(10**3))
+
+    def with_arrays() -> object:
+        curve = aurocs.roc(labels, scores)
+        return curve.fpr, curve.tpr, curve.thresholds
+
+    times = race({"aurocs": with_arrays, "scikit-learn": lambda: sk.roc_curve(labels, scores)})
+    timing_row("`roc` with its arrays, 1e7 rows", times)
+    for size, rows in (("1e3", sample(1000)), ("1e7", (labels, scores))):
+        calls = {"aurocs": aurocs.metrics.roc_auc_score, "scikit-learn": sk.roc_auc_score}
+        timing_row(
+            f"`metrics.roc_auc_score`, {size} rows", race({name: partial(call, *rows) for name, call in calls.items()})
+        )
+
+    def in_batches() -> aurocs.ROC:
+        batches = aurocs.ROCAccumulator()
+        for first in range(0, labels.size, 1000):
+            batches.update(labels[first : first + 1000], scores[first : first + 1000])
+        return batches.result()
+
+    curve, build = aurocs.roc(labels, scores), {"one `roc` call": lambda: aurocs.roc(labels, scores)}
+    timing_row("`ROCAccumulator`, 1e7 rows in batches of 1,000", race({"aurocs": in_batches} | build))
+    for name, options in (("Youden", {}), ("MCC", {"criterion": "mcc"}), ("`min_ppv`", {"min_ppv": 0.8})):
+        timing_row(
+            f"`best_threshold` by {name}, 1e7 points",
+            race({"aurocs": partial(curve.best_threshold, **options)} | build),
+        )
+    timing_row(
+        "`plot` saved as PNG, 1e7 points",
+        race({"aurocs": lambda: curve.plot(ax=offscreen()).figure.savefig(BytesIO())} | build),
+    )
