@@ -65,7 +65,9 @@ SAME = {
     "line end in a cell": CLEAN.replace("Zoë", '"a,\n""b"""'),
     "percentages": "status,score\n" + "".join(f"{label},{(Decimal(str(score)) * 100):f} %\n" for label, score in ROWS),
     "repeated other columns": CLEAN.replace("id,", "note,"),
+    "a nul in another column": CLEAN.replace("Zoë", "\0", 1),
     "json lines": JSON_LINES,
+    "json lines with cr": JSON_LINES.replace("\n", "\r"),
     "json lines as saved on windows": ("\n" + JSON_LINES.replace("score", "Score", 2))
     .replace("\n", "\r\n\r\n")
     .encode("utf-16"),
@@ -100,6 +102,11 @@ def test_names_and_labels_stay_text_in_sql(read, name):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_windows_1252_and_utf_8_are_told_apart(read, word, encoding):
     assert read(CLEAN.replace("Zoë", "").replace("bad", word, 3).encode(encoding), positive=word).table() == WANTED
+
+
+def test_an_accent_is_one_letter_however_it_is_stored(read):
+    content = CLEAN.replace("bad", "de\u0301faut", 1).replace("bad", "défaut").replace("Zoë", "Zoe\u0308", 2)
+    assert read(content, positive="défaut", where={"note": "Zoë"}).table() == WANTED
 
 
 def test_another_encoding_can_be_named(read):
@@ -190,7 +197,8 @@ REFUSED = {
     "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x81", "is not UTF-8, UTF-16 or Windows-1252"),
     "a zip": (b"PK\x03\x04 nothing", "not a workbook"),
     "cut parquet": (b"PAR1\x15\x04" + bytes(50), "damaged"),
-    "cut json": (JSON_LINES[:-4], "malformed"),
+    "cut json": ("\n" + JSON_LINES[:-4], "row 8, is malformed JSON"),
+    "json under a comment": ("// export\n" + JSON_LINES, "row 1, is malformed JSON"),
     "json with a key twice": (JSON_LINES + '{"status": "bad", "score": 1, "score": 0}', "2 columns named 'score'"),
     "json with text": (
         JSON_LINES + '\n{"status": "bad", "score": [1]}',

@@ -9,7 +9,7 @@ from aurocs._files.engine import Engine
 from aurocs._files.part import Part
 from aurocs._files.records import read_json, read_parquet
 from aurocs._files.request import Request
-from aurocs._files.sources import Source, in_utf8, unzipped
+from aurocs._files.sources import Source, in_utf8, rewritten, unzipped
 
 
 def read_part(source: Source, request: Request, engine: Engine) -> Part:
@@ -31,11 +31,11 @@ def read_part(source: Source, request: Request, engine: Engine) -> Part:
 def _read_text(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
     with source.path.open("rb") as file:
         start = file.read(4096)
-    if b"\0" in start:
+    if start.count(0) > len(start) // 20:
         raise InputError(
             f"{source.name} is not CSV, TSV, Parquet, Excel or JSON Lines. If it is UTF-16 with no byte-order "
             'mark, pass encoding="utf-16-le".'
         )
-    if json := re.match(rb'\s*(\[\s*)?\{\s*["}]', start):
-        return read_json(source, wanted, bool(json[1]), engine)
+    if json := re.match(rb'\s*(\[\s*)?\{\s*["}]', start) or re.search(rb'\n()\{".*\}\s*\n', start):
+        return read_json(source if b"\n" in start else rewritten(source, engine), wanted, bool(json[1]), engine)
     return read_delimited(source, wanted, engine)

@@ -1,5 +1,6 @@
 """Finding the header row, and the wanted columns in it."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +11,8 @@ HEADER_SEARCH_ROWS = 100
 
 
 def fold(text: Any) -> str:
-    """What is left of a name once letter case and stray spaces are set aside."""
-    return " ".join(str(text).replace("\ufeff", "").split()).casefold()
+    """What is left of a name once letter case, stray spaces and how accents are stored are set aside."""
+    return " ".join(unicodedata.normalize("NFC", str(text)).replace("\ufeff", "").split()).casefold()
 
 
 def filled(row: Sequence[str]) -> int:

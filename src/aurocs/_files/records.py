@@ -1,7 +1,10 @@
 """The formats whose columns have names of their own: Parquet and JSON Lines."""
 
+import json
 from collections.abc import Sequence
 from itertools import islice
+
+import duckdb
 
 from aurocs._base.errors import InputError
 from aurocs._files.engine import Engine, file_literal, literal
@@ -46,7 +49,12 @@ def read_json(source: Source, wanted: Sequence[str], is_array: bool, engine: Eng
         with source.path.open("rb") as file:
             return f"row {next(islice((line for line, text in enumerate(file, 1) if text.strip()), index, None)):,}"
 
-    shapes = engine.rows(f"SELECT DISTINCT json_keys(json), json_type(json) FROM {relation} ORDER BY ALL")
+    try:
+        shapes = engine.rows(f"SELECT DISTINCT json_keys(json), json_type(json) FROM {relation} ORDER BY ALL")
+    except duckdb.InvalidInputException:
+        if not is_array:  # DuckDB's line numbers leave out empty lines, and can be one too high
+            _refuse_malformed_line(source)
+        raise
     if odd := [kind for _, kind in shapes if kind != "OBJECT"]:
         raise InputError(
             f"{source.name} holds a JSON {odd[0].lower()} in place of a record. Give one object for each case."
@@ -62,3 +70,15 @@ def read_json(source: Source, wanted: Sequence[str], is_array: bool, engine: Eng
         )
         cells[name] = f"coalesce({', '.join(f'json_extract_string(json, {literal(pointer)})' for pointer in pointers)})"
     return Part(source.name, relation, cells, place, "json_keys(json) = []")
+
+
+def _refuse_malformed_line(source: Source) -> None:
+    with source.path.open("rb") as file:
+        for line, text in enumerate(file, 1):
+            try:
+                json.loads(text.strip() or "{}")
+            except ValueError as error:
+                shown = text.decode(errors="replace").strip()[:80]
+                raise InputError(
+                    f"{source.name}, row {line:,}, is malformed JSON: {shown!r}. Give one whole object on each line."
+                ) from error

@@ -64,8 +64,8 @@ class Scan:
         return spellings
 
     def _is_among(self, name: str, values: Sequence[Any]) -> str:
-        cell = f"lower({trimmed(self.text(name))})"
-        tests = [f"coalesce({cell}, '') = lower({literal(str(value).strip())})" for value in values]
+        cell = f"lower(nfc_normalize({trimmed(self.text(name))}))"
+        tests = [f"coalesce({cell}, '') = lower(nfc_normalize({literal(str(value).strip())}))" for value in values]
         # A number matches however it is written, but 007 is not 7, nor the month 2024.10 the month 2024.1.
         for number in (
             meaning(value) for value in values if str(meaning(value)) == str(value) or meaning(value) in (0, 1)
