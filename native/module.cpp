@@ -3,6 +3,8 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/tuple.h>
 
+#include "cells.hpp"
+#include "few.hpp"
 #include "merge.hpp"
 #include "pairs.hpp"
 #include "resample.hpp"
@@ -21,6 +23,7 @@ using Out = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 template <class T>
 using In = Out<const T>;
 using Flags = In<std::uint8_t>;
+using Row = std::uint32_t;
 
 template <size_t>
 nb::arg exact_argument() { return nb::arg(); }
@@ -59,6 +62,7 @@ void split(In<Score>& scores, const std::uint8_t* positive, bool descending, siz
 }
 
 constexpr auto carry_nothing = [](size_t, size_t) {};
+constexpr auto one = [](size_t) { return std::uint64_t{1}; };
 
 template <class Score>
 struct ForScores {
@@ -78,13 +82,26 @@ struct ForScores {
               });
     }
 
-    static void split_rows(In<Score> scores, bool descending, size_t threads, Out<Key> keys,
-                           Out<int64_t> starts, Out<int64_t> rows) {
-        split(scores, nullptr, descending, threads, keys, starts,
+    // With no flags, every row is a negative.
+    static void split_rows(In<Score> scores, Flags positive, bool descending, size_t threads, Out<Key> keys,
+                           Out<int64_t> starts, Out<Row> rows) {
+        split(scores, positive.size() ? positive.data() : nullptr, descending, threads, keys, starts,
               [out = rows.data()](size_t row, size_t place) {
                   prefetch_after(out + place);
-                  out[place] = static_cast<int64_t>(row);
+                  out[place] = static_cast<Row>(row);
               });
+    }
+
+    static size_t fill_few(In<Score> scores, Flags positive, bool descending, size_t threads,
+                           Out<Score> distinct, Out<int64_t> positives, Out<int64_t> negatives) {
+        const KeyCodec<Score> codec(descending);
+        const auto found = count_few(scores.data(), positive.data(), scores.size(), codec, threads, distinct.size());
+        for (size_t cell = 0; cell < found.size(); ++cell) {
+            distinct(cell) = codec.decode(found[cell].key);
+            negatives(cell) = found[cell].counts[0];
+            positives(cell) = found[cell].counts[1];
+        }
+        return found.size();
     }
 
     static void split_groups(In<Score> scores, Flags positive, In<int64_t> groups, bool descending,
@@ -106,7 +123,7 @@ struct ForScores {
                       });
     }
 
-    static void number_rows(In<Key> keys, In<int64_t> rows, bool descending, size_t first_cell,
+    static void number_rows(In<Key> keys, In<Row> rows, bool descending, size_t first_cell,
                             Out<Score> scores, Out<int64_t> cell_of_row) {
         merge_classes(keys.data(), keys.size(), keys.data(), 0,
                       [=, codec = KeyCodec<Score>(descending), row = rows.data(), s = scores.data(),
@@ -122,6 +139,7 @@ struct ForScores {
         bind(module, "split_rows", split_rows);
         bind(module, "split_groups", split_groups);
         bind(module, "fill_cells", fill_cells);
+        bind(module, "fill_few", fill_few);
         bind(module, "number_rows", number_rows);
     }
 };
@@ -134,9 +152,18 @@ struct ForKeys {
     }
 
     static std::tuple<std::uint64_t, std::uint64_t> count_pairs(In<Key> sorted, In<Key> other) {
-        const auto one = [](size_t) { return std::uint64_t{1}; };
         return SortedClass<Key, std::uint64_t>(sorted.data(), sorted.size(), other.size(), one)
             .compare(other.data(), other.size(), one);
+    }
+
+    static void place_rows(In<Key> sorted, In<Key> other, In<Row> rows, std::uint64_t before, Out<double> ahead) {
+        SortedClass<Key, std::uint64_t>(sorted.data(), sorted.size(), other.size(), one)
+            .place(other.data(), other.size(),
+                   [=, row = rows.data(), out = ahead.data()](size_t first, size_t count, const auto* twice_below) {
+                       for (size_t i = 0; i < count; ++i) {
+                           out[row[first + i]] = static_cast<double>(static_cast<int64_t>(2 * before + twice_below[i]));
+                       }
+                   });
     }
 
     static std::tuple<double, double> weigh_pairs(In<Key> sorted, In<double> sorted_weights, In<Key> other,
@@ -149,6 +176,7 @@ struct ForKeys {
     static void add_to(nb::module_& module) {
         bind(module, "count_cells", count_cells);
         bind(module, "count_pairs", count_pairs);
+        bind(module, "place_rows", place_rows);
         bind(module, "weigh_pairs", weigh_pairs);
     }
 };
@@ -164,7 +192,15 @@ bool mark_ones_in(In<Label> labels, size_t threads, Out<std::uint8_t> ones) {
 }
 
 std::tuple<std::uint64_t, std::uint64_t> count_pairs_of_cells(In<int64_t> positives, In<int64_t> negatives) {
-    return count_cell_pairs(positives.data(), negatives.data(), positives.size());
+    return count_cell_pairs({positives.data(), negatives.data(), positives.size()});
+}
+
+double scatter_of_cells(In<int64_t> own, In<int64_t> other, double centre) {
+    return scatter(own.data(), other.data(), own.size(), centre);
+}
+
+double largest_gap_of_cells(In<int64_t> positives, In<int64_t> negatives, double all_positives, double all_negatives) {
+    return largest_gap({positives.data(), negatives.data(), positives.size()}, all_positives, all_negatives);
 }
 
 void draw_rows_into(In<std::uint32_t> slot_of_row, std::uint64_t key, Out<int64_t> hits) {
@@ -186,5 +222,7 @@ NB_MODULE(_native, module) {
     bind(module, "mark_ones", mark_ones_in<int64_t>);
     bind(module, "mark_ones", mark_ones_in<std::int32_t>);
     bind(module, "count_cell_pairs", count_pairs_of_cells);
+    bind(module, "scatter", scatter_of_cells);
+    bind(module, "largest_gap", largest_gap_of_cells);
     bind(module, "draw_rows", draw_rows_into);
 }

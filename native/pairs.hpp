@@ -33,7 +33,7 @@ public:
         std::fill_n(&below_[distinct + 1], window + 1, sum);
 
         // Spare bins cost time to build, and save it on each search that lands in an empty one.
-        bins_ = {sorted[0], sorted[size - 1], std::min(64 * distinct, 3 * distinct + searches)};
+        bins_ = {keys_[0], keys_[distinct ? distinct - 1 : 0], 1 + std::min(64 * distinct, 3 * distinct + searches)};
         const Bins<Key> bins = bins_;
         starts_.reset(new std::uint32_t[bins.size() + 1]());
         for (std::size_t i = 0; i < distinct; ++i) ++starts_[bins(keys_[i]) + 1];
@@ -41,14 +41,12 @@ public:
         for (std::size_t bin = 1; bin <= bins.size(); ++bin) starts_[bin] = start += starts_[bin];
     }
 
-    // Twice the mass of the pairs in which the other class's key is the higher, and twice that in which
-    // it is the lower. A tie goes half to each.
-    template <class MassOf>
-    std::tuple<Mass, Mass> compare(const Key* other, std::size_t size, MassOf mass_of) const {
+    // For each block of other keys, calls use(first, count, twice_below) with twice the mass under each
+    // key, where a tie is half under.
+    template <class Use>
+    void place(const Key* other, std::size_t size, const Use& use) const {
         const std::uint32_t* const starts = starts_.get();
         const Mass* const below = below_.get();
-        const Mass twice_total = total_ + total_;
-        Mass higher = 0, lower = 0;
         std::uint32_t bin_of[block_size], unsettled[block_size];
         Mass twice_below[block_size];
         for (std::size_t first = 0; first < size; first += block_size) {
@@ -67,6 +65,17 @@ public:
                 const std::uint32_t i = unsettled[search];
                 twice_below[i] = search_bin(other[first + i], starts + bin_of[i]);
             }
+            use(first, count, twice_below);
+        }
+    }
+
+    // Twice the mass of the pairs in which the other class's key is the higher, and twice that in which
+    // it is the lower. A tie goes half to each.
+    template <class MassOf>
+    std::tuple<Mass, Mass> compare(const Key* other, std::size_t size, MassOf mass_of) const {
+        const Mass twice_total = total_ + total_;
+        Mass higher = 0, lower = 0;
+        place(other, size, [&](std::size_t first, std::size_t count, const Mass* twice_below) {
             Mass block_higher = 0, block_lower = 0;
             for (std::size_t i = 0; i < count; ++i) {
                 block_higher += mass_of(first + i) * twice_below[i];
@@ -74,7 +83,7 @@ public:
             }
             higher += block_higher;
             lower += block_lower;
-        }
+        });
         return {higher, lower};
     }
 
@@ -96,20 +105,5 @@ private:
     Bins<Key> bins_{0, 0, 1};
     Mass total_ = 0;
 };
-
-// The concordant and the tied pairs of a tally. The caller keeps all pairs under 2^63.
-inline std::tuple<std::uint64_t, std::uint64_t> count_cell_pairs(const std::int64_t* positives,
-                                                                 const std::int64_t* negatives,
-                                                                 std::size_t cells) {
-    std::uint64_t ahead = 0, concordant = 0, tied = 0;
-    for (std::size_t cell = 0; cell < cells; ++cell) {
-        const auto p = static_cast<std::uint64_t>(positives[cell]);
-        const auto n = static_cast<std::uint64_t>(negatives[cell]);
-        concordant += ahead * n;
-        tied += p * n;
-        ahead += p;
-    }
-    return {concordant, tied};
-}
 
 }  // namespace aurocs

@@ -135,6 +135,23 @@ def test_na_can_be_a_real_value(read):
     assert read(CLEAN.replace("good", "NA"), not_missing=["NA"]).table() == WANTED
 
 
+@pytest.mark.parametrize("name", SAME)
+def test_a_plain_start_does_not_decide_how_the_rest_is_read(read, monkeypatch, name):
+    monkeypatch.setattr("aurocs._files.scan._FIRST_ROWS", 1)
+    assert read(SAME[name]).table() == WANTED
+
+
+@pytest.mark.parametrize(
+    ("tail", "message"),
+    [("bad,1_0", "not a number"), ("bad,", "missing"), ("late,1", "3 distinct"), ("bad,1,2", "3 cells")],
+)
+def test_a_fault_after_a_long_plain_start_is_found(read, tail, message):
+    plain = "status,score\n" + "good,0\nbad,1\n" * 150_000
+    assert read(plain + "\r\nBAD,50e-2\r\n").thresholds.tolist() == [np.inf, 1, 0.5, 0]
+    with pytest.raises(InputError, match=message):
+        read(plain + tail)
+
+
 def test_a_late_decimal_is_not_rounded(read):
     curve = read("status,score\n" + "good,0\nbad,1\n" * 30_000 + "good,0.6\n")
     assert curve.thresholds.tolist() == [np.inf, 1, 0.6, 0]

@@ -21,11 +21,15 @@ def test_variances_follow_the_definition_under_any_design(sample, data):
     second, weights, clusters = (
         data.draw(st.lists(st.integers(1, 5), min_size=len(labels), max_size=len(labels))) for _ in range(3)
     )
-    is_clustered = data.draw(st.booleans())
+    is_clustered, is_weighted = data.draw(st.booleans()), data.draw(st.booleans())
+    weights = weights if is_weighted else [1] * len(labels)
     units = clusters if is_clustered else range(len(labels))
     assume(all(len({unit for label, unit in zip(labels, units, strict=True) if label == side}) > 1 for side in (0, 1)))
     result = aurocs.compare(
-        labels, {"a": first, "b": second}, weights=weights, clusters=clusters if is_clustered else None
+        labels,
+        {"a": first, "b": second},
+        weights=weights if is_weighted else None,
+        clusters=clusters if is_clustered else None,
     )
     a, ab, b = (
         covariance(labels, x, y, weights, units) for x, y in ((first, first), (first, second), (second, second))

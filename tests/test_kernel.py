@@ -12,6 +12,8 @@ SHAPES = {
     "float32": lambda rng, n: rng.normal(size=n).astype(np.float32),
     "float16": lambda rng, n: rng.normal(size=n).astype(np.float16),
     "ties": lambda rng, n: rng.integers(-3, 4, n) * rng.choice([-1.0, 1.0], n),
+    "few, then many": lambda rng, n: np.where(np.arange(n) < 0.9 * n, rng.integers(0, 5, n), rng.random(n)),
+    "few in each half": lambda rng, n: rng.integers(0, 600, n) + 600 * (np.arange(n) > n / 2),
     "constant": lambda rng, n: np.full(n, 0.25),
     "sorted": lambda rng, n: np.sort(rng.random(n)),
     "spike": lambda rng, n: np.where(rng.random(n) < 0.02, rng.normal(size=n) * 1e300, 1 + rng.random(n) * 1e-12),
@@ -46,6 +48,16 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
         twin.weigh_pairs(scores, positive, weights), rel=1e-12
     )
     assert_same(*(each.count_scores(scores, positive, descending) for each in (native, twin)))
+    ahead = np.full((2, size), np.nan)
+    assert_same(
+        *(
+            [*each.place_rows(scores, positive, descending, out), out]
+            for each, out in zip((native, twin), ahead, strict=True)
+        )
+    )
+    _, *cells = twin.count_scores(scores, positive, descending)
+    assert native.scatter(*cells, size / 3) == pytest.approx(twin.scatter(*cells, size / 3), rel=1e-12)
+    assert native.largest_gap(*cells, (3.0, 7.0)) == twin.largest_gap(*cells, (3.0, 7.0))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
 

@@ -140,7 +140,7 @@ class Bootstrap(Result):
 
     def ks(self) -> Estimate:
         """The interval of `ROC.ks`."""
-        return self._estimate(lambda tally: curve.ks(*curve.points(tally)))
+        return self._estimate(curve.ks)
 
     def tpr_at(self, *, fpr: float) -> Estimate:
         """The interval of `ROC.tpr_at`, at one FPR."""

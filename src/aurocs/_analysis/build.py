@@ -13,7 +13,6 @@ from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import Model
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
-from aurocs._kernel.twin import namespace
 from aurocs._stats.auc_inference import warn_if_backwards
 from aurocs._stats.build import tally_rows
 from aurocs._stats.pairs import auc_of_rows
@@ -109,8 +108,7 @@ def roc_auc(
     sample = read_in_place(labels, model, data=data, positive=positive, weights=weights, counts=counts, missing=missing)
     auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
     if math.isnan(auc):
-        any_of = namespace(sample.positive).any
-        raise one_class_error(bool(any_of(sample.positive)), bool(any_of(~sample.positive)), sum(sample.omitted))
+        sample.require_both_classes()
     return auc
 
 
@@ -152,8 +150,8 @@ def load(path: PathLike) -> ROC:
     return ROC(Cutoffs(*read(path)))
 
 
-def curve_of(sample: Sample, scores: Scores, *, keep_rows: bool = False) -> ROC:
-    tally = tally_rows(sample.positive, scores, sample.design, keep_rows=keep_rows)
+def curve_of(sample: Sample, scores: Scores) -> ROC:
+    tally = tally_rows(sample.positive, scores, sample.design)
     return checked_curve(Cutoffs(tally, scores.name, scores.grades, sample.omitted))
 
 

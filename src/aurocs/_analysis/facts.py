@@ -103,7 +103,7 @@ class CurveFacts(Result):
     @lazy
     def ks(self) -> float:
         """The Kolmogorov-Smirnov statistic: the largest gap between TPR and FPR."""
-        return curve.ks(self.fpr, self.tpr)
+        return curve.ks(self._tally)
 
     @lazy
     def average_precision(self) -> float:

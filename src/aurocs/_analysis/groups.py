@@ -18,7 +18,7 @@ from aurocs._base.text import exact, level, listing
 from aurocs._base.types import ColumnLike, Direction, Ints, Missing
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import Model
-from aurocs._inputs.sample import Sample, one_class_error, read_sample
+from aurocs._inputs.sample import Sample, read_sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats import segments, summaries
 from aurocs._stats.auc_inference import checked_method
@@ -232,9 +232,7 @@ def roc_by_group(
 def groups_of(sample: Sample, scores: Scores) -> Groups:
     grouping, clusters = sample.grouping, sample.design.clusters
     assert grouping is not None
-    has_classes = bool(sample.positive.any()), not sample.positive.all()
-    if not all(has_classes):
-        raise one_class_error(*has_classes, sum(sample.omitted))
+    sample.require_both_classes()
     count = len(grouping.keys)
     tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, count)
     whole, shared = Cutoffs(tallies[0], scores.name, scores.grades, sample.omitted), None
@@ -245,7 +243,7 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
         by=tuple(grouping.names),
         _keys=grouping.keys,
         _tallies=tallies,
-        _summaries=summaries.summarise_all(tallies),
+        _summaries=[summaries.summarise(tally) for tally in tallies],
         _omitted=grouping.omitted or [Omitted()] * count,
         _whole=whole,
         _clusters=shared if shared and clusters is not None and sum(map(len, shared)) > clusters.max() + 1 else None,

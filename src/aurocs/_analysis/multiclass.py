@@ -82,7 +82,7 @@ class Multiclass(Result):
     def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
         """A row for each class against the rest: `class`, and the columns of `Groups.table` up to `reason`."""
         level = proportion("confidence_level", confidence_level)
-        columns = summaries.columns(summaries.summarise_all(self._tallies), level, method, "classes")
+        columns = summaries.columns([summaries.summarise(tally) for tally in self._tallies], level, method, "classes")
         return keyed_table(["class"], [(label,) for label in self.classes], columns)
 
     def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":

@@ -19,9 +19,10 @@ from aurocs._files.engine import Engine, literals, trimmed
 from aurocs._files.formats import read_part
 from aurocs._files.header import fold
 from aurocs._files.levels import MISSING_WORDS, levels_of
+from aurocs._files.part import Part
 from aurocs._files.request import Field, Request, Score
 from aurocs._files.scan import CODED, Scan
-from aurocs._files.sources import Source, expand, open_source
+from aurocs._files.sources import expand, open_source
 from aurocs._inputs.column import Column, from_codes, from_objects
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.models import Model
@@ -47,27 +48,27 @@ class Extract:
             one_of("decimal", request.decimal, (".", ","))
         self._request, self._engine = request, engine
         self.sources = [open_source(name, engine) for name in expand(paths)]
-        self._scans = [self._scan(source) for source in self.sources]
-        self._check_filters()
+        self._parts = []
+        for source in self.sources:
+            with _parsing(source.name):
+                self._parts.append(read_part(source, request, engine))
         kept_words = {fold(word) for word in request.not_missing}
-        self._missing_words = {""} if all(scan.part.has_nulls for scan in self._scans) else MISSING_WORDS - kept_words
-        self._types: dict[Field, str] = {}
-        self._levels = {field: self._define_levels(field) for field in request.fields if field.kind in CODED}
-        labels = self._levels[request.label_field]
-        if any(label is not None for label in labels):  # once, because a block may not hold every label
-            positive_label(
-                sorted(set(labels) - {None}, key=str), request.positive, f"labels (column {request.label!r})"
-            )
+        self._missing_words = {""} if all(part.has_nulls for part in self._parts) else MISSING_WORDS - kept_words
 
-    def _scan(self, source: Source) -> Scan:
-        with _parsing(source.name):
-            part = read_part(source, self._request, self._engine)
+    def _survey(self, may_guess: bool) -> None:
+        self._scans = [self._scan(part, may_guess) for part in self._parts]
+        self._check_filters()
+        self._types: dict[Field, str] = {}
+        self._levels = {field: self._define_levels(field) for field in self._request.fields if field.kind in CODED}
+
+    def _scan(self, part: Part, may_guess: bool) -> Scan:
+        with _parsing(part.name):
             try:
-                return Scan(part, self._request, self._engine)
+                return Scan(part, self._request, self._engine, may_guess)
             except duckdb.InvalidInputException:
                 if part.mended is None:
                     raise
-                return Scan(part.mended(), self._request, self._engine)
+                return Scan(part.mended(), self._request, self._engine, may_guess)
 
     def _check_filters(self) -> None:
         """A value that no row has is far more often a slip than a wish for no rows."""
@@ -108,11 +109,25 @@ class Extract:
         columns = self._whole_columns()
         return (self._sample(columns, [score]) for score in self._request.scores)
 
-    def _whole_columns(self) -> dict[Field, Column]:
+    def _fetch(self, may_guess: bool) -> list[list[Array]]:
+        """Each file's columns."""
+        self._survey(may_guess)
         parts = []
         for scan in self._scans:
             with _parsing(scan.part.name):
-                parts.append(self._engine.arrays(self._query(scan)))
+                try:
+                    parts.append(self._engine.arrays(self._query(scan)))
+                except duckdb.InvalidInputException:
+                    if not scan.is_guess:
+                        raise
+                    return self._fetch(may_guess=False)
+            scan.part.check()
+            if scan.is_guess and any(map(np.ma.is_masked, parts[-1])):
+                return self._fetch(may_guess=False)
+        return parts
+
+    def _whole_columns(self) -> dict[Field, Column]:
+        parts = self._fetch(may_guess=True)
         starts = list(accumulate((len(part[0]) for part in parts), initial=0))
         if not starts[-1]:
             raise self.no_rows()
@@ -130,6 +145,10 @@ class Extract:
 
     def blocks(self, size: int) -> Iterator[tuple[list[Sample], float]]:
         """`samples` for each block, with the share of the work done. DuckDB keeps the rest, on disk if it must."""
+        self._survey(may_guess=False)
+        if labels := sorted(set(self._levels[self._request.label_field]) - {None}, key=str):
+            # Once for all, because a block may not hold every label.
+            positive_label(labels, self._request.positive, f"labels (column {self._request.label!r})")
         for index, scan in enumerate(self._scans):
             with _parsing(scan.part.name):
                 ((rows,),) = self._engine.rows(f"CREATE OR REPLACE TEMP TABLE cells AS {self._query(scan)}")
@@ -167,9 +186,11 @@ class Extract:
             return Column(values if gaps is None else np.where(gaps, values.dtype.type(0), values), gaps)
         # Spellings of one value share a code, and the last code stands for a missing value.
         distinct = {level: code for code, level in enumerate(dict.fromkeys([*self._levels[field], None]))}
-        recoded = np.array([distinct[level] for level in self._levels[field]], np.min_scalar_type(len(distinct)))
-        codes = recoded.take(values, mode="clip")
-        return from_codes(codes if gaps is None else np.where(gaps, distinct[None], codes), list(distinct))
+        recoded = [distinct[level] for level in [*self._levels[field], None]]
+        codes = values if gaps is None else np.where(gaps, np.int32(len(recoded) - 1), values)
+        if recoded != list(range(len(recoded))):
+            codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
+        return from_codes(codes, list(distinct))
 
 
 def _shifted(locate: Callable[[int], str], first: int) -> Callable[[int], str]:

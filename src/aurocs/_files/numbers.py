@@ -19,18 +19,19 @@ def _pattern(mark: str, other: str) -> str:
     return literal(rf"[+-]?(({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?|inf|infinity)|true|false")
 
 
-def is_unusual(cell: str) -> str:
-    """Whether DuckDB's own cast might misread the cell. It takes 1_000 and +-1, and rounds without a word."""
-    number = f"TRY_CAST({cell} AS DOUBLE)"
-    suspect = (
-        f"NOT abs({number}) < {_EXACT} OR ({number} = 0 AND strlen({cell}) > 5) "
-        f"OR contains({cell}, '_') OR contains({cell}, '+-')"
-    )
-    return f"CASE WHEN coalesce({suspect}, true) THEN lower({trimmed(cell)}) NOT IN ({_MISSING}) END"
-
-
 def plain(cell: str) -> str:
     return f"TRY_CAST({cell} AS DOUBLE)"
+
+
+def if_plain(cell: str) -> str:
+    """NULL where DuckDB's own cast might misread the cell. It takes 1_000 and +-1, and rounds without a word."""
+    number = plain(cell)
+    is_exact = f"abs({number}) < {_EXACT} AND ({number} != 0 OR strlen({cell}) <= 5)"
+    return f"CASE WHEN {is_exact} AND NOT contains({cell}, '_') AND NOT contains({cell}, '+-') THEN {number} END"
+
+
+def is_unusual(cell: str) -> str:
+    return f"CASE WHEN {if_plain(cell)} IS NULL THEN lower({trimmed(cell)}) NOT IN ({_MISSING}) END"
 
 
 class NumberColumn:

@@ -40,11 +40,10 @@ def summarise_files(
     """A summary for each score."""
     cells = min(memory_limit // (_BYTES_PER_CELL + 20 * len(request.scores)), _MOST_CELLS)
     with open_engine(int(memory_limit * _DUCKDB_SHARE)) as engine:
-        progress("Checking", engine.progress)
+        progress("Reading", engine.progress)
         extract = Extract(paths, request, engine)
         runs = [Runs(engine.new_path) for _ in request.scores]
         omitted: list[list[Omitted]] = [[] for _ in runs]
-        progress("Reading", engine.progress)
         for samples in _followed(extract.blocks(cells), "Sorting", progress):
             for sample, parked, lost in zip(samples, runs, omitted, strict=True):
                 parked.add(tally_rows(sample.positive, sample.scores[0], sample.design))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError
@@ -14,35 +14,58 @@ from aurocs._files.part import Part
 from aurocs._files.request import Field, Request
 
 CODED = ("label", "grade", "key")
+_FIRST_ROWS = 2 * LIMITS["groups"]
+
+
+class _Survey(NamedTuple):
+    spellings: dict[Field, Counter[str]]
+    unusual: set[Field]  # the numbers that a plain cast might misread
+    gaps: int  # the rows with no label
 
 
 class Scan:
-    def __init__(self, part: Part, request: Request, engine: Engine) -> None:
+    """With `may_guess`, a long file whose first rows are all plain is taken to go on that way.
+
+    That saves reading it twice. Any cell that proves the guess wrong is then read as NULL.
+    """
+
+    def __init__(self, part: Part, request: Request, engine: Engine, may_guess: bool) -> None:
         self.part, self._engine = part, engine
         self._kept = " AND ".join(self._is_among(name, values) for name, values in request.where.items()) or "true"
         coded = [field for field in request.fields if field.kind in CODED]
-        texts = [field for field in request.fields if field.kind == "number" and field.name not in part.types]
-        self._refuse_identifiers(coded)
-        tests = [numbers.is_unusual(part.cells[field.name]) for field in texts]
-        sums = ", ".join(["count(*)", *(f"bool_or({test})" for test in tests)])
-        found = engine.rows(f"SELECT {', '.join(map(self.text, coded))}, {sums} FROM {self.rows} GROUP BY ALL")
+        self.numbers = {field: part.cells[field.name] for field in request.fields if field.kind == "number"}
+        texts = {field: cell for field, cell in self.numbers.items() if field.name not in part.types}
+        is_local = request.decimal == "," or (part.has_semicolons and not request.decimal)
+
+        found = self._survey(coded, texts, f"LIMIT {_FIRST_ROWS}")
+        self._refuse_identifiers(found)
+        is_long = found.spellings[request.label_field].total() + found.gaps >= _FIRST_ROWS
+        self.is_guess = may_guess and is_long and not (is_local or found.gaps or found.unusual)
+        if is_long and not self.is_guess:
+            found = self._survey(coded, texts, "")
         part.check()
         # Only a row with no label can be empty, and only then is it worth reading the other columns.
-        if any(not (row[0] or "").strip() for row in found):
+        if found.gaps or any(not label.strip() for label in found.spellings[request.label_field]):
             self._kept += f" AND NOT ({part.is_empty_row})"
-        self.spellings = {field: self._count(found, index, len(coded)) for index, field in enumerate(coded)}
-        self.numbers = {field: part.cells[field.name] for field in request.fields if field.kind == "number"}
-        for index, field in enumerate(texts, len(coded) + 1):
-            cell = part.cells[field.name]
-            if (
-                any(row[index] for row in found)
-                or request.decimal == ","
-                or (part.has_semicolons and not request.decimal)
-            ):
+        self.spellings = found.spellings
+        for field, cell in texts.items():
+            if is_local or field in found.unusual:
                 column = numbers.NumberColumn(cell, self._any, partial(self._refuse, field))
                 self.numbers[field] = column.expression(request.decimal, part.has_semicolons)
             else:
-                self.numbers[field] = numbers.plain(cell)
+                self.numbers[field] = numbers.if_plain(cell)
+
+    def _survey(self, coded: list[Field], texts: dict[Field, str], limit: str) -> _Survey:
+        cells = [*map(self.text, coded), *map(numbers.is_unusual, texts.values())]
+        listed = ", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells))
+        rows = self._engine.rows(f"SELECT *, count(*) FROM (SELECT {listed} FROM {self.rows} {limit}) GROUP BY ALL")
+        spellings: dict[Field, Counter[str]] = {field: Counter() for field in coded}
+        for row in rows:
+            for field, cell in zip(coded, row, strict=False):
+                if cell is not None:
+                    spellings[field][cell] += row[-1]
+        unusual = {field for index, field in enumerate(texts, len(coded)) if any(row[index] for row in rows)}
+        return _Survey(spellings, unusual, sum(row[-1] for row in rows if row[0] is None))
 
     @property
     def rows(self) -> str:
@@ -54,14 +77,6 @@ class Scan:
         if self.part.types.get(name) in ("FLOAT", "DOUBLE"):
             return f"nullif({cell}, 'nan')::VARCHAR"
         return f"{cell}::VARCHAR"
-
-    @staticmethod
-    def _count(found: list[tuple[Any, ...]], column: int, count: int) -> Counter[str]:
-        spellings: Counter[str] = Counter()
-        for row in found:
-            if row[column] is not None:
-                spellings[row[column]] += row[count]
-        return spellings
 
     def _is_among(self, name: str, values: Sequence[Any]) -> str:
         cell = f"lower(nfc_normalize({trimmed(self.text(name))}))"
@@ -75,14 +90,10 @@ class Scan:
                 tests.append(f"regexp_full_match({cell}, '{number}([.,]0{{1,2}})?{word}')")
         return f"coalesce({' OR '.join(tests)}, false)"
 
-    def _refuse_identifiers(self, coded: list[Field]) -> None:
+    def _refuse_identifiers(self, found: _Survey) -> None:
         """From the first rows, before a long wait for millions of distinct values."""
-        limit = LIMITS["groups"]
-        counts = ", ".join(f"count(DISTINCT v{index})" for index in range(len(coded)))
-        cells = ", ".join(f"{self.text(field)} AS v{index}" for index, field in enumerate(coded))
-        (distinct,) = self._engine.rows(f"SELECT {counts} FROM (SELECT {cells} FROM {self.rows} LIMIT {2 * limit})")
-        for field, count in zip(coded, distinct, strict=True):
-            if count > limit:
+        for field, spellings in found.spellings.items():
+            if len(spellings) > (limit := LIMITS["groups"]):
                 fix = {
                     "label": "Are the label and the score swapped?",
                     "key": "Group by a column with fewer, not by an identifier.",

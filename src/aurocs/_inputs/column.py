@@ -42,7 +42,11 @@ class Column:
 
     def distinct(self) -> list[Any]:
         """The values that occur, in rising order if they are numbers."""
-        found: list[Any] = factorize(self.present())[0].tolist()
+        present = self.present()
+        if present.dtype.kind in "biu" and present.size and int(high := present.max()) - int(low := present.min()) <= 1:
+            found: list[Any] = sorted({low.item(), high.item()})
+        else:
+            found = factorize(present)[0].tolist()
         return found if self.levels is None else [self.levels[code] for code in found]
 
     def equals(self, wanted: Any) -> Flags:
@@ -91,12 +95,17 @@ def from_codes(codes: Array, levels: Sequence[Any], *, ordered: bool = False) ->
     """A column from codes into `levels`, where -1 is missing. Unordered numbers become plain numbers."""
     levels = [level.item() if isinstance(level, np.generic) else level for level in levels]
     kept = np.array([*(not _is_missing(level) for level in levels), False])
-    missing = ~kept[codes]
-    codes = np.where(kept, np.cumsum(kept) - 1, 0)[codes]
+    missing = None if codes.size and kept[codes.min() : codes.max() + 1].all() and codes.min() >= 0 else ~kept[codes]
+    places = np.where(kept, np.cumsum(kept) - 1, 0)
     levels = [level for level, keep in zip(levels, kept, strict=False) if keep]
     if ordered or not all(map(is_number, levels)):
-        return Column(codes, missing, levels, ordered)
-    return Column(exact_numbers(levels or [0])[codes], missing)
+        return Column(_narrow(places)[codes], missing, levels, ordered)
+    return Column(_narrow(exact_numbers(levels or [0]))[places][codes], missing)
+
+
+def _narrow(table: Array) -> Array:
+    """Small whole numbers in one byte, since each is about to be repeated for every row."""
+    return table.astype(np.int8) if table.dtype.kind == "i" and -128 <= table.min() <= table.max() < 128 else table
 
 
 def exact_numbers(numbers: Sequence[Any]) -> Array:

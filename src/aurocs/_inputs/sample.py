@@ -17,6 +17,7 @@ from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_counts, read_weights
 from aurocs._inputs.models import Model
 from aurocs._inputs.scores import Scores, rankable
+from aurocs._kernel.twin import namespace
 
 _NONE_OMITTED = Omitted()
 
@@ -49,6 +50,12 @@ class Sample:
     omitted: Omitted = field(default_factory=Omitted)
     grouping: Grouping | None = None
     labels: Column | None = None  # as given, before any row was left out
+
+    def require_both_classes(self) -> None:
+        any_of = namespace(self.positive).any
+        has_classes = bool(any_of(self.positive)), bool(any_of(~self.positive))
+        if not all(has_classes):
+            raise one_class_error(*has_classes, sum(self.omitted))
 
 
 class RowSelection:

@@ -20,10 +20,11 @@ _WIDENED = {
     for narrow in narrows.split()
 }
 _KEY_TYPES: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
+_FEW_SCORES, _FEWEST_ROWS_TO_COUNT = 1024, 50_000
 
 
 def accepts(values: object) -> bool:
-    # Under 2^32 rows, places fit 32 bits and pair counts 64.
+    # Under 2^32 rows, places and rows fit 32 bits, and pair counts 64.
     return isinstance(values, np.ndarray) and values.dtype in _WIDENED and values.size < 2**32
 
 
@@ -42,7 +43,7 @@ def _room(scores: Array, ranges: int | None = None) -> tuple[Array, Ints]:
     """Empty keys, and empty starts for the two classes of each range."""
     rows = scores.size
     if ranges is None:
-        ranges = max(1, min(rows // 4096, 32), min(rows // 24_576, 1024))
+        ranges = 1 if rows < 8192 else max(min(rows // 4096, 32), min(rows // 24_576, 1024))
     return np.empty(rows, _KEY_TYPES[scores.itemsize]), np.empty(2 * ranges + 1, np.int64)
 
 
@@ -64,30 +65,40 @@ def mark_ones(labels: Array) -> Flags | None:
     return marks.view(np.bool_) if _native.mark_ones(_plain(labels), thread_count(marks.size), marks) else None
 
 
+def _count_few(scores: Array, flags: Array, descending: bool) -> tuple[Array, Ints, Ints] | None:
+    """The tally by counting, if there are few distinct scores."""
+    if scores.size < _FEWEST_ROWS_TO_COUNT:
+        return None
+    distinct, (positives, negatives) = np.empty(_FEW_SCORES, scores.dtype), np.empty((2, _FEW_SCORES), np.int64)
+    cells = _native.fill_few(scores, flags, descending, thread_count(scores.size), distinct, positives, negatives)
+    return (distinct[:cells], positives[:cells], negatives[:cells]) if cells else None
+
+
+def _twice_won(positives: Array, negatives: Array) -> int:
+    """Only the smaller class is sorted. The larger is looked up in it."""
+    if positives.size <= negatives.size:
+        positives.sort()
+        return _native.count_pairs(positives, negatives)[1] if positives.size else 0
+    negatives.sort()
+    return _native.count_pairs(negatives, positives)[0] if negatives.size else 0
+
+
 def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
-    scores = _plain(scores)
+    scores, flags = _plain(scores), _bytes(positive)
+    if few := _count_few(scores, flags, True):
+        concordant, tied = count_cell_pairs(*few[1:])
+        return (won := 2 * concordant + tied), 2 * int(few[1].sum()) * int(few[2].sum()) - won
     keys, places = _room(scores)
-    _native.split_classes(scores, _bytes(positive), False, thread_count(keys.size), keys, places)
+    _native.split_classes(scores, flags, False, thread_count(keys.size), keys, places)
     starts = places.tolist()
-
-    def within(index: int) -> tuple[int, int, int]:
-        positives, negatives = _classes(keys, starts, index)
-        won = 0
-        # Only the smaller class is sorted; the larger is looked up in it.
-        if 0 < positives.size <= negatives.size:
-            positives.sort()
-            won = _native.count_pairs(positives, negatives)[1]
-        elif 0 < negatives.size < positives.size:
-            negatives.sort()
-            won = _native.count_pairs(negatives, positives)[0]
-        return won, positives.size, negatives.size
-
-    total_won = positives_so_far = negatives_so_far = 0
-    for won, positives, negatives in parallel_map(within, len(starts) // 2, keys.size):
-        total_won += won + 2 * positives * negatives_so_far
-        positives_so_far += positives
-        negatives_so_far += negatives
-    return total_won, 2 * positives_so_far * negatives_so_far - total_won
+    if len(starts) == 3:  # one range, where the bookkeeping below would cost as much as the work
+        won, negatives = _twice_won(keys[starts[1] :], keys[: starts[1]]), starts[1]
+    else:
+        won = sum(parallel_map(lambda index: _twice_won(*_classes(keys, starts, index)), len(starts) // 2, keys.size))
+        negatives = 0
+        for first, middle, end in zip(starts[::2], starts[1::2], starts[2::2], strict=False):
+            won, negatives = won + 2 * (end - middle) * negatives, negatives + middle - first
+    return won, 2 * (keys.size - negatives) * negatives - won
 
 
 def weigh_pairs(scores: Array, positive: Flags, weights: Floats) -> tuple[float, float]:
@@ -139,10 +150,33 @@ def _merge_ranges(keys: Array, places: Ints, dtype: np.dtype, descending: bool) 
 
 
 def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints]:
+    plain, flags = _plain(scores), _bytes(positive)
+    if few := _count_few(plain, flags, descending):
+        return few[0].astype(scores.dtype), few[1], few[2]
+    keys, places = _room(plain)
+    _native.split_classes(plain, flags, descending, thread_count(keys.size), keys, places)
+    return _merge_ranges(keys, places, scores.dtype, descending)[:3]
+
+
+def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
     plain = _plain(scores)
     keys, places = _room(plain)
-    _native.split_classes(plain, _bytes(positive), descending, thread_count(keys.size), keys, places)
-    return _merge_ranges(keys, places, scores.dtype, descending)[:3]
+    rows = np.empty(keys.size, np.uint32)
+    _native.split_rows(plain, _bytes(positive), descending, thread_count(keys.size), keys, places, rows)
+    ordered, starts = keys.copy(), places.tolist()
+    cells = _merge_ranges(ordered, places, scores.dtype, descending)[:3]
+    sizes = np.diff(places).reshape(-1, 2)
+    before = (sizes.cumsum(axis=0) - sizes).tolist()
+
+    def place(index: int) -> None:
+        others = _classes(ordered, starts, index)[::-1]
+        for part in zip(
+            others, _classes(keys, starts, index), _classes(rows, starts, index), before[index], strict=True
+        ):
+            _native.place_rows(*part, ahead)
+
+    parallel_map(place, len(before), keys.size)
+    return cells
 
 
 def count_groups(
@@ -158,8 +192,8 @@ def count_groups(
 def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
     plain = _plain(scores)
     keys, places = _room(plain)
-    rows = np.empty(keys.size, np.int64)
-    _native.split_rows(plain, descending, thread_count(keys.size), keys, places, rows)
+    rows = np.empty(keys.size, np.uint32)
+    _native.split_rows(plain, np.empty(0, np.uint8), descending, thread_count(keys.size), keys, places, rows)
     starts = places[::2].tolist()
     spans = [slice(starts[index], starts[index + 1]) for index in range(len(starts) - 1)]
 
@@ -181,6 +215,14 @@ def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
 
 def count_cell_pairs(positives: Ints, negatives: Ints) -> tuple[int, int]:
     return _native.count_cell_pairs(_plain(positives), _plain(negatives))
+
+
+def scatter(own: Ints, other: Ints, centre: float) -> float:
+    return _native.scatter(_plain(own), _plain(other), centre)
+
+
+def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> float:
+    return _native.largest_gap(_plain(positives), _plain(negatives), *totals)
 
 
 def draw_rows(slot_of_row: Array, slots: int, key: int) -> Ints:

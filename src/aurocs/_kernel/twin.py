@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._base.types import Array, DeviceArray, Flags, Ints
+from aurocs._base.types import Array, DeviceArray, Flags, Floats, Ints
 
 
 def namespace(values: DeviceArray) -> Any:
@@ -110,6 +110,21 @@ def count_scores(
     return distinct, positives, negatives
 
 
+def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
+    """`count_scores`, which also fills `ahead` with twice the other class's count ahead of each row.
+
+    A tie is half ahead.
+    """
+    distinct, cells = rank_scores(scores, descending)
+    positives, negatives = (np.bincount(cells[rows], minlength=distinct.size) for rows in (positive, ~positive))
+    ahead[:] = np.where(positive, _twice_ahead(negatives)[cells], _twice_ahead(positives)[cells])
+    return distinct, positives, negatives
+
+
+def _twice_ahead(counts: Ints) -> Ints:
+    return 2 * np.cumsum(counts) - counts
+
+
 def count_groups(
     scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
 ) -> tuple[Array, Ints, Ints, Ints]:
@@ -131,6 +146,16 @@ def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
 def count_cell_pairs(positives: Array, negatives: Array) -> tuple[int, int]:
     """The concordant and the tied pairs of a tally. Their sum must fit the arrays' type."""
     return int(np.dot(np.cumsum(positives) - positives, negatives)), int(np.dot(positives, negatives))
+
+
+def scatter(own: Ints, other: Ints, centre: float) -> float:
+    """Over one class's cases, the squared distances from `centre` of twice the other's count ahead."""
+    return float((own * (_twice_ahead(other) - centre) ** 2).sum())
+
+
+def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> float:
+    """The largest gap between TPR and FPR, times both totals."""
+    return float(np.abs(np.cumsum(positives) * totals[1] - np.cumsum(negatives) * totals[0]).max())
 
 
 def draw_rows(slot_of_row: Array, slots: int, key: int) -> Ints:

@@ -11,7 +11,7 @@ from aurocs._base.types import Alternative, Direction
 from aurocs._stats import pairs
 from aurocs._stats.distributions import two_sided_z, wald_test
 from aurocs._stats.tally import Tally
-from aurocs._stats.variance import effective_sizes, placements, variance
+from aurocs._stats.variance import auc_variance, effective_sizes
 
 METHODS = ("delong", "score", "logit", "newcombe")
 _ENOUGH_EVIDENCE = 5
@@ -51,7 +51,7 @@ class Spread(NamedTuple):
 
 def spread(tally: Tally, auc: float | None = None) -> Spread:
     auc = pairs.auc(tally) if auc is None else auc
-    return Spread(auc, variance(tally, placements(tally, auc)), *effective_sizes(tally))
+    return Spread(auc, auc_variance(tally, auc), *effective_sizes(tally))
 
 
 def checked_method(method: str | None) -> str:

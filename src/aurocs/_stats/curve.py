@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from aurocs._base.types import Array, Floats
+from aurocs._kernel import kernel_for
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.pairs import dot
 from aurocs._stats.rates import Counts, divide
@@ -84,9 +85,14 @@ def reading(rate: str, at: float) -> Callable[[Tally], float]:
     return lambda tally: float(read(*points(tally), np.asarray(at)))
 
 
-def ks(fpr: Floats, tpr: Floats) -> float:
-    gap = tpr - fpr
-    return float(max(gap.max(), -gap.min()))
+def ks(tally: Tally) -> float:
+    if tally.weighted:
+        return float(np.abs(np.subtract(*points(tally))).max())
+    positives, negatives = tally.sides
+    totals = float(positives.total), float(negatives.total)
+    return kernel_for(positives.masses).largest_gap(positives.masses, negatives.masses, totals) / (
+        totals[0] * totals[1]
+    )
 
 
 def average_precision(tally: Tally) -> float:

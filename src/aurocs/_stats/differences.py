@@ -7,11 +7,15 @@ import numpy as np
 
 from aurocs._base.errors import warn
 from aurocs._base.results import HypothesisTest
-from aurocs._base.types import Floats
-from aurocs._kernel.threads import parallel_map
+from aurocs._base.types import Flags, Floats
+from aurocs._inputs.sample import Design
+from aurocs._inputs.scores import Scores
+from aurocs._kernel import kernel_for
 from aurocs._stats.auc_inference import Spread
-from aurocs._stats.tally import Tally
-from aurocs._stats.variance import effective_sizes, influence, placements
+from aurocs._stats.build import tally_rows
+from aurocs._stats.pairs import auc
+from aurocs._stats.tally import Side, Tally
+from aurocs._stats.variance import correction, effective_sizes, influence, placements
 
 
 class Joint:
@@ -41,13 +45,34 @@ class Joint:
         return equality_test(gaps, self._products[1:, 1:], method, self._noise)
 
 
-def paired_delong(tallies: Sequence[Tally], aucs: Sequence[float]) -> Joint:
-    def terms(model: int) -> Floats:
-        return influence(tallies[model], placements(tallies[model], aucs[model]))
-
-    rows = tallies[0].rows.cells.size if tallies[0].rows else 0
+def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], Joint]:
+    """Each model's tally, and the joint spread of their AUCs. The rows must hold both classes."""
+    if design.is_plain:
+        tallies, terms = _plain_influence(positive, models)
+    else:
+        tallies = [tally_rows(positive, scores, design, keep_rows=True) for scores in models]
+        terms = np.array([influence(tally, placements(tally, auc(tally))) for tally in tallies])
     noise = 4e-16 * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
-    return Joint(aucs, np.array(parallel_map(terms, len(tallies), rows * len(tallies))), noise)
+    return tallies, Joint([auc(tally) for tally in tallies], terms, noise)
+
+
+def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Tally], Floats]:
+    """What `influence` gives, from the kernel's placements and in place."""
+    p = int(np.count_nonzero(positive))
+    n = positive.size - p
+    to_share = np.array([2.0 * p, -2.0 * n])[positive.view(np.uint8)]
+    scales = np.array([math.sqrt(correction(size)) / size for size in (n, p)])[positive.view(np.uint8)]
+    tallies, terms = [], np.empty((len(models), positive.size))
+    for scores, own in zip(models, terms, strict=True):
+        distinct, *counts = kernel_for(scores.values).place_rows(
+            scores.values, positive, scores.direction == "higher", own
+        )
+        tallies.append(Tally(distinct, Side(counts[0], p, p), Side(counts[1], n, n), scores.direction))
+        own /= to_share
+        own += positive
+        own -= auc(tallies[-1])
+        own *= scales
+    return tallies, terms
 
 
 def equality_test(gaps: Floats, covariance: Floats, method: str, noise: float = 0.0) -> HypothesisTest:

@@ -22,7 +22,7 @@ def summarise(tally: Tally) -> Summary:
     sizes = tally.positives.size, tally.negatives.size
     if not tally.has_both_classes:
         return Summary(*sizes, math.nan, _UNDEFINED)
-    return Summary(*sizes, curve.ks(*curve.points(tally)), spread(tally))
+    return Summary(*sizes, curve.ks(tally), spread(tally))
 
 
 def reason(summary: Summary) -> str | None:
@@ -65,7 +65,3 @@ def columns(summaries: Sequence[Summary], confidence_level: float, method: str |
         "small_sample": np.array([not why and each.is_small for each, why in zip(spreads, reasons, strict=True)]),
         "reason": np.array([why or "" for why in reasons], object),
     }
-
-
-def summarise_all(tallies: Sequence[Tally]) -> list[Summary]:
-    return [summarise(tally) for tally in tallies]

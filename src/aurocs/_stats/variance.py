@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from aurocs._base.types import Array, Floats, Ints
+from aurocs._kernel import kernel_for
 from aurocs._stats.pairs import dot
 from aurocs._stats.tally import Rows, Side, Tally
 
@@ -40,6 +41,17 @@ def variance(tally: Tally, terms: Terms) -> float:
         correction(side.cases) * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
         for side, term in zip(tally.sides, terms, strict=True)
     )
+
+
+def auc_variance(tally: Tally, auc: float) -> float:
+    if tally.weighted or tally.clusters is not None:
+        return variance(tally, placements(tally, auc))
+    # The same sum in the kernel, where a placement is scaled by twice the other class's size.
+    scatter, total = kernel_for(tally.positives.masses).scatter, 0.0
+    for (own, other), mean_ahead in ((tally.sides, 1 - auc), (tally.sides[::-1], auc)):
+        squares = scatter(own.masses, other.masses, 2.0 * other.total * mean_ahead)
+        total += correction(own.cases) * squares / (2 * own.total * other.total) ** 2
+    return total
 
 
 def influence(tally: Tally, terms: Terms) -> Floats:

@@ -1,0 +1,176 @@
+"""The tests between models that scored the same rows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from aurocs._analysis.bootstrap import ALL_EQUAL
+from aurocs._analysis.build import checked_curve
+from aurocs._analysis.comparison import Comparison
+from aurocs._analysis.cutoffs import Cutoffs
+from aurocs._analysis.difference import Difference, Question
+from aurocs._base.checks import number, one_of
+from aurocs._base.errors import InputError, warn
+from aurocs._base.results import HypothesisTest, Named
+from aurocs._base.text import percent, printable
+from aurocs._base.types import Floats
+from aurocs._inputs.sample import Sample
+from aurocs._stats.build import tally_rows
+from aurocs._stats.curve import reading
+from aurocs._stats.differences import Joint, holm, paired_delong
+from aurocs._stats.pairs import auc, pair_masses
+from aurocs._stats.partial import PartialArea
+from aurocs._stats.resample import Plan, replicate, require_resamplable
+from aurocs._stats.tally import Tally
+from aurocs._stats.venkatraman import venkatraman
+
+METRICS = ("auc", "partial_auc", "tpr", "fpr")
+METHODS = ("delong", "bootstrap", "venkatraman")
+_HEAVY_TIES = 0.05
+_Pairs = list[tuple[int, int]]
+_Outcome = tuple[list[Tally], list[Difference], HypothesisTest]
+
+
+def _statistic(metric: str, fpr: Any, tpr: Any, scale: str | None) -> Callable[[Tally], float]:
+    if one_of("metric", metric, METRICS) == "partial_auc":
+        return PartialArea.checked(fpr, tpr, "raw" if scale is None else scale)
+    needed = {"tpr": "fpr", "fpr": "tpr"}.get(metric)
+    given = {"fpr": fpr, "tpr": tpr, "scale": scale}
+    if extra := [name for name, value in given.items() if value is not None and name != needed]:
+        raise InputError(f"{extra[0]}= has no effect on the metric {metric!r}. Leave it out, or set metric=.")
+    if needed and given[needed] is None:
+        raise InputError(f"The metric {metric!r} is read at a given {needed.upper()}. Pass {needed}=.")
+    return reading(metric, number(needed, given[needed], 0, 1)) if needed else auc
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    metric: str
+    statistic: Callable[[Tally], float]
+    method: str
+    question: Question
+    plan: Plan
+    against_last: bool = False  # each other score against the last one, and no other pair
+
+    @classmethod
+    def checked(
+        cls,
+        metric: str,
+        fpr: Any,
+        tpr: Any,
+        scale: str | None,
+        method: str | None,
+        question: Question,
+        replicates: int | None,
+        seed: int | None,
+    ) -> "PairedTest":
+        statistic = _statistic(metric, fpr, tpr, scale)
+        method = ("delong" if metric == "auc" else "bootstrap") if method is None else one_of("method", method, METHODS)
+        if method != "bootstrap" and metric != "auc":
+            raise InputError(f'The method {method!r} does not test the metric {metric!r}. Use method="bootstrap".')
+        if method == "delong" and (replicates is not None or seed is not None):
+            raise InputError(
+                'DeLong\'s method does not resample. Leave out replicates= and seed=, or pass method="bootstrap".'
+            )
+        if method == "venkatraman" and question.alternative != "two-sided":
+            raise InputError("Venkatraman's test is two-sided only. Leave out alternative= and margin=.")
+        plan = Plan(2000 if replicates is None else replicates, 0 if seed is None else seed, question.confidence_level)
+        return cls(metric, statistic, method, question, plan)
+
+    @classmethod
+    def of_aucs(cls, question: Question) -> "PairedTest":
+        return cls.checked("auc", None, None, None, None, question, None, None)
+
+    def run(self, sample: Sample) -> Comparison:
+        if len(sample.scores) < 2:
+            raise InputError(f"A comparison needs two or more scores, and has {len(sample.scores)}.")
+        sample.require_both_classes()
+        names = [str(scores.name) for scores in sample.scores]
+        pairs = [
+            pair for pair in combinations(range(len(names)), 2) if not self.against_last or pair[1] == len(names) - 1
+        ]
+        method = {"delong": self._delong, "bootstrap": self._bootstrap, "venkatraman": self._venkatraman}[self.method]
+        tallies, differences, overall = method(sample, names, pairs)
+        if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
+            tallies = [replace(tally, rows=None) for tally in tallies]
+        curves = {
+            name: checked_curve(Cutoffs(tally, name, scores.grades, sample.omitted))
+            for name, tally, scores in zip(names, tallies, sample.scores, strict=True)
+        }
+        adjusted = holm([pair.p_value for pair in differences])
+        return Comparison(
+            curves=Named(curves),
+            values=Named(
+                {
+                    name: curve.auc if self.metric == "auc" else self.statistic(curve._tally)
+                    for name, curve in curves.items()
+                }
+            ),
+            differences=tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True)),
+            statistic=overall.statistic,
+            p_value=overall.p_value,
+            degrees_of_freedom=overall.degrees_of_freedom,
+            metric=self.metric,
+            method=self.method,
+            omitted=sum(sample.omitted),
+        )
+
+    def _differences(
+        self, names: list[str], pairs: _Pairs, joint: Joint, draws: Floats | None = None
+    ) -> list[Difference]:
+        differences = []
+        for first, second in pairs:
+            limits = None if draws is None else self.plan.limits(draws[:, first] - draws[:, second], self.question.tail)
+            gap, error = joint.values[first] - joint.values[second], joint.standard_error(first, second)
+            differences.append(
+                self.question.answer((names[first], names[second]), gap, error, self.method, limits=limits)
+            )
+        return differences
+
+    def _delong(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+        tallies, joint = paired_delong(sample.positive, sample.scores, sample.design)
+        if perfect := [name for name, area in zip(names, joint.values, strict=True) if area in (0, 1)]:
+            warn(f"{printable(perfect[0])} separates the sample perfectly, so the tests overstate the certainty.")
+        return tallies, self._differences(names, pairs, joint), joint.equality_test(self.method)
+
+    def _bootstrap(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+        tallies = _with_rows(sample)
+        require_resamplable(tallies[0])
+        draws = replicate([tally.pooled(tally.run_starts()) for tally in tallies], self.statistic, self.plan)
+        if (np.ptp(draws, axis=0) == 0).any():
+            warn(ALL_EQUAL)
+        terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
+        joint = Joint([self.statistic(tally) for tally in tallies], terms, 1e-14)
+        return tallies, self._differences(names, pairs, joint, draws), joint.equality_test(self.method)
+
+    def _venkatraman(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+        if sample.design.weights is not None or sample.design.clusters is not None:
+            raise InputError('Venkatraman\'s test takes no weights or clusters. Use method="delong".')
+        tallies, differences = _with_rows(sample), []
+        for name, masses in zip(names, map(pair_masses, tallies), strict=True):
+            if masses[1] > _HEAVY_TIES * sum(masses):
+                warn(
+                    f"{printable(name)} ties {percent(masses[1] / sum(masses))} of its pairs. Venkatraman's test "
+                    'breaks ties at random, so its result depends on the seed. Prefer method="delong".'
+                )
+        for first, second in pairs:
+            statistic, p_value = venkatraman(tallies[first], tallies[second], self.plan)
+            gap = auc(tallies[first]) - auc(tallies[second])
+            pair = self.question.answer(
+                (names[first], names[second]), gap, 1.0, self.method, limits=(math.nan, math.nan)
+            )
+            differences.append(replace(pair, standard_error=math.nan, statistic=statistic, p_value=p_value))
+        clearest = min(differences, key=lambda pair: pair.p_value)
+        p_value = min(1.0, len(differences) * clearest.p_value)
+        overall = HypothesisTest(
+            statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method
+        )
+        return tallies, differences, overall
+
+
+def _with_rows(sample: Sample) -> list[Tally]:
+    return [tally_rows(sample.positive, scores, sample.design, keep_rows=True) for scores in sample.scores]
