@@ -151,6 +151,10 @@ struct ForKeys {
                              [](size_t, Key, int64_t, int64_t) {});
     }
 
+    static int64_t merge_pairs(In<Key> positive, In<Key> negative) {
+        return aurocs::merge_pairs(positive.data(), positive.size(), negative.data(), negative.size());
+    }
+
     static std::tuple<std::uint64_t, std::uint64_t> count_pairs(In<Key> sorted, In<Key> other) {
         return SortedClass<Key, std::uint64_t>(sorted.data(), sorted.size(), other.size(), one)
             .compare(other.data(), other.size(), one);
@@ -175,6 +179,7 @@ struct ForKeys {
 
     static void add_to(nb::module_& module) {
         bind(module, "count_cells", count_cells);
+        bind(module, "merge_pairs", merge_pairs);
         bind(module, "count_pairs", count_pairs);
         bind(module, "place_rows", place_rows);
         bind(module, "weigh_pairs", weigh_pairs);

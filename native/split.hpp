@@ -90,7 +90,7 @@ public:
     }
 
     void find(const Key* keys, std::size_t count, std::uint32_t* ranges) const {
-        if (table_.size() == 1) return std::fill(ranges, ranges + count, table_[0]);
+        if (table_.size() == 1) return vectorise([=, only = table_[0]] { std::fill(ranges, ranges + count, only); });
         transform(keys, count, ranges, bins_);
         const std::uint16_t* table = table_.data();
         for (std::size_t i = 0; i < count; ++i) ranges[i] = table[ranges[i]];

@@ -20,6 +20,7 @@ _WIDENED = {
     for narrow in narrows.split()
 }
 _KEY_TYPES: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
+_WIDE_LABELS = {np.dtype(np.int64), np.dtype(np.int32)}
 _FEW_SCORES, _FEWEST_ROWS_TO_COUNT = 1024, 50_000
 
 
@@ -58,7 +59,7 @@ def is_finite(values: Array) -> bool:
 
 
 def mark_ones(labels: Array) -> Flags | None:
-    if labels.dtype.kind != "i" or labels.itemsize < 4:
+    if labels.dtype not in _WIDE_LABELS:
         ones = labels == 1
         return ones if np.count_nonzero(ones) == np.count_nonzero(labels) else None
     marks = np.empty(labels.size, np.uint8)
@@ -91,8 +92,11 @@ def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
     keys, places = _room(scores)
     _native.split_classes(scores, flags, False, thread_count(keys.size), keys, places)
     starts = places.tolist()
-    if len(starts) == 3:  # one range, where the bookkeeping below would cost as much as the work
-        won, negatives = _twice_won(keys[starts[1] :], keys[: starts[1]]), starts[1]
+    if len(starts) == 3:  # one range, whose keys are too unevenly spread for a lookup to be quick
+        positive_keys, negative_keys, negatives = keys[starts[1] :], keys[: starts[1]], starts[1]
+        positive_keys.sort()
+        negative_keys.sort()
+        won = _native.merge_pairs(positive_keys, negative_keys)
     else:
         won = sum(parallel_map(lambda index: _twice_won(*_classes(keys, starts, index)), len(starts) // 2, keys.size))
         negatives = 0
