@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import LENIENT, binormal, samples
 from scipy.special import expit
 
 import aurocs
 from aurocs import InputError, ROCAccumulator, ROCWarning
+from oracles import LENIENT, binormal, samples
 
 lenient = pytest.mark.filterwarnings(LENIENT)
 FIXTURES = Path(__file__).parent / "data/saved"

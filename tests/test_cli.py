@@ -10,11 +10,11 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
-from oracles import binormal
 from typer.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app
+from oracles import binormal
 
 COMMAND = [sys.executable, "-m", "aurocs"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or terminals")

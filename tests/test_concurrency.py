@@ -7,10 +7,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from oracles import binormal
 
 import aurocs
 from aurocs._kernel.threads import thread_count
+from oracles import binormal
 
 
 def work(seed):

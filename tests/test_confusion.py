@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import binormal
 from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 import aurocs
 from aurocs import Confusion, InputError
+from oracles import binormal
 
 cells = st.integers(0, 40)
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import LENIENT, binormal, matrix, pair_auc, samples
 from sklearn import metrics as sk
 
 import aurocs
+from oracles import LENIENT, binormal, matrix, pair_auc, samples
 
 lenient = pytest.mark.filterwarnings(LENIENT)
 DTYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "g", ">f8", "O"]

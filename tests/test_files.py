@@ -116,7 +116,7 @@ def test_another_encoding_can_be_named(read):
     )
 
 
-@pytest.mark.parametrize(("bad", "good"), [("TRUE", "FALSE"), ("true", "False"), ("1.0", "0"), ("+1", "-1")])
+@pytest.mark.parametrize(("bad", "good"), [("TRUE", "FALSE"), ("true", "False"), ("1.0", "0"), ("+1", "-1"), (f"{1:.18e}", f"{0:.18e}")])
 def test_labels_that_need_no_positive(read, bad, good):
     for positive in (None, bad, True):
         assert read(CLEAN.replace("bad", bad).replace("good", good), positive=positive).table() == WANTED

@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from oracles import LENIENT, binormal, pair_auc
 from scipy.special import softmax
 from scipy.stats import beta
 from sklearn.metrics import roc_auc_score
 
 import aurocs
 from aurocs import InputError, ROCWarning, credit
+from oracles import LENIENT, binormal, pair_auc
 
 lenient = pytest.mark.filterwarnings(LENIENT)
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from oracles import LENIENT
 
 import aurocs
+from oracles import LENIENT
 
 CASES = json.loads((Path(__file__).parent / "data/hard_cases.json").read_text())
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from oracles import LENIENT, binormal, covariance, samples
 from scipy import stats
 
 import aurocs
 from aurocs import InputError, ROCWarning, power
+from oracles import LENIENT, binormal, covariance, samples
 
 METHODS = ["delong", "score", "logit", "newcombe"]
 lenient = pytest.mark.filterwarnings(LENIENT)

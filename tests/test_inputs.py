@@ -8,10 +8,10 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from oracles import binormal
 
 import aurocs
 from aurocs import InputError, UndefinedROCError
+from oracles import binormal
 
 LABELS, SCORES, AUC = [0, 1, 0, 1, 1], [1, 2, 3, 3, 5], 0.75
 CONTAINERS = {

@@ -3,13 +3,13 @@ import io
 import matplotlib as mpl
 import numpy as np
 import pytest
-from oracles import LENIENT, binormal
 from scipy.spatial import KDTree
 from scipy.special import expit
 
 import aurocs
 from aurocs import InputError
 from aurocs._draw.canvas import offscreen
+from oracles import LENIENT, binormal
 
 KINDS = ["roc", "pr", "cap", "ks", "lift", "det", "rates", "scores", "calibration", "net_benefit"]
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from oracles import LENIENT
 from scipy.optimize import brentq
 from scipy.stats import binom, rankdata
 
 import aurocs
 from aurocs import credit, power
+from oracles import LENIENT
 
 ROOT = Path(__file__).parents[1]
 RECORDS = json.loads((ROOT / "tests/data/values.json").read_text())

@@ -7,10 +7,10 @@ import sys
 
 import numpy as np
 import pytest
-from oracles import LENIENT, binormal
 from scipy.special import expit
 
 import aurocs
+from oracles import LENIENT, binormal
 
 NAMES = ["<b>x</b>", "$a_$", "[/red]", "=1+1", "a\"b'c", "</script><!--", "{{ 1 }}"]
 

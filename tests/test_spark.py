@@ -2,14 +2,16 @@ import math
 import os
 import shutil
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
 import pytest
-from oracles import binormal
 
 import aurocs
 from aurocs import InputError
+from manual import ROOT, run_page
+from oracles import binormal
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spark"), pytest.mark.filterwarnings("ignore")]
 
@@ -17,7 +19,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spark"), pytest.mark.fi
 @pytest.fixture(scope="module")
 def session(require):
     require(shutil.which("java"), "Spark needs Java, which is not on the PATH")
-    sql = pytest.importorskip("pyspark.sql")
+    require(find_spec("pyspark"), "PySpark is not installed")
+    from pyspark import sql
+
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     settings = {
         "driver.bindAddress": "127.0.0.1",
@@ -125,3 +129,8 @@ def test_no_step_runs_in_one_partition_and_a_tie_is_spread(session, capsys):
 def test_the_input_policy_is_the_same(session, values, options, message):
     with pytest.raises(InputError, match=message):
         aurocs.spark.roc_auc(session.createDataFrame(values, "y int, s double, w double"), "y", "s", **options)
+
+
+def test_the_guides_examples(session, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_page(ROOT / "docs/guides/spark.md", spark=session) > 0

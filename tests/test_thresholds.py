@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import LENIENT, binormal, matrix, samples
 from sklearn.isotonic import IsotonicRegression
 
 import aurocs
 from aurocs import InputError
+from oracles import LENIENT, binormal, matrix, samples
 
 lenient = pytest.mark.filterwarnings(LENIENT)
 MERITS = {

@@ -10,7 +10,7 @@ from aurocs._files.header import fold
 from aurocs._files.request import Field
 
 MISSING_WORDS = frozenset({"", ".", "na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "\\n"})
-_NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{1,30})?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{1,30})?(e[+-]\d\d)?", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?", re.ASCII)
 
 

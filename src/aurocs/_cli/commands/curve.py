@@ -72,7 +72,7 @@ def run(
     def show() -> None:
         for index, model in enumerate(map(_entry, curves)):
             terminal.say(*[""] * (index > 0 and not output))
-            terminal.heading(f"{model['name']}: AUC {model['auc']:.4f}; {prose.sizes(model)}")
+            terminal.heading(f"{model['name']}: AUC {model['auc']['value']:.4f}; {prose.sizes(model)}")
             if output is None:
                 terminal.say(f"Flagged when {model['name']} {model['operator']} threshold")
                 _print(tables[index])
@@ -83,7 +83,7 @@ def run(
 
 def _entry(curve: ROC) -> Entry:
     operator = ">=" if curve.direction == "higher" else "<="
-    return entries.description_of(curve) | {"operator": operator, "auc": curve.auc, "table": None}
+    return entries.description_of(curve) | {"operator": operator, "auc": {"value": curve.auc}, "table": None}
 
 
 def _print(table: Table) -> None:

@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+LOANS := examples/data/lending_club.csv --label status --positive bad
+SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
+
+.PHONY: demo test lint docs bench clean
+
+demo: .venv/.aurocs
+	@mkdir -p out
+	$(BIN)/aurocs --version
+	$(BIN)/aurocs auc $(LOANS) $(SCORES)
+	$(BIN)/aurocs curve $(LOANS) $(SCORES) -o out/roc.png
+	$(BIN)/aurocs report $(LOANS) $(SCORES) --by term --cost-fn 8 --cost-fp 1 \
+		--title "Lending Club loans, 2016" -o out/report.html
+
+test: .venv/.group-test
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+lint: .venv/.group-lint .venv/.group-test .venv/.spark
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.group-docs
+	$(BIN)/mkdocs build --strict
+
+bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark)
+	$(BIN)/python -m benchmarks $(SUITES)
+
+clean:
+	rm -rf .venv build out site
+
+.venv/.pip:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1"
+	@touch $@
+
+.venv/.aurocs: .venv/.pip pyproject.toml CMakeLists.txt $(wildcard native/*)
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.group-%: .venv/.aurocs
+	$(BIN)/pip install --quiet --group $*
+	@touch $@
+
+.venv/.spark: .venv/.aurocs
+	$(BIN)/pip install --quiet "pyspark[connect]>=4.0"
+	@touch $@
