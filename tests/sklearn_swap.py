@@ -33,20 +33,23 @@ def counted(function):
     return call
 
 
-for name in NAMES:
-    theirs, ours = getattr(sklearn.metrics, name), counted(getattr(aurocs.metrics, name))
-    for module in [module for path, module in sys.modules.items() if path.startswith("sklearn.")]:
-        if vars(module).get(name) is theirs:
-            setattr(module, name, ours)
-    # Were any of theirs still reached, the test would fail.
-    inspect.unwrap(theirs).__code__ = (lambda *_, **__: sys.exit("scikit-learn's own function was called")).__code__
+def unreachable(*_, **__):
+    raise SystemExit("scikit-learn's own function was called")
 
 
 def by_type_alone(check):
     return lambda *types, match=None, **options: check(*types, **options)
 
 
-pytest.raises, pytest.warns = by_type_alone(pytest.raises), by_type_alone(pytest.warns)
+def pytest_configure():
+    """Here and not on import, so that the other tests keep scikit-learn as their oracle."""
+    for name in NAMES:
+        theirs, ours = getattr(sklearn.metrics, name), counted(getattr(aurocs.metrics, name))
+        for module in [module for path, module in sys.modules.items() if path.startswith("sklearn.")]:
+            if vars(module).get(name) is theirs:
+                setattr(module, name, ours)
+        inspect.unwrap(theirs).__code__ = unreachable.__code__
+    pytest.raises, pytest.warns = by_type_alone(pytest.raises), by_type_alone(pytest.warns)
 
 
 def pytest_collection_modifyitems(items):

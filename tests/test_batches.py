@@ -137,6 +137,8 @@ def test_a_bounded_curve_is_exact_at_its_own_thresholds_only(direction):
     assert ((low <= exact.tpr_at(fpr=exact.fpr)) & (exact.tpr_at(fpr=exact.fpr) <= high)).all()
     with pytest.raises(InputError, match="has pooled"):
         bounded.table(thresholds=scores)
+    with pytest.raises(InputError, match="hull"):
+        bounded.hull()
 
 
 def test_a_narrow_spike_among_far_outliers_keeps_honest_bounds():

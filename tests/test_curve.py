@@ -1,6 +1,7 @@
 import math
 import pickle
 from dataclasses import FrozenInstanceError
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -135,6 +136,12 @@ def test_thresholds_above_2_to_the_53_stay_exact():
     curve = aurocs.roc([0, 1], np.array([2**53, 2**53 + 1]))
     assert curve.thresholds.tolist() == [math.inf, 2**53 + 1, 2**53]
     assert curve.best_threshold().rule == "score >= 9007199254740993"
+
+
+def test_a_threshold_of_the_scores_own_type_finds_its_score():
+    for scores in ([Decimal(tenths) / 10 for tenths in range(1, 5)], [10**400 + step for step in range(4)]):
+        point = aurocs.roc([0, 1, 0, 1], scores).at(scores[2])
+        assert (point.tp, point.fp) == (1, 1)
 
 
 def test_the_grid_has_exact_decimals():

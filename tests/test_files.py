@@ -62,6 +62,8 @@ SAME = {
     "spaces": CLEAN.replace(",", " , "),
     "letter case": CLEAN.replace("status,score", "Status,SCORE").replace("bad", "BAD", 1).replace("good", "Good ", 2),
     "all quoted": "".join(",".join(f'"{cell}"' for cell in line.split(",")) + "\n" for line in CLEAN.splitlines()),
+    "a delimiter after each row": HEAD + "\n" + BODY.replace("\n", ",\n"),
+    "a delimiter after the header": HEAD + ",\n" + BODY,
     "line end in a cell": CLEAN.replace("Zoë", '"a,\n""b"""'),
     "percentages": "status,score\n" + "".join(f"{label},{(Decimal(str(score)) * 100):f} %\n" for label, score in ROWS),
     "repeated other columns": CLEAN.replace("id,", "note,"),
@@ -116,7 +118,9 @@ def test_another_encoding_can_be_named(read):
     )
 
 
-@pytest.mark.parametrize(("bad", "good"), [("TRUE", "FALSE"), ("true", "False"), ("1.0", "0"), ("+1", "-1"), (f"{1:.18e}", f"{0:.18e}")])
+@pytest.mark.parametrize(
+    ("bad", "good"), [("TRUE", "FALSE"), ("true", "False"), ("1.0", "0"), ("+1", "-1"), (f"{1:.18e}", f"{0:.18e}")]
+)
 def test_labels_that_need_no_positive(read, bad, good):
     for positive in (None, bad, True):
         assert read(CLEAN.replace("bad", bad).replace("good", good), positive=positive).table() == WANTED
@@ -197,6 +201,12 @@ REFUSED = {
     "two columns of one name": (CLEAN.replace("note", "score"), "2 columns named 'score', in positions 3 and 4"),
     "a short row": (CLEAN + "9,bad,0.3\n", "row 9, has 3 cells, but the header has 4"),
     "a long row": ("Title\n" + CLEAN.replace("0.25", "0,25"), "row 5, has 5 cells, but the header has 4"),
+    "a long row that ends in nothing": (CLEAN + "9,bad,1,250,\n", "row 9, has 5 cells"),
+    "row names": (CLEAN.replace("id,", ""), "R's row names"),
+    "a row after cells of two lines": (CLEAN.replace("Zoë", '"a\nb"') + "9,bad,x,\n", "row 9, column"),
+    "points among tabs": (with_scores(850, "1.250", delimiter="\t"), "'1.250' is ambiguous"),
+    "a total": (CLEAN + ",Total,1.7,\n", "rarest value is in 1 of 8 rows, first at .*row 9"),
+    "a word for missing": (CLEAN.replace("good", "NA"), "If 'NA' is a real value, name it with not_missing="),
     "an open quote": (CLEAN.replace("Zoë", '"Zoë', 1), "row 2, has a quote that is not closed"),
     "a mistyped column": (CLEAN.replace("score", "scores"), "no column 'score'. Did you mean 'scores'"),
     "no header": (BODY, "no column 'status'"),
@@ -239,6 +249,47 @@ def test_where_keeps_rows_before_they_are_checked(read):
     assert read(content, where={"TERM": 36}).table() == WANTED
     with pytest.raises(InputError, match="No row has 48"):
         read(content, where={"term": [36, 48]})
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [("36", "36.000"), ("New York", "new\u00a0 York"), ("2026-01-31", "2026-01-31 00:00:00"), ("1", "TRUE")],
+)
+def test_where_matches_every_spelling(read, spellings):
+    content = (
+        "t,status,score\n" + "".join(f"{spellings[at % 2]},{y},{s}\n" for at, (y, s) in enumerate(ROWS)) + "x,bad,9\n"
+    )
+    assert [read(content, where={"t": each}).table() for each in spellings] == [WANTED] * 2
+
+
+@pytest.mark.parametrize(("cell", "message"), [("0.50", "rows with '0.50'"), ("", "1 row with nothing")])
+def test_where_tells_of_rows_that_it_may_be_wrong_to_leave_out(read, cell, message):
+    with pytest.warns(aurocs.ROCWarning, match=message):
+        assert read(CLEAN.replace("Zoë", "0.5") + f"9,bad,9,{cell}\n", where={"note": 0.5}).table() == WANTED
+
+
+def test_rows_between_stray_quotes_are_not_lost_in_silence(read):
+    with pytest.warns(aurocs.ROCWarning, match="seems to hold whole rows"):
+        read(CLEAN + '7,bad,1,"so\n8,good,0,x\n9,bad,1,15"\n')
+
+
+def test_a_cluster_written_as_a_float_is_the_same_cluster(read):
+    content = "c,status,score\n" + "".join(f"{at % 3}{'.0' * (at > 2)},{y},{s}\n" for at, (y, s) in enumerate(ROWS))
+    wanted = aurocs.roc(*zip(*ROWS, strict=True), positive="bad", clusters=np.arange(7) % 3)
+    assert read(content, clusters="c").auc_interval(method="score") == wanted.auc_interval(method="score")
+
+
+def test_percentages_in_only_some_files_are_refused(read):
+    read(with_scores("1%", "2%"), "1.csv")
+    read(with_scores(1, 2), "2.csv")
+    with pytest.raises(InputError, match="% signs in only one of"):
+        read(None, "?.csv")
+
+
+def test_a_partitioned_data_set_has_its_folders_column(read, tmp_path):
+    labels, scores = zip(*ROWS, strict=True)
+    pq.write_to_dataset(pa.table({"status": labels, "score": scores}), tmp_path, partition_cols=["status"])
+    assert read(None, "*/*.parquet").table() == WANTED
 
 
 def test_a_glob_pools_files_that_were_saved_differently(read, tmp_path):
@@ -306,6 +357,11 @@ SHEET = [("Status ", "score"), *ROWS]
 def test_a_workbook_with_a_title_gaps_text_numbers_and_other_sheets(workbook):
     rows = [(), ("Loans",), (), *SHEET[:3], (), ("BAD", " 0.25"), *SHEET[4:]]
     assert workbook({"Notes": [("Read me",)], "Blank": [], "Data": rows}).table() == WANTED
+
+
+def test_a_row_of_errors_is_not_dropped_in_silence(workbook):
+    with pytest.warns(aurocs.ROCWarning, match="1 row with nothing but error values"):
+        assert workbook({"Data": [*SHEET[:3], ("#N/A", "#N/A"), *SHEET[3:]]}).table() == WANTED
 
 
 def test_two_sheets_that_fit_need_a_choice(workbook):

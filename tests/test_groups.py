@@ -171,6 +171,29 @@ def test_psi_of_curves_is_that_of_their_rows(loans):
         assert credit.psi(*curves) == pytest.approx(credit.psi(old[score], new[score]))
 
 
+def test_psi_does_not_hide_a_shift_or_invent_one():
+    with pytest.warns(ROCWarning, match="can hide a shift"):
+        credit.psi([1] * 50 + [2] * 45 + [3] * 5, [1] * 50 + [2] * 5 + [3] * 45)
+    pds = np.repeat([0.01, 0.03, 0.07, 0.3, 0.7], 20)
+    assert credit.psi(pds, pds.astype(np.float32)) == credit.psi(pds.astype(np.float32), pds) == 0
+    assert credit.psi_from_counts([1e308, 1e308], [1, 3]) == credit.psi_from_counts([1, 1], [1, 3])
+
+
+def test_columns_are_never_matched_to_classes_by_a_guess():
+    ordered = pd.Categorical(["lo", "mid", "hi"], ["lo", "mid", "hi"], ordered=True)
+    for labels, scores in ((ordered, np.eye(3)), ([1, 2, 1], pd.DataFrame(np.eye(3)))):
+        with pytest.raises(InputError, match="classes="):
+            aurocs.roc_multiclass(labels, scores)
+
+
+@pytest.mark.parametrize(
+    "by", [np.array([1, 1, 2, 2], "M8[ns]"), [1, 1, "1", "1"], pd.Series([("a", 1)] * 2 + [("a", None)] * 2)]
+)
+def test_keys_that_look_alike_stay_apart(by):
+    groups = aurocs.roc_by_group([0, 1, 1, 0], [1, 2, 3, 4], by=by)
+    assert (len(groups), len(groups.plot().lines)) == (2, 4)
+
+
 def test_an_empty_bin_is_infinite_and_named():
     with pytest.warns(ROCWarning, match="'C'"):
         assert credit.psi(list("AB"), list("ABC")) == math.inf

@@ -181,6 +181,24 @@ def test_a_seed_gives_one_result_on_any_kernel_and_thread_count(monkeypatch):
     assert result() == wanted
 
 
+def test_few_clusters_warn():
+    (labels, scores), clusters = binormal(200), np.arange(200) % 5
+    curve = aurocs.roc(labels, scores, clusters=clusters)
+    for call in (curve.bootstrap, lambda: aurocs.compare(labels, {1: scores, 2: scores.round()}, clusters=clusters)):
+        with pytest.warns(ROCWarning, match="only 5 clusters"):
+            call()
+
+
+@lenient
+def test_very_uneven_weights_give_a_result_or_a_reason():
+    assert aurocs.roc([0, 1, 0, 1], [1, 2, 3, 4], weights=[1, 1e-9, 1e-9, 1]).auc_interval(method="logit").high == 1
+    with pytest.raises(InputError, match="did not converge"):
+        aurocs.roc([0, 1, 1, 0], [4, 1, 3, 2], weights=[1e4, 1e-5, 1e3, 1e6]).binormal()
+    with pytest.raises(InputError, match="Scale them all down"):
+        aurocs.roc([0, 1, 0, 1], [1, 2, 3, 4], weights=[1e308] * 4).table()
+
+
+@lenient
 def test_replicates_that_lack_a_class_are_drawn_again_and_counted():
     resampled = aurocs.roc([1, 1, 0, 0], [2, 4, 1, 3], clusters=range(4)).bootstrap(replicates=4000)
     assert resampled.redrawn == pytest.approx(4000 * 2 / 16, rel=0.15)

@@ -138,11 +138,25 @@ def test_the_content_is_the_librarys(report, sample, tmp_path):
     assert content["provenance"]["command"] == "aurocs.report(labels, scores, by=by, baseline=baseline, replicates=50)"
 
 
+def test_a_set_prevalence_is_no_shift_and_costs_price_a_given_threshold(sample):
+    options = {"prevalence": 0.02, "threshold": 2, "cost_fp": 1, "cost_fn": 5, "replicates": 20}
+    model = aurocs.report(*sample, baseline=aurocs.roc(*sample), **options).to_dict()["models"][0]
+    assert (model["baseline"]["psi"]["value"], model["threshold"]["cost"]) == (0, pytest.approx(0.1))
+
+
+@pytest.mark.filterwarnings(LENIENT)
+def test_a_stand_in_for_infinity_is_drawn():
+    assert (
+        "outliers at the ends"
+        in aurocs.report([0, 1, 0, 1], np.nan_to_num([-np.inf, 0, 1, np.inf]), replicates=20).to_html()
+    )
+
+
 def test_warnings_lead_the_page():
     with pytest.warns(aurocs.ROCWarning):
         report = aurocs.report([0, 0, 1, 1], [1, 2, 3, np.inf], replicates=20)
     assert "rely on the score interval" in report.findings[0]
-    assert "That does not make it certain" in report.to_html().partition("<h2>Curves")[0]
+    assert "does not make it certain. Rely on the score interval" in report.to_html().partition("<h2>Curves")[0]
 
 
 def test_a_band_from_a_coarsened_curve_says_so():

@@ -1,6 +1,6 @@
 """What each kind of plot shows of a curve."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -134,10 +134,12 @@ def _area(band: Any) -> Area:
     return Area(fpr, low, high, label)
 
 
-def overlay(curves: Mapping[str, "ROC"], kind: str, ax: "Axes | None", log_fpr: bool, style: dict[str, Any]) -> "Axes":
+def overlay(
+    curves: Iterable[tuple[str, "ROC"]], kind: str, ax: "Axes | None", log_fpr: bool, style: dict[str, Any]
+) -> "Axes":
     """Several curves on one Axes. Too many to tell apart are all drawn faintly, under one legend entry."""
     one_of("kind", kind, OVERLAID_KINDS)
-    charts = [chart_of(curve, kind, None, None, log_fpr, name) for name, curve in curves.items()]
+    charts = [chart_of(curve, kind, None, None, log_fpr, name) for name, curve in curves]
     lines = [chart.lines[0] for chart in charts]
     if len(lines) > _MOST_NAMED_CURVES:
         lines = faint(lines, f"{len(lines):,} curves")

@@ -63,7 +63,7 @@ class Comparison(Result):
         """Draw the curves over each other, as `ROC.plot` does. Not for "ks", "rates" or "scores"."""
         from aurocs._analysis.charts import overlay
 
-        return overlay(self.curves, kind, ax, log_fpr, style)
+        return overlay(self.curves.items(), kind, ax, log_fpr, style)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the curves."""

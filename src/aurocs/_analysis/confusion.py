@@ -221,6 +221,9 @@ class OperatingPoint(Confusion):
             return None
         return float(np.dot(self._costs, [self.fp / sum(self._counts), self.fn / sum(self._counts)]))
 
+    def _priced(self, cost_fp: float, cost_fn: float) -> Self:
+        return replace(self, _costs=(cost_fp, cost_fn))._sampled(self._evidence, self._set_prevalence, self.omitted)
+
     def to_dict(self) -> dict[str, Any]:
         """The rule, the counts and every rate."""
         return {"rule": self.rule, "threshold": plain(self.threshold), **super().to_dict(), "cost": self.cost}

@@ -98,6 +98,8 @@ class ROC(CurveFacts):
 
     def hull(self) -> "ROC":
         """The convex hull: the points that are best for some costs. It has no intervals or tests."""
+        if self._tally.form == "bounded":
+            raise InputError("A bounded curve has pooled the points that its hull may need. Use an exact curve.")
         return self._with(hull(self._tally))
 
     def with_prevalence(self, prevalence: float) -> "ROC":

@@ -80,12 +80,12 @@ class Cutoffs:
         if not points.size:
             raise unmet_goal(self.tally, goal)
         tied = tuple(self.thresholds(points).tolist())
-        costs = (goal.cost_fp, goal.cost_fn) if goal.criterion == "cost" else None
-        return self._operating_point(int(points[0]), tied[0], tied_thresholds=tied, _costs=costs)
+        point = self._operating_point(int(points[0]), tied[0], tied)
+        return point._priced(goal.cost_fp, goal.cost_fn) if goal.criterion == "cost" else point
 
-    def _operating_point(self, point: int, threshold: Any, **more: Any) -> OperatingPoint:
+    def _operating_point(self, point: int, threshold: Any, tied: tuple[Any, ...] = ()) -> OperatingPoint:
         tally = self.tally
         counts = counts_at(tally, point)._asdict()
-        found = OperatingPoint(**counts, threshold=threshold, rule=self.rule(threshold, point), **more)
+        found = OperatingPoint(**counts, threshold=threshold, rule=self.rule(threshold, point), tied_thresholds=tied)
         # A hull's points were picked for looking good, but each is still a real matrix of the sample.
         return found._sampled(Evidence.of_point(tally, point), tally.set_prevalence, sum(self.omitted))

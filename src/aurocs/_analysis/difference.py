@@ -12,7 +12,7 @@ from aurocs._base.text import printable
 from aurocs._base.types import Alternative
 from aurocs._stats.differences import welch_df
 from aurocs._stats.distributions import quantile, wald_test
-from aurocs._stats.variance import sample_size
+from aurocs._stats.variance import sample_size, warn_if_few_clusters
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -125,6 +125,8 @@ def compare_independent(
     """
     question = Question.checked(alternative, margin, confidence_level)
     curves = require_curve("first", first), require_curve("second", second)
+    for curve in curves:
+        warn_if_few_clusters(curve._tally)
     variances = [curve._spread.variance for curve in curves]
     df = welch_df(variances, [sample_size(curve._tally) for curve in curves])
     names = (first.name or "first", second.name or "second") if first.name != second.name else ("first", "second")

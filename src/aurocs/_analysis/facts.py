@@ -6,7 +6,7 @@ from typing import Any
 from aurocs._analysis.cutoffs import Cutoffs
 from aurocs._base.results import Named, Result, lazy, plain, read_only
 from aurocs._base.table import as_html, table_from_rows
-from aurocs._base.text import amount, percent, rounded
+from aurocs._base.text import class_sizes, percent, rounded
 from aurocs._base.types import Array, Direction, Floats
 from aurocs._stats import coarsen, curve, pairs
 from aurocs._stats.tally import Tally
@@ -136,8 +136,8 @@ class CurveFacts(Result):
 
     def _sizes(self) -> str:
         tally, omitted = self._tally, self._cutoffs.omitted
-        parts = [f"{amount(self.positives)} positives", f"{amount(self.negatives)} negatives"]
-        parts += ["weighted"] * tally.weighted + ["clustered"] * (tally.clusters is not None)
+        parts = [class_sizes(self.positives, self.negatives)]
+        parts += ["clustered"] * (tally.clusters is not None)
         parts += [f"prevalence set to {percent(self.prevalence)}"] * (tally.set_prevalence is not None)
         return ", ".join([*parts, *[omitted.describe()] * any(omitted)])
 

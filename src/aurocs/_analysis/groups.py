@@ -161,7 +161,9 @@ class Groups(Result, Mapping[Any, ROC]):
                 raise InputError(
                     f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
                 )
-            return overlay({names[place]: self[key] for key, place in self._defined.items()}, kind, ax, log_fpr, style)
+            return overlay(
+                [(names[place], self[key]) for key, place in self._defined.items()], kind, ax, log_fpr, style
+            )
         if log_fpr:
             raise InputError("log_fpr is for the kind 'roc', not 'auc'. Leave it out.")
         method = checked_method(self._safe_method)

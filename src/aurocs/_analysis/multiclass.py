@@ -89,7 +89,7 @@ class Multiclass(Result):
         """Draw the classes' curves over each other. The kinds are those of `Comparison.plot`."""
         from aurocs._analysis.charts import overlay
 
-        return overlay({exact(label): curve for label, curve in self.curves.items()}, kind, ax, log_fpr, style)
+        return overlay([(exact(label), curve) for label, curve in self.curves.items()], kind, ax, log_fpr, style)
 
     def to_dict(self) -> dict[str, Any]:
         """The three means, and under "aucs" each class's AUC against the rest."""

@@ -26,6 +26,7 @@ from aurocs._stats.pairs import auc, pair_masses
 from aurocs._stats.partial import PartialArea
 from aurocs._stats.resample import Plan, replicate, require_resamplable
 from aurocs._stats.tally import Tally
+from aurocs._stats.variance import warn_if_few_clusters
 from aurocs._stats.venkatraman import venkatraman
 
 METRICS = ("auc", "partial_auc", "tpr", "fpr")
@@ -133,6 +134,7 @@ class PairedTest:
 
     def _delong(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
         tallies, joint = paired_delong(sample.positive, sample.scores, sample.design)
+        warn_if_few_clusters(tallies[0])
         if perfect := [name for name, area in zip(names, joint.values, strict=True) if area in (0, 1)]:
             warn(f"{printable(perfect[0])} separates the sample perfectly, so the tests overstate the certainty.")
         return tallies, self._differences(names, pairs, joint), joint.equality_test(self.method)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _BINS = 40
 _OUTER_SHARE = 0.005
+FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would overflow
 
 
 def position(curve: "ROC", threshold: Any, chart: Chart) -> float:
@@ -25,13 +26,13 @@ def position(curve: "ROC", threshold: Any, chart: Chart) -> float:
     place = float(grades.index(threshold) if grades and threshold in grades else threshold)
     if line.shape == "bars" and len(line.x) == len(line.y) > 1 and place in line.x:
         return place + float(np.diff(line.x).min()) * (0.5 if curve.direction == "lower" else -0.5)
-    return place
+    return float(np.clip(place, *chart.x_range)) if chart.x_range and abs(place) >= FARTHEST else place
 
 
 def _axis(curve: "ROC") -> tuple[Floats, float, float]:
     """Each cell's place, and the range to show. Far outliers and infinities sit at its ends."""
     places = curve._tally.scores.astype(np.float64)
-    finite = places[np.isfinite(places)]
+    finite = places[np.abs(places) < FARTHEST]
     if not finite.size:
         raise InputError("Every score is infinite, so there is no axis to draw. Use the kind 'roc'.")
     low, high = sorted(finite[[0, -1]].tolist())
@@ -54,7 +55,7 @@ def _chart(curve: "ROC", kind: str, lines: list[Line], low: float, high: float, 
     if lines[0].shape == "bars" and len(lines[0].x) == len(lines[0].y) > 1:
         margin += np.diff(lines[0].x).min() / 2
     ends = sorted(curve._tally.scores[[0, -1]].astype(np.float64))
-    note = " (scores beyond the axis are at its ends)" * bool(ends[0] < low or ends[1] > high)
+    note = "; outliers at the ends" * bool(ends[0] < low or ends[1] > high)
     return Chart(kind, lines, x_label=title + note, x_range=(low - margin, high + margin))
 
 
@@ -65,7 +66,7 @@ def _against_threshold(curve: "ROC", kind: str, name: str, rates: dict[str, Floa
     else:
         lines = [Line(places, rate[1:], label, "after") for label, rate in rates.items()]
     operator = "≥" if curve.direction == "higher" else "≤"
-    return _chart(curve, kind, lines, low, high, f"Threshold (flagged when {name} {operator} threshold)")
+    return _chart(curve, kind, lines, low, high, f"Threshold, for {name} {operator} threshold")
 
 
 def ks(curve: "ROC", name: str) -> Chart:

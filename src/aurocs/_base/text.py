@@ -75,5 +75,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def class_sizes(positives: float, negatives: float) -> str:
+    if isinstance(positives, int) and isinstance(negatives, int):
+        return f"{plural(positives, 'positive')}, {plural(negatives, 'negative')}"
+    return f"{amount(positives)} positives, {amount(negatives)} negatives by weight"
+
+
 def _python(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value

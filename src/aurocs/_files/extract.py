@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import duckdb
@@ -12,9 +12,10 @@ import numpy as np
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import one_of, within_limit
-from aurocs._base.errors import InputError
-from aurocs._base.text import listing, suggestion
+from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.text import listing
 from aurocs._base.types import Array
+from aurocs._files import filters
 from aurocs._files.engine import Engine, literals, trimmed
 from aurocs._files.formats import read_part
 from aurocs._files.header import fold
@@ -57,7 +58,7 @@ class Extract:
 
     def _survey(self, may_guess: bool) -> None:
         self._scans = [self._scan(part, may_guess) for part in self._parts]
-        self._check_filters()
+        self._check_across_files()
         self._types: dict[Field, str] = {}
         self._levels = {field: self._define_levels(field) for field in self._request.fields if field.kind in CODED}
 
@@ -70,16 +71,16 @@ class Extract:
                     raise
                 return Scan(part.mended(), self._request, self._engine, may_guess)
 
-    def _check_filters(self) -> None:
-        """A value that no row has is far more often a slip than a wish for no rows."""
-        for name, values in self._request.where.items():
-            for value in values:
-                if not any(scan.matches_any(name, value) for scan in self._scans):
-                    found = self._scans[0].values_of(name)
-                    raise InputError(
-                        f"No row has {value!r} in the column {name!r}.{suggestion(value, found)} "
-                        f"It holds {listing(found)}."
-                    )
+    def _check_across_files(self) -> None:
+        for name, wanted in self._request.where.items():
+            filters.check(name, sum((scan.filtered[name] for scan in self._scans), Counter()), wanted)
+        with_rows = [scan for scan in self._scans if scan.spellings[self._request.label_field]]
+        for first, other in pairwise(with_rows):
+            for field in first.percentages ^ other.percentages:
+                raise InputError(
+                    f"The column {field.name!r} has % signs in only one of {first.part.name} and {other.part.name}. "
+                    "Write all as percentages, or none."
+                )
 
     def _define_levels(self, field: Field) -> list[Any]:
         spellings: Counter[str] = sum((scan.spellings[field] for scan in self._scans), Counter())
@@ -94,7 +95,8 @@ class Extract:
                 return scan.numbers[field]
             if field.kind != "identifier":
                 return f"enum_code(TRY_CAST({scan.text(field)} AS {self._types[field]}))"
-            text = trimmed(scan.text(field))  # letter case is kept, since it tells some identifiers apart
+            # Letter case is kept, since it tells some identifiers apart. But 7.0 is 7.
+            text = rf"regexp_replace({trimmed(scan.text(field))}, '^(\d+)\.0+$', '\1')"
             return f"CASE WHEN lower({text}) NOT IN ({literals(self._missing_words)}) THEN {text} END"
 
         cells = ", ".join(f"{cell(field)} AS f{at}" for at, field in enumerate(self._request.fields))
@@ -127,7 +129,10 @@ class Extract:
         return parts
 
     def _whole_columns(self) -> dict[Field, Column]:
-        parts = self._fetch(may_guess=True)
+        with collecting_warnings() as messages:  # a second reading must not repeat them
+            parts = self._fetch(may_guess=True)
+        for message in messages:
+            warn(message)
         starts = list(accumulate((len(part[0]) for part in parts), initial=0))
         if not starts[-1]:
             raise self.no_rows()
@@ -190,7 +195,12 @@ class Extract:
         codes = values if gaps is None else np.where(gaps, np.int32(len(recoded) - 1), values)
         if recoded != list(range(len(recoded))):
             codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
-        return from_codes(codes, list(distinct))
+        column = from_codes(codes, list(distinct))
+        words = {
+            text.strip() for scan in self._scans for text in scan.spellings[field] if fold(text) in self._missing_words
+        }
+        column.advice = f" If {listing(sorted(words - {''}))} is a real value, name it with not_missing=." * any(words)
+        return column
 
 
 def _shifted(locate: Callable[[int], str], first: int) -> Callable[[int], str]:

@@ -38,12 +38,12 @@ class NumberColumn:
     """A column that has unusual cells, or whose points may separate thousands."""
 
     def __init__(self, cell: str, any_cell: Callable[[list[str]], list[bool]], refuse: Refuse) -> None:
-        self._any, self._refuse = any_cell, refuse
+        self._any, self._refuse, self.is_percentage = any_cell, refuse, False
         text = f"replace(lower({trimmed(cell)}), '\u2212', '-')"
         self._text = f"CASE WHEN {text} NOT IN ({_MISSING}) THEN {text} END"
         self._bare = f"regexp_replace({self._text}, '[{_GROUPS.replace(chr(39), '')}]?%$', '')"
 
-    def expression(self, decimal: str | None, has_semicolons: bool) -> str:
+    def expression(self, decimal: str | None, may_group_by_points: bool) -> str:
         text, bare = self._text, self._bare
         misfits = {mark: f"NOT regexp_full_match({bare}, {_pattern(mark, other)})" for mark, other in (".,", ",.")}
         is_percent, is_other = (f"suffix({text}, '%')", f"NOT suffix({text}, '%') AND regexp_matches({text}, '[1-9]')")
@@ -57,7 +57,7 @@ class NumberColumn:
                 "is not a number",
                 "Correct it, or leave the cell empty if it is missing. Text grades need order=.",
             )
-        if decimal is None and not (not_point or not_comma) and (commas or (points and has_semicolons)):
+        if decimal is None and not (not_point or not_comma) and (commas or (points and may_group_by_points)):
             mark = "," if commas else "."
             self._refuse(
                 has[mark],
@@ -72,6 +72,7 @@ class NumberColumn:
             self._refuse(is_other, "has no % sign, but other cells have", "Write all as percentages, or none.")
         digits = f"replace(translate({bare}, {literal(_GROUPS + ('.' if mark == ',' else ','))}, ''), ',', '.')"
         digits = f"CASE {bare} WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE {digits} END"
+        self.is_percentage = percents
         if percents:  # by the exponent, so that 7.3% is the very float 0.073
             return f"coalesce(TRY_CAST({digits} || 'e-2' AS DOUBLE), {plain(digits)} / 100)"
         return self._exactly(digits)

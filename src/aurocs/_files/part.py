@@ -13,6 +13,7 @@ class Part:
     is_empty_row: str = "false"
     types: dict[str, str] = field(default_factory=dict)
     has_nulls: bool = False  # whether the format marks missing values, so that the text NA is not one
-    has_semicolons: bool = False  # a sign that a point may separate thousands
+    may_group_by_points: bool = False  # whether there is a sign that 1.234 may be a thousand and more
     check: Callable[[], None] = lambda: None  # refuses what the last full scan could not parse
+    audit: Callable[[], None] = lambda: None  # warns of rows that parsing may have swallowed
     mended: Callable[[], "Part"] | None = None  # the same file, for when DuckDB cannot read it as it is

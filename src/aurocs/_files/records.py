@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
+from urllib.parse import unquote
 
 import duckdb
 
 from aurocs._base.errors import InputError
 from aurocs._files.engine import Engine, file_literal, literal
-from aurocs._files.header import places_in, spelled_as
+from aurocs._files.header import fold, places_in, spelled_as
 from aurocs._files.part import Part
 from aurocs._files.sources import Source
 
@@ -26,12 +28,20 @@ def read_parquet(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
     names, types = zip(*(row[:2] for row in engine.rows(f"DESCRIBE FROM {relation}")), strict=True)
     stored = [name for (name,) in engine.rows(f"SELECT name FROM parquet_schema({path}) OFFSET 1")]
     # DuckDB renames a column that differs from another only in case. Nested columns spoil the stored list.
-    places = places_in(stored if len(stored) == len(names) else names, wanted, source.name)
+    header = stored if len(stored) == len(names) else list(names)
+    cells = [f"c{place}" for place in range(len(names))]
+    relation += f" AS stored({', '.join(cells)})"
+    # A partitioned data set keeps a column in its folders' names, as in term=36/part-0.parquet.
+    for key, _, value in (unquote(folder).partition("=") for folder in Path(source.name).parent.parts if "=" in folder):
+        if fold(key) not in map(fold, header):
+            header, types = [*header, key], (*types, "VARCHAR")
+            cells.append(f"nullif({literal(value)}, '__HIVE_DEFAULT_PARTITION__')")
+    places = places_in(header, wanted, source.name)
     typed = {name: types[place] for name, place in places.items() if types[place] in _NUMERIC}
     return Part(
         source.name,
-        f"{relation} AS stored({', '.join(f'c{place}' for place in range(len(names)))})",
-        {name: f"c{place}" if name in typed else f"c{place}::VARCHAR" for name, place in places.items()},
+        relation,
+        {name: cells[place] if name in typed else f"{cells[place]}::VARCHAR" for name, place in places.items()},
         lambda index: f"row {index + 1:,}",
         types=typed,
         has_nulls=True,

@@ -1,15 +1,13 @@
 """One look at all of a file's wanted cells, which settles how to read each column."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError
-from aurocs._files import numbers
-from aurocs._files.engine import Engine, is_blank, literal, trimmed
-from aurocs._files.levels import meaning
+from aurocs._files import filters, numbers
+from aurocs._files.engine import Engine
 from aurocs._files.part import Part
 from aurocs._files.request import Field, Request
 
@@ -31,11 +29,13 @@ class Scan:
 
     def __init__(self, part: Part, request: Request, engine: Engine, may_guess: bool) -> None:
         self.part, self._engine = part, engine
-        self._kept = " AND ".join(self._is_among(name, values) for name, values in request.where.items()) or "true"
+        self.filtered = {name: self._count_values(name) for name in request.where}
+        tests = [filters.condition(self.text(name), self.filtered[name], request.where[name]) for name in request.where]
+        self._kept = " AND ".join(tests) or "true"
         coded = [field for field in request.fields if field.kind in CODED]
         self.numbers = {field: part.cells[field.name] for field in request.fields if field.kind == "number"}
         texts = {field: cell for field, cell in self.numbers.items() if field.name not in part.types}
-        is_local = request.decimal == "," or (part.has_semicolons and not request.decimal)
+        is_local = request.decimal == "," or (part.may_group_by_points and not request.decimal)
 
         found = self._survey(coded, texts, f"LIMIT {_FIRST_ROWS}")
         self._refuse_identifiers(found)
@@ -44,14 +44,17 @@ class Scan:
         if is_long and not self.is_guess:
             found = self._survey(coded, texts, "")
         part.check()
+        part.audit()
         # Only a row with no label can be empty, and only then is it worth reading the other columns.
         if found.gaps or any(not label.strip() for label in found.spellings[request.label_field]):
             self._kept += f" AND NOT ({part.is_empty_row})"
         self.spellings = found.spellings
+        self.percentages: set[Field] = set()
         for field, cell in texts.items():
             if is_local or field in found.unusual:
                 column = numbers.NumberColumn(cell, self._any, partial(self._refuse, field))
-                self.numbers[field] = column.expression(request.decimal, part.has_semicolons)
+                self.numbers[field] = column.expression(request.decimal, part.may_group_by_points)
+                self.percentages |= {field} if column.is_percentage else set()
             else:
                 self.numbers[field] = numbers.if_plain(cell)
 
@@ -78,17 +81,11 @@ class Scan:
             return f"nullif({cell}, 'nan')::VARCHAR"
         return f"{cell}::VARCHAR"
 
-    def _is_among(self, name: str, values: Sequence[Any]) -> str:
-        cell = f"lower(nfc_normalize({trimmed(self.text(name))}))"
-        tests = [f"coalesce({cell}, '') = lower(nfc_normalize({literal(str(value).strip())}))" for value in values]
-        # A number matches however it is written, but 007 is not 7, nor the month 2024.10 the month 2024.1.
-        for number in (
-            meaning(value) for value in values if str(meaning(value)) == str(value) or meaning(value) in (0, 1)
-        ):
-            if isinstance(number, int):
-                word = {0: "|false", 1: "|true"}.get(number, "")
-                tests.append(f"regexp_full_match({cell}, '{number}([.,]0{{1,2}})?{word}')")
-        return f"coalesce({' OR '.join(tests)}, false)"
+    def _count_values(self, name: str) -> Counter[str]:
+        rows = f"{self.part.relation} WHERE NOT ({self.part.is_empty_row})"
+        return Counter(
+            dict(self._engine.rows(f"SELECT coalesce({self.text(name)}, ''), count(*) FROM {rows} GROUP BY 1"))
+        )
 
     def _refuse_identifiers(self, found: _Survey) -> None:
         """From the first rows, before a long wait for millions of distinct values."""
@@ -121,18 +118,3 @@ class Scan:
     def _refuse(self, field: Field, test: str, fault: str, fix: str) -> NoReturn:
         place, cell = self._find(test, self.text(field))
         raise InputError(f"{place}, column {field.name!r}: {cell[:80]!r} {fault}. {fix}")
-
-    def values_of(self, name: str) -> list[str]:
-        """Some of a column's values before any filter, for a message."""
-        cell = self.text(name)
-        return [
-            text
-            for (text,) in self._engine.rows(
-                f"SELECT DISTINCT {cell} FROM {self.part.relation} WHERE NOT {is_blank(cell)} ORDER BY 1 LIMIT 1000"
-            )
-        ]
-
-    def matches_any(self, name: str, value: Any) -> bool:
-        return bool(
-            self._engine.rows(f"SELECT 1 FROM {self.part.relation} WHERE {self._is_among(name, [value])} LIMIT 1")
-        )

@@ -1,12 +1,13 @@
 """Excel and OpenDocument workbooks."""
 
+import zipfile
 from collections.abc import Sequence
 from typing import Any
 
 import fastexcel
 
-from aurocs._base.errors import InputError
-from aurocs._base.text import listing, suggestion
+from aurocs._base.errors import InputError, warn
+from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import Engine, is_blank
 from aurocs._files.header import HEADER_SEARCH_ROWS, fold, header_index, likeness, places_in, require_only_titles
 from aurocs._files.part import Part
@@ -42,6 +43,11 @@ def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engi
         f"CREATE TEMP TABLE {table} AS SELECT {selected}, {is_blank(f'concat({everything})')} AS is_empty "
         f"FROM {cells} AS texts({columns}) POSITIONAL JOIN {numbers} AS numbers({columns}) OFFSET {at + 1}"
     )
+    ((empty,),) = engine.rows(f"SELECT count(*) FROM {table} WHERE is_empty")
+    if empty and _has_error_cells(source):  # fastexcel reads an error as an empty cell
+        warn(
+            f"{shown} has {plural(empty, 'row')} with nothing but error values or empty cells, which count as no case."
+        )
     return Part(
         shown,
         table,
@@ -49,6 +55,13 @@ def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engi
         lambda index: f"row {index + at + 2:,}",
         "is_empty",
     )
+
+
+def _has_error_cells(source: Source) -> bool:
+    if not zipfile.is_zipfile(source.path):
+        return False
+    with zipfile.ZipFile(source.path) as book:
+        return any(b' t="e"' in book.read(name) for name in book.namelist() if name.startswith("xl/worksheets/"))
 
 
 def _named(sheet: str, names: list[str], source: Source) -> str:

@@ -13,7 +13,7 @@ from aurocs._base.types import Array, ColumnLike, Ints, Missing
 from aurocs._inputs.convert import is_frame, is_tensor, to_host
 from aurocs._inputs.frames import ColumnReader, frame_columns, is_column_name
 from aurocs._inputs.gaps import Omitted
-from aurocs._inputs.keys import sorted_codes
+from aurocs._inputs.keys import in_order, sorted_codes
 from aurocs._inputs.sample import Design, RowSelection, require_rows
 from aurocs._kernel.threads import parallel_map
 
@@ -58,8 +58,12 @@ def _score_columns(scores: Any, data: Any) -> tuple[list[Any] | None, list[Any],
     return None, list(matrix.T if is_masked else by_column(np.asarray(matrix))), not is_masked
 
 
-def _classes(given: Iterable[Any] | None, names: list[Any] | None, found: list[Any], columns: int) -> tuple[Any, ...]:
+def _classes(
+    given: Iterable[Any] | None, names: list[Any] | None, found: list[Any], columns: int, is_ordered: bool
+) -> tuple[Any, ...]:
     if given is not None:
+        if not isinstance(given, Iterable):
+            raise InputError(f"classes is {given!r}. Give a list, with the class of each column.")
         classes = tuple(label.item() if isinstance(label, np.generic) else label for label in given)
         if len(set(classes)) != columns or len(classes) != columns:
             raise InputError(
@@ -70,16 +74,22 @@ def _classes(given: Iterable[Any] | None, names: list[Any] | None, found: list[A
                 f"classes is {listing(classes)}, but the columns are named {listing(names)}. Leave classes out."
             )
         return classes
+    names = None if names == list(range(columns)) else names  # a dataframe's default, which names nothing
     by_text = {str(label): label for label in found}
     if names and set(by_text) <= set(map(str, names)):
         return tuple(by_text.get(str(name), name) for name in names)
-    if names and names != list(range(columns)):
+    if names:
         raise InputError(
             f"The columns are named {listing(names)}, but the labels are {listing(found)}. "
             "Name each column's class with classes=."
         )
     if len(found) == columns:
-        return tuple(sorted(found, key=lambda label: (type(label).__name__, label)))
+        if is_ordered and found != in_order(found):
+            raise InputError(
+                f"The labels are ordered {listing(found)}, but a model may sort them {listing(in_order(found))}. "
+                "Name each column's class with classes=."
+            )
+        return tuple(in_order(found))
     if 0 in found and set(found) <= set(range(columns)):
         return tuple(range(columns))
     raise InputError(
@@ -106,7 +116,11 @@ def read_classes(
     found, codes = sorted_codes(selection.column(label_column))
     # Labels of omitted rows still tell which column is which.
     classes = _classes(
-        classes, names, found if codes.size == label_column.values.size else label_column.distinct(), len(columns)
+        classes,
+        names,
+        found if codes.size == label_column.values.size else label_column.distinct(),
+        len(columns),
+        label_column.ordered,
     )
     place = {label: index for index, label in enumerate(classes)}
     if unknown := [label for label in found if label not in place]:

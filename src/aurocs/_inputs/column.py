@@ -28,6 +28,7 @@ class Column:
     name: str | None = None  # its own name, if it has one
     role: str = ""  # the argument that it was passed as
     locate: Callable[[int], str] = _at_index
+    advice: str = ""  # to add to an error about its missing values
     is_whole: bool = True  # False for one block of a longer column, whose counts would mislead
 
     @property

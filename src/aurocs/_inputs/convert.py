@@ -113,8 +113,10 @@ def _from_array(array: Array, role: str) -> Column:
         raise InputError(f"{role} has dtype {array.dtype}. Give real numbers or text.")
     if kind in "mM":
         moments, codes = np.unique(array, return_inverse=True)
-        too_fine = np.datetime_data(array.dtype)[0] == "ns"  # Python would turn these into integers
-        column = from_codes(codes, list(moments.astype(f"{kind}8[us]") if too_fine else moments))
+        if np.datetime_data(array.dtype)[0] == "ns":  # Python would turn these into integers
+            coarse = moments.astype(f"{kind}8[us]")
+            moments = coarse if np.array_equal(coarse, moments, equal_nan=True) else moments
+        column = from_codes(codes, list(moments))
         return column if masked is None else replace(column, missing=masked | np.isnat(array))
     return from_objects((array if masked is None else np.ma.array(array, mask=masked)).tolist(), role)
 
@@ -150,7 +152,7 @@ def _from_arrow_like(value: Any, role: str) -> Column:
         value = pa.chunked_array([value])
     series = nw.from_native(value, series_only=True)
     dtype = series.dtype
-    if dtype.is_integer() or dtype.is_float() or dtype == nw.Boolean:
+    if (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)) or dtype.is_float() or dtype == nw.Boolean:
         nulls = series.is_null().to_numpy() if series.null_count() else None
         filled = series if nulls is None else series.fill_null(False if dtype == nw.Boolean else 0)
         column = Column(filled.to_numpy(), nulls)

@@ -30,8 +30,8 @@ def checked_missing(missing: Missing) -> Missing:
     return one_of("missing", missing, ("raise", "omit"))
 
 
-def missing_error(subject: str, where: str) -> InputError:
-    return InputError(f'{subject} is missing in {where}. Fill in those values, or pass missing="omit".')
+def missing_error(subject: str, where: str, advice: str = "") -> InputError:
+    return InputError(f'{subject} is missing in {where}. Fill in those values, or pass missing="omit".{advice}')
 
 
 def find_gaps(columns: list[Column], missing: Missing) -> Flags | None:
@@ -45,7 +45,7 @@ def find_gaps(columns: list[Column], missing: Missing) -> Flags | None:
         if column.missing is None or not column.missing.any():
             column.missing = None
         elif missing == "raise":
-            raise missing_error(column.subject, column.first(column.missing))
+            raise missing_error(column.subject, column.first(column.missing), column.advice)
         else:
             gaps = column.missing if gaps is None else gaps | column.missing
     return gaps

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.table import column_of
 from aurocs._base.types import ColumnLike, Ints
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.convert import is_frame
@@ -42,6 +43,13 @@ def _is_column(item: Any, data: Any, items: int, reader: ColumnReader) -> bool:
     return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
 
 
+def in_order(values: list[Any]) -> list[Any]:
+    try:
+        return sorted(values, key=lambda value: (type(value).__name__, value))
+    except TypeError:  # such as tuples that hold a None
+        return sorted(values, key=repr)
+
+
 def sorted_codes(column: Column) -> tuple[list[Any], Ints]:
     """The distinct values, sorted unless they have an order of their own, and each row's index among them."""
     used, codes = factorize(column.values)
@@ -50,8 +58,8 @@ def sorted_codes(column: Column) -> tuple[list[Any], Ints]:
     found = [column.levels[code] for code in used.tolist()]
     if column.ordered:
         return found, codes
-    order = sorted(range(len(found)), key=lambda code: (type(found[code]).__name__, found[code]))
-    return [found[code] for code in order], column_of(order).argsort()[codes]
+    place = {value: index for index, value in enumerate(in_order(found))}
+    return list(place), np.array([place[value] for value in found], np.int64)[codes]
 
 
 def group_rows(columns: list[Column]) -> Grouping:

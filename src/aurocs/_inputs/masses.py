@@ -13,7 +13,9 @@ MAX_TOTAL_COUNT = 2**62
 def _non_negative(column: Column) -> Array:
     if column.levels is not None:
         raise InputError(f"{column.subject} holds {listing(column.distinct())}. Give numbers.")
-    values = column.values.astype(np.float64) if column.values.dtype == object else column.values
+    values = column.values
+    if values.dtype == object:  # too large for a float counts as infinite
+        values = np.where(abs(values) < 2**1023, values, np.inf).astype(np.float64)
     if column.missing is not None:
         values = np.where(column.missing, values.dtype.type(0), values)
     if values.size and (values.min() < 0 or values.max() == np.inf):

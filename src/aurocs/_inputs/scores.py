@@ -1,6 +1,6 @@
 """Scores as values that can be ranked."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,8 @@ def checked_order(order: Any) -> tuple[Any, ...]:
     if isinstance(order, str | Set | Mapping) or not isinstance(order, Iterable):
         raise InputError(f"order is {order!r}. Give a list of the grades, from the lowest score to the highest.")
     grades = tuple(grade.item() if isinstance(grade, np.generic) else grade for grade in order)
+    if not all(isinstance(grade, Hashable) for grade in grades):
+        raise InputError(f"order holds {listing(grades)}. Give a flat list of the grades.")
     if len(set(grades)) < len(grades):
         repeated = {grade for grade in grades if grades.count(grade) > 1}
         raise InputError(f"order repeats {listing(repeated)}. List each grade once.")

@@ -1,5 +1,7 @@
 """A study as plain values: the report's JSON, from which the page is also made."""
 
+from dataclasses import replace
+
 from aurocs._analysis.curve import ROC
 from aurocs._analysis.difference import compare_independent
 from aurocs._base.errors import InputError
@@ -77,6 +79,11 @@ def _baseline(curve: ROC, baseline: ROC, level: float) -> Entry:
         raise InputError(
             f"The baseline's direction is {baseline.direction!r}, and the score's is not. Use one for both."
         )
+    ours, theirs = curve._cutoffs.grades or (), baseline._cutoffs.grades or ()
+    if [grade for grade in ours if grade in theirs] != [grade for grade in theirs if grade in ours]:
+        raise InputError("The baseline has the grades in another order than the score. Use one order for both.")
+    # As sampled, since a prevalence that is set for one of them would show as a shift.
+    samples = (each._with(replace(each._tally, set_prevalence=None)) for each in (baseline, curve))
     return {
         "auc": baseline.auc,
         "gini": baseline.gini,
@@ -86,7 +93,7 @@ def _baseline(curve: ROC, baseline: ROC, level: float) -> Entry:
         "auc_change_test": auc_change_test(curve, initial_auc=baseline.auc).to_dict(),
         "difference": compare_independent(curve, baseline, confidence_level=level).to_dict()
         | {"first": "current", "second": "baseline"},
-        "psi": psi(baseline, curve).to_dict(),
+        "psi": psi(*samples).to_dict(),
     }
 
 

@@ -1,5 +1,7 @@
 """Results as the JSON entries that the report and the command line share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from aurocs._analysis.comparison import Comparison
@@ -16,6 +18,16 @@ from aurocs._stats.slices import Summary
 
 SCHEMA_VERSION = 1
 Entry = dict[str, Any]
+
+
+@contextmanager
+def both_intervals_shown() -> Iterator[None]:
+    """For output that has no choice of interval, so that no warning advises one."""
+    with collecting_warnings() as messages:
+        yield
+    for message in messages:
+        shown = message.replace(auc_inference.USE_SCORE, "Rely on the score interval, which is shown too.")
+        warn(shown.replace(" (see small_sample)", ""))
 
 
 def _description(name: str, direction: Direction, positives: float, negatives: float, omitted: Omitted) -> Entry:

@@ -10,6 +10,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from aurocs._analysis.score_charts import FARTHEST
 from aurocs._base import text
 from aurocs._draw import canvas
 from aurocs._report import prose
@@ -62,7 +63,7 @@ def render(study: Study, content: Entry) -> str:
 
 
 def _has_axis(model: Model) -> bool:
-    return bool(np.isfinite(model.curve._tally.scores.astype(np.float64, copy=False)).any())
+    return bool((np.abs(model.curve._tally.scores.astype(np.float64, copy=False)) < FARTHEST).any())
 
 
 def _against_baseline(model: Model, ax: Any) -> None:

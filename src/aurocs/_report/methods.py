@@ -38,7 +38,7 @@ def methods(
         "Samsa and Matchar 1991).": True,
         f"Predictive values, gains and calibration were restated by Bayes' rule for a prevalence of "
         f"{percent(first['prevalence'])}, with the logit intervals of Mercaldo, Lau and Zhou (2007) for the predictive "
-        "values. Segments are shown as sampled.": first["threshold"]["set_prevalence"] is not None,
+        "values. Segments and stability are as sampled.": first["threshold"]["set_prevalence"] is not None,
         "Calibration was assessed by Cox's (1958) slope and intercept, and by the isotonic decomposition of the Brier "
         "score (Dimitriadis, Gneiting and Jordan 2021).": has("calibration"),
         "The segments' AUCs were tested for equality by a chi-square test on DeLong's variances.": has("segments"),

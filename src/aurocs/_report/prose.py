@@ -2,7 +2,7 @@
 
 import math
 
-from aurocs._base.text import amount, exact, level, percent, plural, printable
+from aurocs._base.text import class_sizes, exact, level, percent, plural, printable
 from aurocs._inputs.gaps import Omitted
 from aurocs._report.entries import Entry
 
@@ -38,6 +38,10 @@ def p_text(p_value: float) -> str:
     return "< 1e-300" if p_value < 1e-300 else f"{p_value:.3f}" if p_value >= 0.01 else f"{p_value:.2g}"
 
 
+def statistic_text(statistic: float) -> str:
+    return "undefined" if math.isnan(statistic) else f"{statistic:.2f}"
+
+
 def p_clause(p_value: float) -> str:
     return f"p {'= ' * (p_value >= 1e-300)}{p_text(p_value)}"
 
@@ -53,7 +57,7 @@ def with_limits(estimate: Entry) -> str:
 
 def sizes(model: Entry) -> str:
     omitted = Omitted(**model["omitted_by_class"])
-    counts = f"{amount(model['positives'])} positives, {amount(model['negatives'])} negatives"
+    counts = class_sizes(model["positives"], model["negatives"])
     return counts + f", {omitted.describe()}" * any(omitted)
 
 

@@ -148,9 +148,10 @@ def report_of(
     reword: Callable[[str], str] = str,
 ) -> Report:
     from aurocs._report.content import content
+    from aurocs._report.entries import both_intervals_shown
     from aurocs._report.study import study
 
-    with collecting_warnings() as warnings:
+    with collecting_warnings() as warnings, both_intervals_shown():
         warnings += earlier_warnings
         results = study(sample, settings, origin)
         finished = Report(results, content(results, warnings))

@@ -95,6 +95,8 @@ def study(sample: Sample, settings: Settings, origin: Origin) -> Study:
         chosen_by = "given" if name in thresholds else "youden" if settings.cost_fp is None else "cost"
         costs = {"cost_fp": settings.cost_fp, "cost_fn": settings.cost_fn}
         point = curve.at(thresholds[name]) if name in thresholds else curve.best_threshold(None, **costs)
+        if settings.cost_fp is not None and settings.cost_fn is not None:
+            point = point._priced(settings.cost_fp, settings.cost_fn)
         groups = groups_of(sample, scores) if sample.grouping else None
         baseline = require_curve("baseline", baselines[name]) if name in baselines else None
         models.append(Model(curve, point, chosen_by, *_band(curve, settings), groups, baseline))

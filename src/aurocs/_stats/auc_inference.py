@@ -15,7 +15,7 @@ from aurocs._stats.variance import auc_variance, effective_sizes
 
 METHODS = ("delong", "score", "logit", "newcombe")
 _ENOUGH_EVIDENCE = 5
-_USE_SCORE = 'Use method="score", which holds in small samples.'
+USE_SCORE = 'Use method="score", which holds in small samples.'
 
 
 class Spread(NamedTuple):
@@ -63,17 +63,17 @@ def caution(sample: Spread, method: str | None) -> str | None:
     if method in ("score", "newcombe"):
         return None
     if math.isnan(sample.variance):
-        return f"The AUC has no sample variance, which needs two independent cases of each class. {_USE_SCORE}"
+        return f"The AUC has no sample variance, which needs two independent cases of each class. {USE_SCORE}"
     if sample.variance == 0:
         return (
             "The AUC's sample variance is 0, as under perfect separation or a constant score. "
-            f"That does not make it certain. {_USE_SCORE}"
+            f"That does not make it certain. {USE_SCORE}"
         )
     if method is None and sample.is_small:
         return (
             f"The sample is too small for DeLong's method at this AUC ({sample.auc:.3f}, with "
             f"{min(sample.positives, sample.negatives):,.0f} effective cases in the smaller class), "
-            f"so it overstates the certainty. {_USE_SCORE}"
+            f"so it overstates the certainty. {USE_SCORE}"
         )
     return None
 
@@ -90,7 +90,7 @@ def limits(sample: Spread, confidence_level: float, method: str) -> tuple[float,
     half = z * math.sqrt(sample.variance)
     if not half > 0:
         return auc - half, auc + half
-    if method == "delong":
+    if method == "delong" or auc in (0, 1):  # very uneven weights can round an AUC to where it has no logit
         return max(auc - half, 0.0), min(auc + half, 1.0)
     shrink = math.exp(-min(half / (auc * (1 - auc)), 700))
     return auc * shrink / (auc * shrink + 1 - auc), auc / (auc + (1 - auc) * shrink)
@@ -133,9 +133,9 @@ def null_test(sample: Spread, null: float, alternative: Alternative, method: str
     gap, error = auc - null, math.sqrt(sample.variance)
     if name in ("score", "newcombe"):
         error = math.sqrt(sample.scale(name) * sample.model_variance(null))
-    elif name == "logit" and error > 0:
+    elif name == "logit" and error > 0 and 0 < auc < 1:
         gap, error = math.log(auc / (1 - auc) * (1 - null) / null), error / (auc * (1 - auc))
-    statistic, p = wald_test(gap, error, alternative, fix=_USE_SCORE)
+    statistic, p = wald_test(gap, error, alternative, fix=USE_SCORE)
     if not math.isnan(p) and (reason := caution(sample, method)):
         warn(reason)
     return HypothesisTest(statistic=statistic, p_value=p, alternative=alternative, method=name)

@@ -6,6 +6,7 @@ import numpy as np
 
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._stats.auc_inference import Spread
+from aurocs._stats.build import sum_by_cell
 from aurocs._stats.curve import running
 from aurocs._stats.distributions import wald_test
 from aurocs._stats.gains import bin_ends
@@ -27,20 +28,25 @@ def jeffreys(obligors: Array, defaults: Array, pd: Array) -> Floats:
 
 def stability_terms(baseline: Array, current: Array) -> tuple[Floats, Floats, Floats]:
     """Both samples' shares by bin, and each bin's part of the PSI."""
-    before, now = baseline / baseline.sum(), current / current.sum()
+    before, now = (scaled / scaled.sum() for scaled in (baseline / baseline.max(), current / current.max()))
     with np.errstate(divide="ignore"):
         return before, now, np.where(before == now, 0.0, (now - before) * np.log(divide(now, before)))
 
 
-def binned(baseline: tuple[Array, Array], current: tuple[Array, Array], bins: int) -> tuple[Array, Array, Array]:
+def even_ends(masses: Array, bins: int) -> Ints:
+    return bin_ends(running(masses), bins)
+
+
+def binned(baseline: tuple[Array, Array], current: tuple[Array, Array], ends: Ints) -> tuple[Array, Array, Array]:
     """The lowest score of each of the baseline's bins but the last, and both samples' masses by bin.
 
     A sample is its distinct scores from the highest down, with their masses.
     """
-    ends = bin_ends(running(baseline[1]), bins)
     edges = baseline[0][ends[:-1] - 1]
-    common = join_scores([edges, current[0]])
+    both = [edges, current[0]]
+    if all(scores.dtype.kind == "f" for scores in both):  # a float32 0.7 belongs with a float64 0.7, not under it
+        with np.errstate(over="ignore"):
+            both = [scores.astype(min(edges.dtype, current[0].dtype), copy=False) for scores in both]
+    common = join_scores(both)
     bin_of: Ints = edges.size - np.searchsorted(common[: edges.size][::-1], common[edges.size :], side="right")
-    masses = np.zeros(ends.size, current[1].dtype)
-    np.add.at(masses, bin_of, current[1])
-    return edges, np.add.reduceat(baseline[1], np.append(0, ends[:-1])), masses
+    return edges, np.add.reduceat(baseline[1], np.append(0, ends[:-1])), sum_by_cell(bin_of, current[1], ends.size)

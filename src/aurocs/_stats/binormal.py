@@ -94,7 +94,11 @@ def _maximise(masses: list[Floats], auc: float) -> _Model:
     shares = np.cumsum(masses[0] / masses[0].sum() + masses[1] / masses[1].sum())[:-1] / 2
     model = _Model(masses, np.append([a, 1], ndtri(shares) * math.sqrt(1 + a * a / 4) - a / 2))
     for _ in range(500):
-        step = model.solve()
+        try:
+            with np.errstate(over="raise", invalid="raise", divide="raise"):
+                step = model.solve()
+        except (FloatingPointError, np.linalg.LinAlgError):
+            break
         if np.abs(step).max() < 1e-8:
             return model
         floor = model.log_likelihood - 1e-12 * abs(model.log_likelihood)

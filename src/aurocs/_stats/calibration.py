@@ -108,7 +108,10 @@ def _logistic_fit(tally: Tally, columns: list[Floats], offset: Floats | float) -
     for _ in range(200):
         fitted = expit(logits)
         information = (design * (sizes * fitted * (1 - fitted))) @ design.T
-        inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200)
+        try:
+            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200)
+        except np.linalg.LinAlgError:
+            break
         change = (step := inverse @ (design @ (positives - sizes * fitted))) @ design
         if (largest := np.abs(change).max()) < 1e-9:
             return Coefficient(float(coefficients[-1]), _standard_error(tally, inverse, design, fitted))

@@ -1,9 +1,11 @@
 """The curve's points, and what is read off them."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
+from aurocs._base.errors import InputError
 from aurocs._base.types import Array, Floats
 from aurocs._kernel import kernel_for
 from aurocs._kernel.threads import parallel_map
@@ -41,6 +43,8 @@ def points(tally: Tally) -> tuple[Floats, Floats]:
 
 def scale_counts(tally: Tally, counts: Counts) -> Counts:
     """Masses as users see them: in their units, or as expected counts under a set prevalence."""
+    if math.isinf(tally.positives.size + tally.negatives.size):
+        raise InputError("The weights add up to more than a float holds, so there are no counts. Scale them all down.")
     counts = Counts(*(c if s.unit == 1 else c * s.unit for c, s in zip(counts, 2 * tally.sides, strict=True)))
     return counts if tally.set_prevalence is None else counts.at_prevalence(tally.set_prevalence)
 

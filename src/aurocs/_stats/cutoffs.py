@@ -39,7 +39,7 @@ def nobody(tally: Tally) -> float:
 def points_at(tally: Tally, thresholds: Sequence[Any]) -> Ints:
     """How many cells each threshold flags."""
     values = np.fromiter((_as_score(value, tally.scores.dtype) for value in thresholds), object, len(thresholds))
-    if (values.astype(np.float64) == values).all():
+    if ((abs(values) < 2**1023) | (abs(values) == math.inf)).all() and (values.astype(np.float64) == values).all():
         values = values.astype(np.float64)
     flagged = _count_flagged(tally.scores, values, tally.direction)
     if tally.first_scores is not None:
@@ -67,6 +67,8 @@ def _as_score(value: Any, dtype: np.dtype) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
     if not is_number(value) or value != value:
         raise InputError(f"The threshold is {value!r}, but the scores are numbers. Give a number.")
+    if not isinstance(value, int | float) and dtype.kind == "f":  # a Decimal is rounded as the scores were
+        value = float(value)
     # A float32 that prints as 0.7 is a little under 0.7, yet whoever types 0.7 means that very score.
     if dtype.kind == "f" and dtype.itemsize < 8 and abs(value) <= float(np.finfo(dtype).max):
         nearest = dtype.type(value)

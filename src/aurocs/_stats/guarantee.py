@@ -11,7 +11,7 @@ from aurocs._stats.tally import Tally
 
 
 def cases_needed(error_rate: float, confidence_level: float) -> int:
-    return math.ceil(math.log1p(-confidence_level) / math.log1p(-error_rate) - 1e-9)
+    return math.ceil(min(math.log1p(-confidence_level) / math.log1p(-error_rate), 2**62) - 1e-9)
 
 
 def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_level: float) -> int:

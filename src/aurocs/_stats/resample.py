@@ -18,7 +18,7 @@ from aurocs._base.types import Array, Floats, Ints
 from aurocs._kernel import kernel_for
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally import Rows, Side, Tally
-from aurocs._stats.variance import independent_units
+from aurocs._stats.variance import independent_units, warn_if_few_clusters
 
 # A binomial draw for a slot costs about as much as this many single draws.
 _DRAWS_PER_BINOMIAL = 30
@@ -93,6 +93,7 @@ def require_resamplable(tally: Tally) -> None:
             "The bootstrap of a weighted curve redraws its rows, which a bounded curve, or one tallied on a "
             "device, does not keep. Build the curve with roc() from arrays on the host, or use auc_interval()."
         )
+    warn_if_few_clusters(tally)
     if min(independent_units(tally)) < 2:
         warn("A class has one independent case, so the bootstrap misses its variation and is too narrow.")
 

@@ -10,7 +10,7 @@ from aurocs._base.errors import warn
 from aurocs._base.table import column_of
 from aurocs._base.types import Array
 from aurocs._stats import curve
-from aurocs._stats.auc_inference import Spread, caution, checked_method, limits, spread
+from aurocs._stats.auc_inference import USE_SCORE, Spread, caution, checked_method, limits, spread
 from aurocs._stats.rates import divide
 from aurocs._stats.slices import Summary
 from aurocs._stats.tally import Tally
@@ -46,7 +46,7 @@ def columns(summaries: Sequence[Summary], confidence_level: float, method: str |
             doubtful[0]
             if len(summaries) == 1
             else f"The interval is too narrow or missing in {len(doubtful):,} of {len(summaries):,} {noun}, which "
-            'are too small for this method (see small_sample). Use method="score", which holds in small samples.'
+            f"are too small for this method (see small_sample). {USE_SCORE}"
         )
     positives, negatives = (column_of(each[side] for each in summaries) for side in range(2))
     aucs, variances = np.array(spreads).T[:2]

@@ -8,11 +8,14 @@ import math
 
 import numpy as np
 
+from aurocs._base.errors import warn
+from aurocs._base.text import plural
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._kernel import kernel_for
 from aurocs._stats.pairs import dot
 from aurocs._stats.tally import Rows, Side, Tally
 
+_ENOUGH_CLUSTERS = 20
 Terms = tuple[Floats, Floats]
 
 
@@ -84,6 +87,11 @@ def independent_units(tally: Tally) -> tuple[int, int]:
         return tally.positives.cases, tally.negatives.cases
     positives, negatives = np.count_nonzero(cluster_sums(tally), axis=1).tolist()
     return positives, negatives
+
+
+def warn_if_few_clusters(tally: Tally) -> None:
+    if tally.clusters is not None and (clusters := sample_size(tally)) < _ENOUGH_CLUSTERS:
+        warn(f"With only {plural(clusters, 'cluster')}, intervals are too narrow and tests reject too often.")
 
 
 def sample_size(tally: Tally) -> int:

@@ -10,7 +10,7 @@ from aurocs._analysis.curve import ROC
 from aurocs._base.checks import LIMITS, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, as_html, column_of, records
-from aurocs._base.text import exact, listing, rounded
+from aurocs._base.text import exact, listing, plural, rounded
 from aurocs._base.types import Array, ColumnLike, Missing
 from aurocs._inputs.column import Column
 from aurocs._inputs.convert import to_column
@@ -19,9 +19,10 @@ from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.sample import require_rows
-from aurocs._stats.backtests import binned, stability_terms
+from aurocs._stats.backtests import binned, even_ends, stability_terms
 from aurocs._stats.calibration import population_shares
 
+_HIDDEN_SHIFT = 0.05
 _Scores = tuple[Array, Array]  # the distinct scores from the highest down, and their masses
 
 
@@ -76,7 +77,7 @@ def psi(baseline: ColumnLike | ROC, current: ColumnLike | ROC, *, bins: int = 10
     """How far the scores' distribution has moved from the baseline's.
 
     Each sample is a column of scores, or a curve. Numbers are cut where the baseline's gains table would
-    be, from the highest down, with open outer bins. Grades are each their own bin.
+    be, from the highest down, with open outer bins. Text grades are each their own bin.
 
     Warns
     -----
@@ -97,17 +98,21 @@ def psi(baseline: ColumnLike | ROC, current: ColumnLike | ROC, *, bins: int = 10
         return _by_key(before, now, lost + also_lost)
     if isinstance(before, dict) or isinstance(now, dict):
         raise InputError("One sample holds grades and the other numbers. Give both on one scale.")
-    edges, *masses = binned(before, now, bins)
+    edges, *masses = binned(before, now, even_ends(before[1], bins))
     cuts = [exact(edge) for edge in edges]
     names = (
         [f">= {cuts[0]}", *(f"{low} to < {high}" for high, low in pairwise(cuts)), f"< {cuts[-1]}"] if cuts else ["all"]
     )
-    if not cuts:
-        warn(
-            "The baseline's ties leave one bin, so the index is 0 whatever has moved. "
-            "Use psi_from_counts with bins of your own."
-        )
-    return _index(names, masses[0], masses[1], lost + also_lost)
+    index = _index(names, masses[0], masses[1], lost + also_lost)
+    # Heavy ties leave few bins, which can hide a large shift between the values that one of them joins.
+    if len(names) < before[0].size <= bins or not cuts:
+        each_alone = stability_terms(*binned(before, now, np.arange(1, before[0].size + 1))[1:])[2].sum()
+        if not cuts or each_alone > index + _HIDDEN_SHIFT:
+            warn(
+                f"The baseline's ties leave {plural(len(names), 'bin')}, which can hide a shift. "
+                "For a bin for each value, give the scores as text, or use psi_from_counts."
+            )
+    return index
 
 
 def psi_from_counts(baseline: ColumnLike | Mapping[Any, float], current: ColumnLike | Mapping[Any, float]) -> PSI:

@@ -68,7 +68,8 @@ def run(
     with files.extract() as extract:
         sample = extract.sample()
     result = replace(test, against_last=baseline is not None).run(sample)
-    models = [entries.headline_of(curve, confidence_level) for curve in result.curves.values()]
+    with entries.both_intervals_shown():
+        models = [entries.headline_of(curve, confidence_level) for curve in result.curves.values()]
     comparison = entries.comparison(result)
     # Every score must pass, so the p-values need no adjustment (Berger 1982).
     failed = (
@@ -103,7 +104,11 @@ def _show(comparison: Entry) -> None:
     rows = [
         [
             *(pair["first"], pair["second"], rounded(pair["value"]), prose.span(pair["low"], pair["high"])),
-            *(f"{pair['statistic']:.2f}", prose.p_text(pair["p_value"]), prose.p_text(pair["adjusted_p_value"])),
+            *(
+                prose.statistic_text(pair["statistic"]),
+                prose.p_text(pair["p_value"]),
+                prose.p_text(pair["adjusted_p_value"]),
+            ),
         ]
         for pair in pairs
     ]

@@ -55,7 +55,9 @@ def run(
     interval = options.given(width=width, confidence_level=confidence_level)
     result: Any
     if rate is not None:
-        options.refuse_with("with --rate", auc=auc, reference=reference, correlation=correlation, **classes, **test)
+        options.refuse_with(
+            "with --rate", auc=auc, reference=reference, correlation=correlation, precision=precision, **classes, **test
+        )
         result = planning.rate_precision(rate, size=size, **interval)
         text = f"With {result.size:,} cases, the rate's {_width(result)}."
     elif auc is None:

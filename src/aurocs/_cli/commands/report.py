@@ -9,14 +9,17 @@ from typing import Annotated, Any
 from typer import Option
 
 from aurocs._analysis.build import curve_of, load
+from aurocs._analysis.curve import ROC
 from aurocs._base.checks import within_limit
-from aurocs._base.errors import InputError, collecting_warnings
+from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._cli import options, terminal
 from aurocs._cli.files import Files, pairs, threshold_from
 from aurocs._cli.runner import Outcome
 from aurocs._cli.wording import for_command_line
+from aurocs._files.header import fold
 from aurocs._files.request import Request
 from aurocs._inputs.sample import Sample
+from aurocs._report import prose
 from aurocs._report.report import SUFFIXES, report_of
 
 
@@ -45,6 +48,7 @@ def run(
         list[str] | None,
         Option(metavar="COL=VALUE", help="As --where, for the baseline, to which --where does not apply."),
     ] = None,
+    baseline_sheet: Annotated[str | None, Option(metavar="NAME", help="As --sheet, for the baseline.")] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
     confidence_level: options.Level = 0.95,
     replicates: options.Replicates = None,
@@ -63,7 +67,9 @@ def run(
     if output is None and not as_json:
         raise InputError("Name the page with -o report.html, or print its content with --json.")
     if baseline is None or baseline.lower().endswith(".npz"):
-        options.refuse_with("without a --baseline file of rows", baseline_where=baseline_where)
+        options.refuse_with(
+            "without a --baseline file of rows", baseline_where=baseline_where, baseline_sheet=baseline_sheet
+        )
     if output is not None:
         files.check_output(output, SUFFIXES, [baseline] if baseline else [])
     resampling = options.given(replicates=replicates, seed=seed)
@@ -77,7 +83,11 @@ def run(
     )
     sample, inputs = _read(files, files.request(by))
     with collecting_warnings() as messages:
-        earlier, earlier_inputs = _baseline(files, baseline, baseline_where) if baseline else (None, [])
+        earlier, earlier_inputs = (
+            _baseline(replace(files, paths=[baseline], where=baseline_where, sheet=baseline_sheet))
+            if baseline
+            else (None, [])
+        )
     settings = replace(settings, threshold=_thresholds(files, threshold, sample), baseline=earlier)
     origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs + earlier_inputs)
     page = report_of(
@@ -86,7 +96,10 @@ def run(
     if output is not None:
         terminal.progress("Drawing")
         page.save(output)
-    return Outcome(page.to_dict, lambda: terminal.say(*page.findings, "", f"Wrote {output}"))
+    return Outcome(
+        page.to_dict,
+        lambda: terminal.say(*page.findings, prose.sizes(page.to_dict()["models"][0]), "", f"Wrote {output}"),
+    )
 
 
 def _read(files: Files, request: Request) -> tuple[Sample, list[dict[str, str]]]:
@@ -94,14 +107,16 @@ def _read(files: Files, request: Request) -> tuple[Sample, list[dict[str, str]]]
         return extract.sample(), [source.fingerprint() for source in extract.sources]
 
 
-def _baseline(files: Files, path: str, where: list[str] | None) -> tuple[Any, list[dict[str, str]]]:
+def _baseline(files: Files) -> tuple[ROC, list[dict[str, str]]]:
     from aurocs._files.sources import Source
 
-    if path.lower().endswith(".npz"):
-        return load(path), [Source(path, Path(path)).fingerprint()]
-    earlier = replace(files, paths=[path], where=where)
-    request = earlier.request()
-    sample, inputs = _read(earlier, replace(request, scores=request.scores[:1]))
+    if (path := files.paths[0]).lower().endswith(".npz"):
+        curve = load(path)
+        if curve.name is not None and fold(curve.name) != fold(files.score[0]):
+            warn(f"The curve is that of {curve.name!r}, but it is tested against {files.score[0]!r}.")
+        return curve, [Source(path, Path(path)).fingerprint()]
+    request = files.request()
+    sample, inputs = _read(files, replace(request, scores=request.scores[:1]))
     return curve_of(sample, sample.scores[0]), inputs
 
 

@@ -1,5 +1,6 @@
 """Choose a threshold, or see what one does."""
 
+import math
 from typing import Annotated, Any
 
 from typer import Option
@@ -130,7 +131,11 @@ def _how_chosen(model: Entry, goal: Goal) -> list[str]:
     sentences = [f"Chosen for {_AIMS[goal.criterion]}{cost}{f', with {limits}' * bool(limits)}.", *prose.ties(point)]
     if luck is None:
         return [*sentences, "It was chosen on these same rows, so its rates are optimistic; --bootstrap corrects them."]
-    rates = ", ".join(f"{name.upper()} {rounded(luck['corrected'][name])}" for name in ("tpr", "fpr", "ppv"))
+    rates = ", ".join(
+        f"{name.upper()} {rounded(luck['corrected'][name])}"
+        for name in ("tpr", "fpr", "ppv")
+        if not math.isnan(luck["corrected"][name])
+    )
     return [
         *sentences,
         f"The threshold's {confidence} interval is {exact(luck['low'])} to {exact(luck['high'])}.",
