@@ -205,7 +205,7 @@ REFUSED = {
     "row names": (CLEAN.replace("id,", ""), "R's row names"),
     "a row after cells of two lines": (CLEAN.replace("Zoë", '"a\nb"') + "9,bad,x,\n", "row 9, column"),
     "points among tabs": (with_scores(850, "1.250", delimiter="\t"), "'1.250' is ambiguous"),
-    "a total": (CLEAN + ",Total,1.7,\n", "rarest value is in 1 of 8 rows, first at .*row 9"),
+    "a total": (CLEAN + ",Total,1.7,\n", "The rarest value is in 1 of 8 rows, first at .*row 9"),
     "a word for missing": (CLEAN.replace("good", "NA"), "If 'NA' is a real value, name it with not_missing="),
     "an open quote": (CLEAN.replace("Zoë", '"Zoë', 1), "row 2, has a quote that is not closed"),
     "a mistyped column": (CLEAN.replace("score", "scores"), "no column 'score'. Did you mean 'scores'"),

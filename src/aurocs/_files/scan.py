@@ -61,7 +61,9 @@ class Scan:
     def _survey(self, coded: list[Field], texts: dict[Field, str], limit: str) -> _Survey:
         cells = [*map(self.text, coded), *map(numbers.is_unusual, texts.values())]
         listed = ", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells))
-        rows = self._engine.rows(f"SELECT *, count(*) FROM (SELECT {listed} FROM {self.rows} {limit}) GROUP BY ALL")
+        chosen = f"SELECT {listed} FROM {self.rows} {limit}"
+        # Groups come in any order unless sorted, and messages and the choice among spellings must not vary.
+        rows = self._engine.rows(f"SELECT *, count(*) FROM ({chosen}) GROUP BY ALL ORDER BY ALL")
         spellings: dict[Field, Counter[str]] = {field: Counter() for field in coded}
         for row in rows:
             for field, cell in zip(coded, row, strict=False):
@@ -83,9 +85,8 @@ class Scan:
 
     def _count_values(self, name: str) -> Counter[str]:
         rows = f"{self.part.relation} WHERE NOT ({self.part.is_empty_row})"
-        return Counter(
-            dict(self._engine.rows(f"SELECT coalesce({self.text(name)}, ''), count(*) FROM {rows} GROUP BY 1"))
-        )
+        counted = f"SELECT coalesce({self.text(name)}, ''), count(*) FROM {rows} GROUP BY 1 ORDER BY 1"
+        return Counter(dict(self._engine.rows(counted)))
 
     def _refuse_identifiers(self, found: _Survey) -> None:
         """From the first rows, before a long wait for millions of distinct values."""

@@ -14,14 +14,14 @@ from aurocs._kernel import kernel_for
 _FEW_LABELS = 8
 
 
-def positive_label(found: Collection[Any], positive: Any, subject: str = "labels") -> Any:
+def positive_label(found: Collection[Any], positive: Any, subject: str = "labels", hint: str = "") -> Any:
     """The label of the positive class, given the distinct labels that occur."""
     if np.ndim(positive) != 0 or isinstance(positive, set) or type(positive).__name__ == "NAType":
         raise InputError(f"positive is {positive!r}. Give one label.")
     if len(found) > 2:
         swapped = any(isinstance(label, float) and not label.is_integer() for label in found)
         fix = "Are labels and scores swapped?" if swapped else "Recode or drop the other rows first."
-        raise InputError(f"{subject} has {len(found):,} distinct values, not two: {listing(found)}. {fix}")
+        raise InputError(f"{subject} has {len(found):,} distinct values, not two: {listing(found)}. {hint}{fix}")
     if positive is None:
         if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
             raise InputError(f"{subject} has the values {listing(found)}. Name the event with positive=.")
@@ -44,11 +44,11 @@ def mark_positives(labels: Column, positive: Any) -> Flags:
         ones: Flags | None = values if values.dtype.kind == "b" else kernel_for(values).mark_ones(values)
         if ones is not None:
             return ones
-    found, subject = labels.distinct(), labels.subject
+    found, hint = labels.distinct(), ""
     if 2 < len(found) <= _FEW_LABELS:  # most likely a stray row, such as a total
         rows = [labels.equals(label) & (True if labels.missing is None else ~labels.missing) for label in found]
-        subject += f", whose rarest value is in {labels.first(min(rows, key=np.count_nonzero))},"
-    return labels.equals(positive_label(found, positive, subject))
+        hint = f"The rarest value is in {labels.first(min(rows, key=np.count_nonzero))}. "
+    return labels.equals(positive_label(found, positive, labels.subject, hint))
 
 
 def mark_predictions(labels: Column, predictions: Column, positive: Any) -> Flags:
