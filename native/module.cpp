@@ -9,6 +9,7 @@
 #include "pairs.hpp"
 #include "resample.hpp"
 #include "scan.hpp"
+#include "sort.hpp"
 #include "split.hpp"
 
 namespace nb = nanobind;
@@ -146,6 +147,11 @@ struct ForScores {
 
 template <class Key>
 struct ForKeys {
+    static void sort(Out<Key> keys) { sort_keys(keys.data(), keys.size()); }
+
+    template <class Value>
+    static void sort_with(Out<Key> keys, Out<Value> values) { sort_along(keys.data(), values.data(), keys.size()); }
+
     static size_t count_cells(In<Key> positive, In<Key> negative) {
         return merge_classes(positive.data(), positive.size(), negative.data(), negative.size(),
                              [](size_t, Key, int64_t, int64_t) {});
@@ -178,6 +184,9 @@ struct ForKeys {
     }
 
     static void add_to(nb::module_& module) {
+        bind(module, "sort", sort);
+        bind(module, "sort_with", sort_with<double>);
+        bind(module, "sort_with", sort_with<Row>);
         bind(module, "count_cells", count_cells);
         bind(module, "merge_pairs", merge_pairs);
         bind(module, "count_pairs", count_pairs);

@@ -78,9 +78,9 @@ def _count_few(scores: Array, flags: Array, descending: bool) -> tuple[Array, In
 def _twice_won(positives: Array, negatives: Array) -> int:
     """Only the smaller class is sorted. The larger is looked up in it."""
     if positives.size <= negatives.size:
-        positives.sort()
+        _native.sort(positives)
         return _native.count_pairs(positives, negatives)[1] if positives.size else 0
-    negatives.sort()
+    _native.sort(negatives)
     return _native.count_pairs(negatives, positives)[0] if negatives.size else 0
 
 
@@ -94,8 +94,8 @@ def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
     starts = places.tolist()
     if len(starts) == 3:  # one range, whose keys are too unevenly spread for a lookup to be quick
         positive_keys, negative_keys, negatives = keys[starts[1] :], keys[: starts[1]], starts[1]
-        positive_keys.sort()
-        negative_keys.sort()
+        _native.sort(positive_keys)
+        _native.sort(negative_keys)
         won = _native.merge_pairs(positive_keys, negative_keys)
     else:
         won = sum(parallel_map(lambda index: _twice_won(*_classes(keys, starts, index)), len(starts) // 2, keys.size))
@@ -119,8 +119,8 @@ def weigh_pairs(scores: Array, positive: Flags, weights: Floats) -> tuple[float,
         (few, few_weights), many = classes if fewer_positives else classes[::-1]
         higher = lower = 0.0
         if few.size:
-            order = few.argsort()
-            higher, lower = _native.weigh_pairs(few[order], few_weights[order], *many)
+            _native.sort_with(few, few_weights)
+            higher, lower = _native.weigh_pairs(few, few_weights, *many)
         won, lost = (lower, higher) if fewer_positives else (higher, lower)
         return won, lost, classes[0][1].sum(), classes[1][1].sum()
 
@@ -136,8 +136,8 @@ def _merge_ranges(keys: Array, places: Ints, dtype: np.dtype, descending: bool) 
 
     def sort(index: int) -> int:
         positives, negatives = _classes(keys, starts, index)
-        positives.sort()
-        negatives.sort()
+        _native.sort(positives)
+        _native.sort(negatives)
         return _native.count_cells(positives, negatives)
 
     edges = list(accumulate(parallel_map(sort, ranges, keys.size), initial=0))
@@ -202,9 +202,8 @@ def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
     spans = [slice(starts[index], starts[index + 1]) for index in range(len(starts) - 1)]
 
     def sort(index: int) -> int:
-        range_keys, range_rows = keys[spans[index]], rows[spans[index]]
-        order = range_keys.argsort()
-        range_keys[:], range_rows[:] = range_keys[order], range_rows[order]
+        range_keys = keys[spans[index]]
+        _native.sort_with(range_keys, rows[spans[index]])
         return _native.count_cells(range_keys, range_keys[:0])
 
     edges = list(accumulate(parallel_map(sort, len(spans), keys.size), initial=0))
