@@ -8,6 +8,7 @@ import polars as pl
 import polars_ds
 import rapidstats
 import scors
+from scipy.special import expit
 from sklearn import metrics as sk
 
 import aurocs
@@ -41,6 +42,7 @@ def main() -> None:
     area("`roc_auc`, 1e7 rows, float32", labels, scores.astype(np.float32))
     area("`roc_auc`, 1e7 rows, about 100 distinct scores", labels, scores.round(1))
     area("`roc_auc`, 1e7 rows, already sorted", labels[order], scores[order])
+    area("`roc_auc`, 1e7 rows, probabilities crowded near 1", labels, expit(12 + 4 * scores))
     area("`roc_auc`, 1e7 rows, weighted", labels, scores, np.random.default_rng(1).random(10**7) + 0.5)
     area("`roc_auc`, 1e5 rows", *sample(10**5))
     area("`roc_auc`, 1e3 rows", *sample(10**3))

@@ -1,4 +1,4 @@
-// Merging both classes' sorted keys: into the cells of a tally, or into a count of pairs.
+// Merging both classes' sorted keys into the cells of a tally.
 #pragma once
 
 #include <cstddef>
@@ -33,18 +33,6 @@ std::size_t merge_classes(const Key* positive, std::size_t positives, const Key*
     for (; i < positives; ++i) add(positive[i], true);
     for (; j < negatives; ++j) add(negative[j], false);
     return cell + 1;
-}
-
-// Twice the pairs in which the positive's key is the higher, where a tie counts half.
-template <class Key>
-std::int64_t merge_pairs(const Key* positive, std::size_t positives, const Key* negative, std::size_t negatives) {
-    std::int64_t twice_won = 0, passed = 0;
-    merge_classes(positive, positives, negative, negatives, [&](std::size_t, Key, std::int64_t p, std::int64_t n) {
-        const bool is_positive = p > 0;  // a cell's negatives come first
-        passed += !is_positive;
-        twice_won += is_positive * (2 * passed - n);
-    });
-    return twice_won;
 }
 
 }  // namespace aurocs

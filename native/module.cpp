@@ -69,6 +69,10 @@ template <class Score>
 struct ForScores {
     using Key = KeyOf<Score>;
 
+    static std::tuple<std::uint64_t, std::uint64_t> count_small(In<Score> scores, Flags positive) {
+        return count_pairs_directly(scores.data(), positive.data(), scores.size());
+    }
+
     static void split_classes(In<Score> scores, Flags positive, bool descending, size_t threads,
                               Out<Key> keys, Out<int64_t> starts) {
         split(scores, positive.data(), descending, threads, keys, starts, carry_nothing);
@@ -135,6 +139,7 @@ struct ForScores {
     }
 
     static void add_to(nb::module_& module) {
+        bind(module, "count_small", count_small);
         bind(module, "split_classes", split_classes);
         bind(module, "split_weighted", split_weighted);
         bind(module, "split_rows", split_rows);
@@ -155,10 +160,6 @@ struct ForKeys {
     static size_t count_cells(In<Key> positive, In<Key> negative) {
         return merge_classes(positive.data(), positive.size(), negative.data(), negative.size(),
                              [](size_t, Key, int64_t, int64_t) {});
-    }
-
-    static int64_t merge_pairs(In<Key> positive, In<Key> negative) {
-        return aurocs::merge_pairs(positive.data(), positive.size(), negative.data(), negative.size());
     }
 
     static std::tuple<std::uint64_t, std::uint64_t> count_pairs(In<Key> sorted, In<Key> other) {
@@ -188,7 +189,6 @@ struct ForKeys {
         bind(module, "sort_with", sort_with<double>);
         bind(module, "sort_with", sort_with<Row>);
         bind(module, "count_cells", count_cells);
-        bind(module, "merge_pairs", merge_pairs);
         bind(module, "count_pairs", count_pairs);
         bind(module, "place_rows", place_rows);
         bind(module, "weigh_pairs", weigh_pairs);

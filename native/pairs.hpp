@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "keys.hpp"
+#include "sort.hpp"
 #include "vectorise.hpp"
 
 namespace aurocs {
@@ -105,5 +106,25 @@ private:
     Bins<Key> bins_{0, 0, 1};
     Mass total_ = 0;
 };
+
+// Twice the pairs in which the positive's score is the higher, and twice those in which it is the lower.
+// This sorts all rows together, which is quickest for a few thousand.
+template <class Score>
+std::tuple<std::uint64_t, std::uint64_t> count_pairs_directly(const Score* scores, const std::uint8_t* positive,
+                                                              std::size_t size) {
+    using Key = KeyOf<Score>;
+    const auto rows = sorted_items<Key, std::uint32_t>(size, [=, codec = KeyCodec<Score>(false)](std::size_t i) {
+        return Keyed<Key, std::uint32_t>{codec.encode(scores[i]), positive[i] != 0};
+    });
+    std::uint64_t won = 0, negatives = 0, tied_positives = 0, tied_negatives = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const std::uint64_t is_positive = rows[i].value, is_tied = i > 0 && rows[i].key == rows[i - 1].key;
+        tied_positives = tied_positives * is_tied + is_positive;
+        tied_negatives = tied_negatives * is_tied + (1 - is_positive);
+        negatives += 1 - is_positive;
+        won += is_positive * (2 * negatives - tied_negatives) + (1 - is_positive) * tied_positives;
+    }
+    return {won, 2 * (size - negatives) * negatives - won};
+}
 
 }  // namespace aurocs

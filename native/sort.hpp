@@ -78,16 +78,27 @@ void sort_keys(Key* keys, std::size_t size) {
     sort_by_bins(keys, spare.get(), size, [](Key key) { return key; });
 }
 
+template <class Key, class Value>
+struct Keyed {
+    Key key;
+    Value value;
+};
+
+// item_at(0) to item_at(size - 1), in the order of their keys.
+template <class Key, class Value, class ItemAt>
+std::unique_ptr<Keyed<Key, Value>[]> sorted_items(std::size_t size, ItemAt item_at) {
+    using Item = Keyed<Key, Value>;
+    std::unique_ptr<Item[]> items(new Item[size]), spare(new Item[size]);
+    for (std::size_t i = 0; i < size; ++i) items[i] = item_at(i);
+    sort_by_bins(items.get(), spare.get(), size, [](const Item& item) { return item.key; });
+    return items;
+}
+
 // Sorts the keys, and moves each one's value with it.
 template <class Key, class Value>
 void sort_along(Key* keys, Value* values, std::size_t size) {
-    struct Item {
-        Key key;
-        Value value;
-    };
-    const std::unique_ptr<Item[]> items(new Item[2 * size]);
-    for (std::size_t i = 0; i < size; ++i) items[i] = {keys[i], values[i]};
-    sort_by_bins(items.get(), items.get() + size, size, [](const Item& item) { return item.key; });
+    const auto item_at = [=](std::size_t i) { return Keyed<Key, Value>{keys[i], values[i]}; };
+    const auto items = sorted_items<Key, Value>(size, item_at);
     for (std::size_t i = 0; i < size; ++i) keys[i] = items[i].key, values[i] = items[i].value;
 }
 

@@ -6,7 +6,7 @@ import pytest
 import aurocs._kernel
 from aurocs._kernel import twin
 
-SIZES = [1, 2, 7, 513, 9_000, 260_000]
+SIZES = [1, 2, 7, 513, 5_000, 9_000, 260_000]
 SHAPES = {
     "normal": lambda rng, n: rng.normal(size=n),
     "float32": lambda rng, n: rng.normal(size=n).astype(np.float32),
@@ -17,6 +17,7 @@ SHAPES = {
     "constant": lambda rng, n: np.full(n, 0.25),
     "sorted": lambda rng, n: np.sort(rng.random(n)),
     "spike": lambda rng, n: np.where(rng.random(n) < 0.02, rng.normal(size=n) * 1e300, 1 + rng.random(n) * 1e-12),
+    "crowded near 1": lambda rng, n: 1 / (1 + np.exp(-rng.normal(15, 8, n))),
     "extremes": lambda rng, n: rng.choice([-np.inf, -1e308, -5e-324, -0.0, 0.0, 5e-324, 1e308, np.inf], n),
     "int64": lambda rng, n: rng.choice([-(2**63), 2**63 - 10], n) + rng.integers(0, 10, n),
     "uint64": lambda rng, n: rng.integers(2**64 - 50, 2**64, n, dtype=np.uint64),
@@ -60,6 +61,20 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
     assert native.largest_gap(*cells, (3.0, 7.0)) == twin.largest_gap(*cells, (3.0, 7.0))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
+
+
+@pytest.mark.parametrize("dtype", [np.uint32, np.uint64])
+@pytest.mark.parametrize("size", SIZES)
+def test_keys_of_every_magnitude_are_sorted_with_their_values(native, size, dtype):
+    rng = np.random.default_rng(size)
+    largest = np.iinfo(dtype)
+    keys = rng.integers(largest.max, size=size, dtype=dtype) >> rng.integers(largest.bits, size=size, dtype=dtype)
+    alone, along, values = keys.copy(), keys.copy(), np.arange(size, dtype=float)
+    native._native.sort(alone)
+    native._native.sort_with(along, values)
+    assert_same(
+        [alone, along, keys[values.astype(int)], np.sort(values)], [np.sort(keys)] * 3 + [np.arange(size * 1.0)]
+    )
 
 
 @pytest.mark.parametrize("size", SIZES)

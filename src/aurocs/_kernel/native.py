@@ -1,7 +1,7 @@
 """The kernel's operations on the C++ module. The twin documents each of them.
 
-C++ deals the rows into score ranges that fit a cache, NumPy's vectorised sort orders each range, and
-C++ counts it. Ranges are independent, so threads share them out.
+The rows are dealt into score ranges that fit a cache, and each range is then sorted and counted.
+Ranges are independent, so threads share them out.
 """
 
 import math
@@ -22,6 +22,7 @@ _WIDENED = {
 _KEY_TYPES: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
 _WIDE_LABELS = {np.dtype(np.int64), np.dtype(np.int32)}
 _FEW_SCORES, _FEWEST_ROWS_TO_COUNT = 1024, 50_000
+_FEWEST_ROWS_TO_SPLIT = 8192
 
 
 def accepts(values: object) -> bool:
@@ -44,7 +45,7 @@ def _room(scores: Array, ranges: int | None = None) -> tuple[Array, Ints]:
     """Empty keys, and empty starts for the two classes of each range."""
     rows = scores.size
     if ranges is None:
-        ranges = 1 if rows < 8192 else max(min(rows // 4096, 32), min(rows // 24_576, 1024))
+        ranges = 1 if rows < _FEWEST_ROWS_TO_SPLIT else max(min(rows // 4096, 32), min(rows // 24_576, 1024))
     return np.empty(rows, _KEY_TYPES[scores.itemsize]), np.empty(2 * ranges + 1, np.int64)
 
 
@@ -86,22 +87,18 @@ def _twice_won(positives: Array, negatives: Array) -> int:
 
 def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
     scores, flags = _plain(scores), _bytes(positive)
+    if scores.size < _FEWEST_ROWS_TO_SPLIT:
+        return _native.count_small(scores, flags)
     if few := _count_few(scores, flags, True):
         concordant, tied = count_cell_pairs(*few[1:])
         return (won := 2 * concordant + tied), 2 * int(few[1].sum()) * int(few[2].sum()) - won
     keys, places = _room(scores)
     _native.split_classes(scores, flags, False, thread_count(keys.size), keys, places)
     starts = places.tolist()
-    if len(starts) == 3:  # one range, whose keys are too unevenly spread for a lookup to be quick
-        positive_keys, negative_keys, negatives = keys[starts[1] :], keys[: starts[1]], starts[1]
-        _native.sort(positive_keys)
-        _native.sort(negative_keys)
-        won = _native.merge_pairs(positive_keys, negative_keys)
-    else:
-        won = sum(parallel_map(lambda index: _twice_won(*_classes(keys, starts, index)), len(starts) // 2, keys.size))
-        negatives = 0
-        for first, middle, end in zip(starts[::2], starts[1::2], starts[2::2], strict=False):
-            won, negatives = won + 2 * (end - middle) * negatives, negatives + middle - first
+    won = sum(parallel_map(lambda index: _twice_won(*_classes(keys, starts, index)), len(starts) // 2, keys.size))
+    negatives = 0
+    for first, middle, end in zip(starts[::2], starts[1::2], starts[2::2], strict=False):
+        won, negatives = won + 2 * (end - middle) * negatives, negatives + middle - first
     return won, 2 * (keys.size - negatives) * negatives - won
 
 
