@@ -49,8 +49,12 @@ class Engine:
             "temp_directory": str(scratch / "spill"),
             "threads": cpu_count(),
         }
-        if memory_limit is not None:  # each thread needs buffers of its own
-            settings |= {"memory_limit": f"{memory_limit}B", "threads": max(1, min(cpu_count(), memory_limit // 10**8))}
+        if memory_limit is not None:
+            settings |= {
+                "memory_limit": f"{memory_limit}B",
+                "threads": max(1, min(cpu_count(), memory_limit // 10**8)),  # each needs buffers of its own
+                "enable_external_file_cache": False,  # its pages would compete with the staged rows
+            }
         self.connection = duckdb.connect(config=settings)
         self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
 
