@@ -53,7 +53,7 @@ class Engine:
             settings |= {
                 "memory_limit": f"{memory_limit}B",
                 "threads": max(1, min(cpu_count(), memory_limit // 10**8)),  # each needs buffers of its own
-                "enable_external_file_cache": False,  # its pages would compete with the staged rows
+                "enable_external_file_cache": False,  # its pages would fill the limit, and are seldom read again
             }
         self.connection = duckdb.connect(config=settings)
         self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
@@ -69,6 +69,23 @@ class Engine:
 
     def arrays(self, sql: str) -> list[Any]:
         return list(self.connection.execute(sql).fetchnumpy().values())
+
+    def park(self, sql: str, path: Path) -> int:
+        """Write a query's rows to a file, and count them. That takes half the time of a table that spills."""
+        settings = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 256"
+        try:
+            ((rows,),) = self.rows(f"COPY ({sql}) TO {literal(path)} ({settings})")
+        except duckdb.IOException as error:
+            if str(path) not in str(error):
+                raise
+            raise InputError(
+                f"The temporary folder {self._scratch.parent} cannot hold the rows. Free some space, or set TMPDIR."
+            ) from error
+        return int(rows)
+
+    def parked(self, path: Path, first: int, size: int) -> list[Any]:
+        rows = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
+        return self.arrays(f"FROM {rows} WHERE file_row_number >= {first} AND file_row_number < {first + size}")
 
     def progress(self) -> float:
         """Of the query that is running, from 0 to 1. For another thread to ask."""

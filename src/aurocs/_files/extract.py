@@ -149,21 +149,23 @@ class Extract:
         return InputError(f"{self.sources[0].name} has a header but no rows. Give a row for each case.")
 
     def blocks(self, size: int) -> Iterator[tuple[list[Sample], float]]:
-        """`samples` for each block, with the share of the work done. DuckDB keeps the rest, on disk if it must."""
+        """`samples` for each block, with the share of the work done. The rest waits on disk."""
         self._survey(may_guess=False)
         if labels := sorted(set(self._levels[self._request.label_field]) - {None}, key=str):
             # Once for all, because a block may not hold every label.
             positive_label(labels, self._request.positive, f"labels (column {self._request.label!r})")
         for index, scan in enumerate(self._scans):
+            path = self._engine.new_path()
             with _parsing(scan.part.name):
-                ((rows,),) = self._engine.rows(f"CREATE OR REPLACE TEMP TABLE cells AS {self._query(scan)}")
+                rows = self._engine.park(self._query(scan), path)
             for first in range(0, rows, size):
-                arrays = self._engine.arrays(f"FROM cells WHERE rowid >= {first} AND rowid < {first + size}")
+                arrays = self._engine.parked(path, first, size)
                 columns = self._columns(arrays, _shifted(scan.locate, first), len(self._scans) == 1 and rows <= size)
                 yield (
                     [self._sample(columns, [score]) for score in self._request.scores],
                     (index + min((first + size) / rows, 1)) / len(self._scans),
                 )
+            path.unlink()
 
     def _columns(self, arrays: list[Array], locate: Callable[[int], str], is_whole: bool) -> dict[Field, Column]:
         columns = {field: self._column(field, array) for field, array in zip(self._request.fields, arrays, strict=True)}
