@@ -267,6 +267,34 @@ def test_working_on_disk_gives_the_in_memory_result(table, tmp_path, monkeypatch
         assert (found["ks"], found["positives"]) == pytest.approx((wanted["ks"], wanted["positives"]), rel=1e-11)
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
+@pytest.mark.parametrize("scores", [2**62 + np.arange(5000), np.r_[-np.inf, np.arange(4998) * 5e-324, np.inf]])
+def test_working_on_disk_keeps_every_digit(table, name, scores):
+    arguments = table(name, y=np.arange(5000) % 2, s=scores)
+    (found,) = as_json("auc", *arguments, "--score", "s", "--memory-limit", "300MB")["models"]
+    assert found["auc"]["value"] == 2501 / 5000
+
+
+def test_working_on_disk_names_the_row_of_a_fault_in_a_late_block(table, monkeypatch):
+    monkeypatch.setattr("aurocs._files.out_of_core._MOST_CELLS", 2000)
+    rows = np.arange(5000)
+    arguments = ["auc", *table(y=rows % 2, s=rows, w=np.where(rows == 4500, -1, 1)), "--score", "s", "--weight", "w"]
+    assert "row 4,502" in run(*arguments, "--memory-limit", "300MB").stderr
+
+
+@posix
+def test_a_full_disk_is_not_blamed_on_the_file(table):
+    import resource
+
+    labels, scores = binormal(50_000)
+    done = subprocess.run(
+        [*COMMAND, "auc", *table(y=labels, s=scores), "--score", "s", "--memory-limit", "1GB"],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5)),
+    )
+    assert (done.returncode, b"set TMPDIR" in done.stderr) == (2, True)
+
+
 def test_standard_input_and_the_version(on_loans, loans_file):
     piped = subprocess.run(
         [*COMMAND, "auc", "-", *on_loans[1:]], input=loans_file.read_bytes(), capture_output=True, check=True
