@@ -31,6 +31,11 @@ def file_literal(path: Path) -> str:
     return literal(glob.escape(str(path.absolute())))
 
 
+def parquet_rows(path: Path) -> str:
+    """The file's own columns, with none taken from its folders' names."""
+    return f"read_parquet({file_literal(path)}, hive_partitioning = false)"
+
+
 def trimmed(cell: str) -> str:
     return f"trim({cell}, {literal(_SPACES)})"
 
@@ -84,7 +89,7 @@ class Engine:
         return int(rows)
 
     def parked(self, path: Path, first: int, size: int) -> list[Any]:
-        rows = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
+        rows = parquet_rows(path)
         return self.arrays(f"FROM {rows} WHERE file_row_number >= {first} AND file_row_number < {first + size}")
 
     def progress(self) -> float:

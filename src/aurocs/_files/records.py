@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import duckdb
 
 from aurocs._base.errors import InputError
-from aurocs._files.engine import Engine, file_literal, literal
+from aurocs._files.engine import Engine, file_literal, literal, parquet_rows
 from aurocs._files.header import fold, places_in, spelled_as
 from aurocs._files.part import Part
 from aurocs._files.sources import Source
@@ -24,7 +24,7 @@ _NUMERIC = {
 
 def read_parquet(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
     path = file_literal(source.path)
-    relation = f"read_parquet({path}, hive_partitioning = false)"
+    relation = parquet_rows(source.path)
     names, types = zip(*(row[:2] for row in engine.rows(f"DESCRIBE FROM {relation}")), strict=True)
     stored = [name for (name,) in engine.rows(f"SELECT name FROM parquet_schema({path}) OFFSET 1")]
     # DuckDB renames a column that differs from another only in case. Nested columns spoil the stored list.
