@@ -71,7 +71,7 @@ def test_a_reused_buffer_does_not_change_earlier_batches():
 
 
 def test_many_flushes_stay_exact(monkeypatch):
-    monkeypatch.setattr("aurocs._stats.stream._WAITING_ROWS", 20_000)
+    monkeypatch.setattr("aurocs._stats.streaming.stream._WAITING_ROWS", 20_000)
     labels, scores = binormal(300_000)
     assert filled(labels, scores, 7000).result().table() == aurocs.roc(labels, scores).table()
 

@@ -9,8 +9,8 @@ from aurocs._base.errors import InputError
 from aurocs._base.results import Result
 from aurocs._base.text import level, percent, rounded
 from aurocs._base.types import Alternative
-from aurocs._stats import sample_size
-from aurocs._stats.sample_size import Effect
+from aurocs._stats.uncertainty import sample_size
+from aurocs._stats.uncertainty.sample_size import Effect
 
 __all__ = ["AUCPrecision", "Power", "RatePrecision", "auc_precision", "one_auc", "rate_precision", "two_aucs"]
 

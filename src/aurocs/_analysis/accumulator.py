@@ -16,8 +16,8 @@ from aurocs._inputs.labels import labels_seen, positive_label
 from aurocs._inputs.models import Model
 from aurocs._inputs.sample import one_class_error
 from aurocs._inputs.scores import checked_direction, checked_order
-from aurocs._stats import coarsen
-from aurocs._stats.stream import Stream
+from aurocs._stats.streaming import coarsen
+from aurocs._stats.streaming.stream import Stream
 
 
 class ROCAccumulator:

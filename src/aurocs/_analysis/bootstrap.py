@@ -13,12 +13,15 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate, Named, Result, lazy
 from aurocs._base.table import Table, as_html, table_of
 from aurocs._base.text import exact, level, rounded
-from aurocs._stats import bands, curve, optimism, pairs
-from aurocs._stats.best_threshold import Goal
-from aurocs._stats.partial import PartialArea
-from aurocs._stats.rates import RATES, Counts
-from aurocs._stats.resample import ClusterDraws, Plan, replicate
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas import pairs
+from aurocs._stats.areas import points as curve
+from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.decisions import optimism
+from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.tally.rates import RATES, Counts
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty import bands
+from aurocs._stats.uncertainty.resample import ClusterDraws, Plan, replicate
 
 ALL_EQUAL = (
     "Every bootstrap replicate is the same, as under perfect separation, so the interval has no width. "

@@ -13,9 +13,9 @@ from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import Model
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
-from aurocs._stats.auc_inference import warn_if_backwards
-from aurocs._stats.build import tally_rows
-from aurocs._stats.pairs import auc_of_rows
+from aurocs._stats.areas.pairs import auc_of_rows
+from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.uncertainty.auc_inference import warn_if_backwards
 
 
 def roc(

@@ -9,8 +9,8 @@ from aurocs._base.checks import one_of, proportion
 from aurocs._base.results import Estimate, Result
 from aurocs._base.table import Table, as_html
 from aurocs._base.text import rounded
-from aurocs._stats import calibration
-from aurocs._stats.distributions import two_sided_z
+from aurocs._stats.decisions import calibration
+from aurocs._stats.uncertainty.distributions import two_sided_z
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -17,8 +17,8 @@ from aurocs._base.text import level, percent
 from aurocs._draw.chart import Area, Chart, Line, Mark
 from aurocs._draw.kinds import RANDOM, ROC_REFERENCES
 from aurocs._draw.render import draw
-from aurocs._stats import calibration
-from aurocs._stats.curve import densified, flagged_and_precision, smallest_rate
+from aurocs._stats.areas.points import densified, flagged_and_precision, smallest_rate
+from aurocs._stats.decisions import calibration
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

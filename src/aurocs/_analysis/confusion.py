@@ -14,11 +14,11 @@ from aurocs._base.table import Table, as_html, table_from_rows, table_of
 from aurocs._base.text import amount, rounded
 from aurocs._base.types import ColumnLike, Missing
 from aurocs._inputs.predictions import read_predictions
-from aurocs._stats import rate_intervals
-from aurocs._stats.build import tally_rows
-from aurocs._stats.curve import counts_at
-from aurocs._stats.evidence import Evidence
-from aurocs._stats.rates import RATES, Counts
+from aurocs._stats.areas.points import counts_at
+from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.tally.rates import RATES, Counts
+from aurocs._stats.uncertainty import rate_intervals
+from aurocs._stats.uncertainty.evidence import Evidence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

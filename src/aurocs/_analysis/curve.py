@@ -17,13 +17,15 @@ from aurocs._base.errors import InputError
 from aurocs._base.results import Estimate, HypothesisTest, lazy
 from aurocs._base.table import Table
 from aurocs._base.types import Alternative, Floats
-from aurocs._stats import auc_inference, coarsen, curve
-from aurocs._stats.best_threshold import Goal
-from aurocs._stats.guarantee import guaranteed_point
-from aurocs._stats.hull import hull
-from aurocs._stats.partial import PartialArea
-from aurocs._stats.resample import Plan, require_resamplable
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas import points as curve
+from aurocs._stats.areas.hull import hull
+from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.decisions.guarantee import guaranteed_point
+from aurocs._stats.streaming import coarsen
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty import auc_inference
+from aurocs._stats.uncertainty.resample import Plan, require_resamplable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -195,7 +197,7 @@ class ROC(CurveFacts):
 
     def binormal(self) -> Binormal:
         """The smooth curve of two normal distributions, fitted to the scores' order alone."""
-        from aurocs._stats.binormal import fit
+        from aurocs._stats.uncertainty.binormal import fit
 
         return Binormal(**fit(self._sample, self.auc)._asdict())
 

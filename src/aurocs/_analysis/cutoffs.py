@@ -13,11 +13,11 @@ from aurocs._base.results import plain
 from aurocs._base.text import exact, listing, printable
 from aurocs._base.types import Array, Ints
 from aurocs._inputs.gaps import Omitted
-from aurocs._stats.best_threshold import Goal, best_points, unmet_goal
-from aurocs._stats.curve import counts_at
-from aurocs._stats.cutoffs import nobody, points_at, widened
-from aurocs._stats.evidence import Evidence
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas.points import counts_at
+from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
+from aurocs._stats.tally.lookup import nobody, points_at, widened
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.evidence import Evidence
 
 
 @dataclass(frozen=True, eq=False)

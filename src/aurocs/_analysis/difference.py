@@ -10,9 +10,9 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate
 from aurocs._base.text import printable
 from aurocs._base.types import Alternative
-from aurocs._stats.differences import welch_df
-from aurocs._stats.distributions import quantile, wald_test
-from aurocs._stats.variance import sample_size, warn_if_few_clusters
+from aurocs._stats.uncertainty.differences import welch_df
+from aurocs._stats.uncertainty.distributions import quantile, wald_test
+from aurocs._stats.uncertainty.variance import sample_size, warn_if_few_clusters
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -8,8 +8,10 @@ from aurocs._base.results import Named, Result, lazy, plain, read_only
 from aurocs._base.table import as_html, table_from_rows
 from aurocs._base.text import class_sizes, percent, rounded
 from aurocs._base.types import Array, Direction, Floats
-from aurocs._stats import coarsen, curve, pairs
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas import pairs
+from aurocs._stats.areas import points as curve
+from aurocs._stats.streaming import coarsen
+from aurocs._stats.tally.tally import Tally
 
 _HEADLINES = ("auc", "gini", "ks", "average_precision")
 _DESCRIPTION = ("name", "direction", "positives", "negatives", "prevalence", "omitted", "omitted_by_class")

@@ -8,8 +8,8 @@ from aurocs._base.results import Result, lazy, read_only
 from aurocs._base.table import Table
 from aurocs._base.text import percent, rounded
 from aurocs._base.types import Floats
-from aurocs._stats.segments import cross_aucs
-from aurocs._stats.tally import Tally
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.segments import cross_aucs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

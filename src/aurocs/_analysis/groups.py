@@ -20,14 +20,15 @@ from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import Model
 from aurocs._inputs.sample import Sample, read_sample
 from aurocs._inputs.scores import Scores
-from aurocs._stats import segments, summaries
-from aurocs._stats.auc_inference import checked_method
-from aurocs._stats.build import rows_of_groups, tally_groups
-from aurocs._stats.curve import points, tpr_at
-from aurocs._stats.differences import independent_equality_test
-from aurocs._stats.merge import merge_tallies
-from aurocs._stats.slices import Summary
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas.points import points, tpr_at
+from aurocs._stats.streaming import headlines as summaries
+from aurocs._stats.streaming.slices import Summary
+from aurocs._stats.tally.build import rows_of_groups, tally_groups
+from aurocs._stats.tally.merge import merge_tallies
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty import segments
+from aurocs._stats.uncertainty.auc_inference import checked_method
+from aurocs._stats.uncertainty.differences import independent_equality_test
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -17,9 +17,10 @@ from aurocs._base.text import exact, listing, rounded
 from aurocs._base.types import ColumnLike, Floats, Missing
 from aurocs._inputs.classes import ClassSample, read_classes
 from aurocs._inputs.scores import Scores
-from aurocs._stats import multiclass, summaries
-from aurocs._stats.build import tally_rows
-from aurocs._stats.tally import Tally
+from aurocs._stats.areas import multiclass
+from aurocs._stats.streaming import headlines as summaries
+from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.tally.tally import Tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

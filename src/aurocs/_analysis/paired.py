@@ -19,15 +19,15 @@ from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import percent, printable
 from aurocs._base.types import Floats
 from aurocs._inputs.sample import Sample
-from aurocs._stats.build import tally_rows
-from aurocs._stats.curve import reading
-from aurocs._stats.differences import Joint, holm, paired_delong
-from aurocs._stats.pairs import auc, pair_masses
-from aurocs._stats.partial import PartialArea
-from aurocs._stats.resample import Plan, replicate, require_resamplable
-from aurocs._stats.tally import Tally
-from aurocs._stats.variance import warn_if_few_clusters
-from aurocs._stats.venkatraman import venkatraman
+from aurocs._stats.areas.pairs import auc, pair_masses
+from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.areas.points import reading
+from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.differences import Joint, holm, paired_delong
+from aurocs._stats.uncertainty.resample import Plan, replicate, require_resamplable
+from aurocs._stats.uncertainty.variance import warn_if_few_clusters
+from aurocs._stats.uncertainty.venkatraman import venkatraman
 
 METRICS = ("auc", "partial_auc", "tpr", "fpr")
 METHODS = ("delong", "bootstrap", "venkatraman")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from aurocs._analysis.cutoffs import Cutoffs
 from aurocs._base.errors import InputError
 from aurocs._inputs.gaps import Omitted
-from aurocs._stats.merge import merge_tallies
-from aurocs._stats.tally import Tally
+from aurocs._stats.tally.merge import merge_tallies
+from aurocs._stats.tally.tally import Tally
 
 
 def require_poolable(tally: Tally, done: str) -> None:

@@ -9,8 +9,8 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import exact, rounded
 from aurocs._base.types import Floats
 from aurocs._draw.chart import Chart, Line
-from aurocs._stats.curve import flagged_and_precision
-from aurocs._stats.rates import divide
+from aurocs._stats.areas.points import flagged_and_precision
+from aurocs._stats.tally.rates import divide
 
 if TYPE_CHECKING:
     from aurocs._analysis.curve import ROC

@@ -10,11 +10,13 @@ from aurocs._base.checks import LIMITS, number, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, Ints
-from aurocs._stats import curve, pairs, rates
-from aurocs._stats.calibration import require_probabilities
-from aurocs._stats.cutoffs import grid
-from aurocs._stats.gains import gains
-from aurocs._stats.net_benefit import net_benefit
+from aurocs._stats.areas import pairs
+from aurocs._stats.areas import points as curve
+from aurocs._stats.decisions.calibration import require_probabilities
+from aurocs._stats.decisions.gains import gains
+from aurocs._stats.decisions.net_benefit import net_benefit
+from aurocs._stats.tally import rates
+from aurocs._stats.tally.lookup import grid
 
 _TOLERATED_AREA_GAP = 0.01
 

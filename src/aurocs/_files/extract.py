@@ -28,7 +28,7 @@ from aurocs._inputs.column import Column, from_codes, from_objects
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.models import Model
 from aurocs._inputs.sample import Sample, read_sample
-from aurocs._stats.merge import join_scores
+from aurocs._stats.tally.merge import join_scores
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from aurocs._files.extract import Extract
 from aurocs._files.request import Request, Score
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import one_class_error
-from aurocs._stats.build import tally_rows
-from aurocs._stats.slices import Summary, combine_slices, summarise_slice
+from aurocs._stats.streaming.slices import Summary, combine_slices, summarise_slice
+from aurocs._stats.tally.build import tally_rows
 from aurocs._store.runs import Runs
 
 # Announces a stage of the work, with a function that gives the share of it that is done.

@@ -12,7 +12,7 @@ from aurocs._report import entries, prose
 from aurocs._report.entries import Entry
 from aurocs._report.methods import methods
 from aurocs._report.study import Model, Study
-from aurocs._stats.calibration import are_probabilities
+from aurocs._stats.decisions.calibration import are_probabilities
 from aurocs.credit import auc_change_test, psi
 
 _MOST_PAIRS_IN_WORDS = 3

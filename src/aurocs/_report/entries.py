@@ -13,8 +13,8 @@ from aurocs._base.results import plain
 from aurocs._base.table import records
 from aurocs._base.types import Direction
 from aurocs._inputs.gaps import Omitted
-from aurocs._stats import auc_inference
-from aurocs._stats.slices import Summary
+from aurocs._stats.streaming.slices import Summary
+from aurocs._stats.uncertainty import auc_inference
 
 SCHEMA_VERSION = 1
 Entry = dict[str, Any]

@@ -4,10 +4,10 @@ import numpy as np
 
 from aurocs._report.entries import Entry
 from aurocs._report.study import Model
-from aurocs._stats.coarsen import coarsen
-from aurocs._stats.curve import running
-from aurocs._stats.cutoffs import points_at
-from aurocs._stats.hull import hull
+from aurocs._stats.areas.hull import hull
+from aurocs._stats.areas.points import running
+from aurocs._stats.streaming.coarsen import coarsen
+from aurocs._stats.tally.lookup import points_at
 
 _EVEN_POINTS = 1000
 

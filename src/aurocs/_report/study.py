@@ -19,9 +19,9 @@ from aurocs._base.checks import proportion, within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing
 from aurocs._inputs.sample import Sample
-from aurocs._stats.best_threshold import Goal
-from aurocs._stats.coarsen import coarsen
-from aurocs._stats.resample import Plan
+from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.streaming.coarsen import coarsen
+from aurocs._stats.uncertainty.resample import Plan
 
 # A replicate of cells costs their number, and one of weighted or clustered rows costs the rows.
 _MOST_BAND_CELLS, _COARSE_BAND_POINTS = 20_000, 2000

@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.types import Array
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import Design
-from aurocs._stats.tally import Rows, Side, Tally
+from aurocs._stats.tally.tally import Rows, Side, Tally
 
 FORMAT = "aurocs.roc"
 VERSION = 1

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.types import Array
-from aurocs._stats.merge import join_scores, merge_tallies
-from aurocs._stats.tally import Side, Tally
+from aurocs._stats.tally.merge import join_scores, merge_tallies
+from aurocs._stats.tally.tally import Side, Tally
 
 _SAMPLING_STEP = 512
 

@@ -12,9 +12,9 @@ from aurocs._base.results import HypothesisTest, Result, read_only
 from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.counted import read_complete
 from aurocs._inputs.masses import read_counts, read_probabilities
-from aurocs._stats.backtests import auc_drop, jeffreys
-from aurocs._stats.pairs import dot
-from aurocs._stats.rates import divide
+from aurocs._stats.areas.pairs import dot
+from aurocs._stats.decisions.backtests import auc_drop, jeffreys
+from aurocs._stats.tally.rates import divide
 
 
 def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:

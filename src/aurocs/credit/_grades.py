@@ -19,9 +19,9 @@ from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.sample import RowSelection, require_rows
 from aurocs._inputs.scores import rankable
-from aurocs._stats.build import sum_by_cell
-from aurocs._stats.rate_intervals import METHODS, proportion_limits
-from aurocs._stats.rates import divide
+from aurocs._stats.tally.build import sum_by_cell
+from aurocs._stats.tally.rates import divide
+from aurocs._stats.uncertainty.rate_intervals import METHODS, proportion_limits
 from aurocs.credit._backtests import backtest_grades
 
 

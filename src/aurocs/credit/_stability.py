@@ -19,8 +19,8 @@ from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.sample import require_rows
-from aurocs._stats.backtests import binned, even_ends, stability_terms
-from aurocs._stats.calibration import population_shares
+from aurocs._stats.decisions.backtests import binned, even_ends, stability_terms
+from aurocs._stats.decisions.calibration import population_shares
 
 _HIDDEN_SHIFT = 0.05
 _Scores = tuple[Array, Array]  # the distinct scores from the highest down, and their masses

@@ -15,8 +15,8 @@ from aurocs._base.types import Array, ColumnLike, Flags, Floats
 from aurocs._inputs.classes import by_column
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._stats.pairs import auc_of_rows, dot
-from aurocs._stats.partial import PartialArea
+from aurocs._stats.areas.pairs import auc_of_rows, dot
+from aurocs._stats.areas.partial import PartialArea
 from aurocs.metrics._arguments import Target, as_array, as_numbers, as_target, as_weights, one_column, warn_undefined
 from aurocs.metrics._curves import flagged, precision_and_recall, shares
 

@@ -8,8 +8,8 @@ from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, Flags, Floats
 from aurocs._kernel import kernel_for
-from aurocs._stats.curve import running
-from aurocs._stats.rates import divide
+from aurocs._stats.areas.points import running
+from aurocs._stats.tally.rates import divide
 from aurocs.metrics._arguments import (
     Target,
     as_numbers,

@@ -7,7 +7,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike
-from aurocs._stats.pairs import dot
+from aurocs._stats.areas.pairs import dot
 from aurocs.metrics._arguments import as_target, as_weights, one_column
 
 

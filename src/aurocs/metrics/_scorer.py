@@ -15,7 +15,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.labels import positive_label
-from aurocs._stats.partial import PartialArea
+from aurocs._stats.areas.partial import PartialArea
 from aurocs.metrics._areas import average_precision_score, roc_auc_score
 
 _OPTIONS = {

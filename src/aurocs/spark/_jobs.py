@@ -20,9 +20,10 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table
 from aurocs._base.types import Direction, Missing
 from aurocs._inputs.scores import checked_direction
-from aurocs._stats import coarsen, summaries
-from aurocs._stats.auc_inference import checked_method, warn_if_backwards
-from aurocs._stats.slices import Piece, Summary, combine_pieces
+from aurocs._stats.streaming import coarsen
+from aurocs._stats.streaming import headlines as summaries
+from aurocs._stats.streaming.slices import Piece, Summary, combine_pieces
+from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
 from aurocs.spark import _workers
 from aurocs.spark._columns import Checked, check
 

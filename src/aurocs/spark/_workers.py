@@ -10,9 +10,9 @@ import pyarrow as pa
 from aurocs._base.types import Direction
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._stats.build import rows_of_groups
-from aurocs._stats.slices import Piece, cut_pieces
-from aurocs._stats.stream import Stream
+from aurocs._stats.streaming.slices import Piece, cut_pieces
+from aurocs._stats.streaming.stream import Stream
+from aurocs._stats.tally.build import rows_of_groups
 
 SCHEMA = "result binary"
 

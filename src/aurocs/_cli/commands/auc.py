@@ -13,7 +13,7 @@ from aurocs._cli.files import Files
 from aurocs._cli.runner import Outcome
 from aurocs._report import entries
 from aurocs._report.entries import Entry
-from aurocs._stats.auc_inference import checked_method, warn_if_backwards
+from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
 
 
 def run(

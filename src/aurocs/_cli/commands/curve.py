@@ -16,7 +16,7 @@ from aurocs._cli.files import Files
 from aurocs._cli.runner import Outcome
 from aurocs._report import entries, prose
 from aurocs._report.entries import Entry
-from aurocs._stats.cutoffs import grid
+from aurocs._stats.tally.lookup import grid
 
 _PICTURES = (".png", ".svg", ".pdf")
 _PRINTED = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "ppv", "npv", "mcc", "slope")

@@ -14,7 +14,7 @@ from aurocs._cli.files import Files, threshold_from
 from aurocs._cli.runner import Outcome
 from aurocs._report import entries, prose
 from aurocs._report.entries import Entry
-from aurocs._stats.best_threshold import Goal
+from aurocs._stats.decisions.best_threshold import Goal
 
 _AIMS = {
     "youden": "the highest Youden's index, TPR - FPR",

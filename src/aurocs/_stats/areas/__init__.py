@@ -1,0 +1,1 @@
+"""A tally's points, and the areas under them."""

@@ -1,0 +1,32 @@
+"""The convex hull (Provost and Fawcett 2001), which is also the isotonic regression of labels on scores."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aurocs._base.types import Ints
+from aurocs._stats.areas.points import ROUNDING
+from aurocs._stats.tally.tally import Tally
+
+
+def hull(tally: Tally) -> Tally:
+    if tally.clusters is None:  # an operating point's intervals need the rows only for their clusters
+        tally = replace(tally, rows=None)
+    rough = tally.pooled(_rough_starts(tally))
+    # SciPy compared rounded shares. Cross products settle the blocks that it left apart.
+    slack = 1 + ROUNDING if tally.weighted else 1
+    blocks: list[tuple[int, float, float]] = []
+    for start, (p, n) in enumerate(zip(*(side.masses.tolist() for side in rough.sides), strict=True)):
+        while blocks and blocks[-1][1] * n <= p * blocks[-1][2] * slack:
+            start, earlier_p, earlier_n = blocks.pop()
+            p, n = p + earlier_p, n + earlier_n
+        blocks.append((start, p, n))
+    return replace(rough.pooled(np.array([block[0] for block in blocks])), form="hull")
+
+
+def _rough_starts(tally: Tally) -> Ints:
+    from scipy.optimize import isotonic_regression
+
+    positives, negatives = (side.masses / side.total for side in tally.sides)
+    sizes = np.maximum(positives + negatives, np.finfo(float).tiny)
+    return np.asarray(isotonic_regression(positives / sizes, weights=sizes, increasing=False).blocks[:-1], np.int64)

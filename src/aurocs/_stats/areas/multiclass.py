@@ -1,0 +1,39 @@
+"""AUCs between the classes of a many-class problem."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aurocs._base.types import Array, Floats, Ints
+from aurocs._inputs.sample import Design
+from aurocs._inputs.scores import Scores
+from aurocs._stats.areas.pairs import auc_of_rows
+from aurocs._stats.tally.rates import divide
+
+
+def class_masses(codes: Ints, design: Design, classes: int) -> Floats:
+    """Each class's mass, on a scale that cannot overflow."""
+    return np.bincount(codes, _row_masses(design), classes).astype(np.float64)
+
+
+def _row_masses(design: Design) -> Array | None:
+    if design.weights is None:
+        return design.counts
+    scaled: Floats = design.weights / design.weights.max()
+    return scaled if design.counts is None else scaled * design.counts
+
+
+def against_the_rest(codes: Ints, scores: Sequence[Array], design: Design) -> Floats:
+    """NaN for a class with no rows."""
+    narrow = codes.astype(np.min_scalar_type(len(scores)))
+    return np.array([auc_of_rows(narrow == own, Scores(column, "higher"), design) for own, column in enumerate(scores)])
+
+
+def against_each_other(codes: Ints, scores: Sequence[Array], design: Design) -> Floats:
+    """For each class, the mean of its AUCs against each other class that has rows (Hand and Till 2001).
+
+    With every class scaled to the same mass, that mean is one weighted AUC against the rest.
+    """
+    masses = _row_masses(design)
+    evened = divide(1 if masses is None else masses, class_masses(codes, design, len(scores))[codes])
+    return against_the_rest(codes, scores, Design(evened))

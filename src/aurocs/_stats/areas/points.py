@@ -1,0 +1,139 @@
+"""The curve's points, and what is read off them."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.types import Array, Floats
+from aurocs._kernel import kernel_for
+from aurocs._kernel.threads import parallel_map
+from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.rates import Counts, divide
+from aurocs._stats.tally.tally import Side, Tally
+
+# What counts as equal, for rates that rounding may have moved.
+ROUNDING = 1e-12
+
+
+def running(masses: Array) -> Array:
+    """The mass of the first 0, 1, ... cells."""
+    sums = np.empty(masses.size + 1, masses.dtype)
+    sums[0] = 0
+    np.cumsum(masses, out=sums[1:])
+    return sums
+
+
+def flagged_share(side: Side) -> Floats:
+    sums = running(side.masses)
+    # In place: at ten million points, fresh memory costs more than the division.
+    shares: Floats = sums.view(np.float64)
+    total = sums[-1]
+    for first in range(0, sums.size, 2**16):
+        shares[first : first + 2**16] = sums[first : first + 2**16] / total
+    return shares
+
+
+def points(tally: Tally) -> tuple[Floats, Floats]:
+    """FPR and TPR at every operating point, from (0, 0) to exactly (1, 1)."""
+    tpr, fpr = parallel_map(lambda side: flagged_share(tally.sides[side]), 2, tally.scores.size)
+    return fpr, tpr
+
+
+def scale_counts(tally: Tally, counts: Counts) -> Counts:
+    """Masses as users see them: in their units, or as expected counts under a set prevalence."""
+    if math.isinf(tally.positives.size + tally.negatives.size):
+        raise InputError("The weights add up to more than a float holds, so there are no counts. Scale them all down.")
+    counts = Counts(*(c if s.unit == 1 else c * s.unit for c, s in zip(counts, 2 * tally.sides, strict=True)))
+    return counts if tally.set_prevalence is None else counts.at_prevalence(tally.set_prevalence)
+
+
+def all_counts(tally: Tally) -> Counts:
+    """The confusion matrix at every operating point."""
+    positives, negatives = tally.positives.masses, tally.negatives.masses
+    unflagged = (running(masses[::-1])[::-1] for masses in (positives, negatives))
+    return scale_counts(tally, Counts(running(positives), running(negatives), *unflagged))
+
+
+def masses_at(tally: Tally, point: int) -> Counts:
+    parts = (side.masses[cells] for cells in (slice(point), slice(point, None)) for side in tally.sides)
+    return Counts(*(part.sum().item() for part in parts))
+
+
+def counts_at(tally: Tally, point: int) -> Counts:
+    return scale_counts(tally, masses_at(tally, point))
+
+
+def _interpolate(x: Floats, y: Floats, at: Floats, after: Array) -> Floats:
+    after = np.clip(after, 1, x.size - 1)
+    x0, x1, y0, y1 = x[after - 1], x[after], y[after - 1], y[after]
+    step = np.clip(np.divide(at - x0, x1 - x0, out=np.zeros(np.shape(at)), where=x1 > x0), 0, 1)
+    return np.where(step == 1, y1, y0 + step * (y1 - y0))
+
+
+def tpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
+    """On a vertical step, its top."""
+    after = np.searchsorted(fpr, at * (1 + ROUNDING), side="right")
+    return np.where(after == fpr.size, 1.0, _interpolate(fpr, tpr, at, after))
+
+
+def fpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
+    """On a flat step, its left end."""
+    return _interpolate(tpr, fpr, at, np.searchsorted(tpr, at * (1 - ROUNDING), side="left"))
+
+
+def reading(rate: str, at: float) -> Callable[[Tally], float]:
+    """The statistic that reads "tpr" at an FPR, or "fpr" at a TPR."""
+    read = tpr_at if rate == "tpr" else fpr_at
+    return lambda tally: float(read(*points(tally), np.asarray(at)))
+
+
+def ks(tally: Tally) -> float:
+    if tally.weighted:
+        return float(np.abs(np.subtract(*points(tally))).max())
+    positives, negatives = tally.sides
+    totals = float(positives.total), float(negatives.total)
+    return kernel_for(positives.masses).largest_gap(positives.masses, negatives.masses, totals) / (
+        totals[0] * totals[1]
+    )
+
+
+def average_precision(tally: Tally) -> float:
+    (fpr, tpr), gains = points(tally), tally.positives.masses
+    precision = np.where(fpr > 0, flagged_and_precision(fpr, tpr, tally.class_shares)[1], 1.0)[1:]
+    return dot(gains, precision) / float(gains.sum())
+
+
+def slopes(fpr: Floats, tpr: Floats) -> Floats:
+    """The slope of the stretch that ends at each point, where the first stretch starts at the origin."""
+    return divide(np.diff(tpr, prepend=0.0), np.diff(fpr, prepend=0.0))
+
+
+def local_slopes(tally: Tally) -> Floats:
+    """As `slopes` for every point, but from the cells, which differences of rates would round."""
+    shares = (side.masses / side.total for side in tally.sides)
+    return np.concatenate([[np.nan], divide(*shares)])
+
+
+def flagged_and_precision(fpr: Floats, tpr: Floats, class_shares: tuple[float, float]) -> tuple[Floats, Floats]:
+    """The flag rate and the PPV at each point. Where nobody is flagged, the PPV is the next point's."""
+    true = class_shares[0] * tpr
+    flagged = true + class_shares[1] * fpr
+    precision = divide(true, flagged)
+    precision[0] = precision[1]
+    return flagged, precision
+
+
+def smallest_rate(rising: Floats) -> float:
+    """The first value above 0."""
+    return float(rising[np.searchsorted(rising, 0, side="right")])
+
+
+def densified(fpr: Floats, tpr: Floats, least: float) -> tuple[Floats, Floats]:
+    """More points on the same straight stretches, for axes on which those bend."""
+    near = np.geomspace(least / 10, 0.5, 150)
+    extra = np.concatenate([near, np.linspace(0.01, 0.99, 99), 1 - near])
+    extra = np.unique(extra[fpr[np.searchsorted(fpr, extra)] != extra])
+    places = np.searchsorted(fpr, extra)
+    return np.insert(fpr, places, extra), np.insert(tpr, places, _interpolate(fpr, tpr, extra, places))

@@ -1,0 +1,1 @@
+"""What a threshold or a probability is worth in use."""

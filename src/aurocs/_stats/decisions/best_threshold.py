@@ -1,0 +1,167 @@
+"""The best operating point by a criterion, among those that meet the constraints."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from aurocs._base.checks import number, one_of
+from aurocs._base.errors import InputError
+from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._stats.areas.points import ROUNDING, running
+from aurocs._stats.tally import rates
+from aurocs._stats.tally.tally import Tally
+
+CRITERIA = ("youden", "corner", "mcc", "f1", "cost", "tpr", "tnr")
+_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class Goal:
+    criterion: str
+    cost_fp: float
+    cost_fn: float
+    constraints: dict[str, float]
+
+    @classmethod
+    def checked(
+        cls, criterion: str | None, cost_fp: float | None, cost_fn: float | None, **limits: float | None
+    ) -> Self:
+        constraints = {name: number(name, limit, 0, 1) for name, limit in limits.items() if limit is not None}
+        has_costs = cost_fp is not None or cost_fn is not None
+        if criterion is None:
+            criterion = (
+                "cost" if has_costs else "tnr" if "min_tpr" in constraints else "tpr" if constraints else "youden"
+            )
+        if one_of("criterion", criterion, CRITERIA) != "cost":
+            if has_costs:
+                raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")
+            return cls(criterion, 0.0, 0.0, constraints)
+        if cost_fp is None or cost_fn is None:
+            raise InputError("The criterion 'cost' needs both cost_fp and cost_fn. Only their ratio matters.")
+        if number("cost_fp", cost_fp, 0) + number("cost_fn", cost_fn, 0) == 0:
+            raise InputError("cost_fp and cost_fn are both 0. Give at least one kind of error a cost.")
+        return cls(criterion, float(cost_fp), float(cost_fn), constraints)
+
+
+class _Judge:
+    """Scores points given as flagged masses. Every merit rises with TP and falls with FP."""
+
+    def __init__(self, tally: Tally, goal: Goal, totals: tuple[float, float]) -> None:
+        self._goal, self._totals, self._shares = goal, totals, tally.class_shares
+
+    def _counts(self, tp: Array, fp: Array) -> rates.Counts:
+        (positives, negatives), (prevalence, rest) = self._totals, self._shares
+        a, b = prevalence / positives, rest / negatives
+        return rates.Counts(a * tp, b * fp, a * np.maximum(positives - tp, 0), b * np.maximum(negatives - fp, 0))
+
+    def merit(self, tp: Array, fp: Array) -> Floats:
+        """On a scale whose range is about 1."""
+        goal, tpr, fpr = self._goal, tp / self._totals[0], fp / self._totals[1]
+        match goal.criterion:
+            case "youden":
+                return tpr - fpr
+            case "corner":
+                return -np.hypot(1 - tpr, fpr)
+            case "cost":
+                miss, alarm = goal.cost_fn * self._shares[0], goal.cost_fp * self._shares[1]
+                return -(miss * (1 - tpr) + alarm * fpr) / (miss + alarm)
+            case "tpr" | "tnr":
+                return tpr if goal.criterion == "tpr" else -fpr
+        return rates.RATES[goal.criterion](self._counts(tp, fp))
+
+    def rate(self, constraint: str, tp: Array, fp: Array) -> Floats:
+        return rates.RATES[constraint[4:]](self._counts(tp, fp))
+
+    def meets(self, tp: Array, fp: Array, *, least_tp: Array | None = None, but: str = "") -> Flags:
+        """With `least_tp`, whether any point with at least that TP and FP, and at most `tp`, might."""
+        allowed = np.ones(tp.size, bool)
+        for name, limit in self._goal.constraints.items():
+            if name != but and name.startswith("max"):
+                allowed &= self.rate(name, tp if least_tp is None else least_tp, fp) <= limit + ROUNDING
+            elif name != but:
+                rate = self.rate(name, tp, fp)
+                allowed &= rate >= limit - ROUNDING if least_tp is None else ~(rate < limit - ROUNDING)
+        return allowed
+
+
+def best_points(tally: Tally, goal: Goal) -> Ints:
+    """All the optimal points, the one that flags fewest first. Empty if no point will do."""
+    judge, points, tp, fp = _candidates(tally, goal)
+    merit = np.where(judge.meets(tp, fp), judge.merit(tp, fp), np.nan)
+    if np.isnan(merit).all():
+        return points[:0]
+    tied = np.flatnonzero(merit >= np.nanmax(merit) - ROUNDING)
+    if tied.size > 1 and not tally.weighted:
+        tied = tied[_exactly_best(tally, goal.criterion, tp[tied], fp[tied])]
+    if goal.criterion in ("tpr", "tnr"):  # a point that is beaten on the other rate is no optimum
+        other = -fp[tied] if goal.criterion == "tpr" else tp[tied]
+        tied = tied[other == other.max()]
+    return points[tied]
+
+
+def _candidates(tally: Tally, goal: Goal) -> tuple[_Judge, Ints, Array, Array]:
+    """On a long curve, only the blocks whose best corner is as good as the best block edge."""
+    size = tally.scores.size
+    if size < 64 * _BLOCK:
+        tp, fp = (running(side.masses) for side in tally.sides)
+        return _Judge(tally, goal, (tp[-1], fp[-1])), np.arange(size + 1), tp, fp
+    starts = np.arange(0, size, _BLOCK)
+    tp, fp = (running(np.add.reduceat(side.masses, starts)) for side in tally.sides)
+    judge = _Judge(tally, goal, (tp[-1], fp[-1]))
+    reached = np.fmax.reduce(judge.merit(tp, fp)[judge.meets(tp, fp)], initial=-np.inf)
+    beaten = judge.merit(tp[1:], fp[:-1]) < reached - 2 * ROUNDING
+    blocks = np.flatnonzero(judge.meets(tp[1:], fp[:-1], least_tp=tp[:-1]) & ~beaten)
+    cells = starts[blocks, None] + np.arange(_BLOCK)
+    exists = cells < size
+    sums = []
+    for side, before in zip(tally.sides, (tp, fp), strict=True):
+        within = before[blocks, None] + np.cumsum(side.masses.take(cells, mode="clip"), axis=1)
+        # The last point must flag the whole total, which a sum in another order may miss by a rounding.
+        sums.append(np.append(0, np.where(cells == size - 1, before[-1], within)[exists]))
+    return judge, np.append(0, cells[exists] + 1), sums[0], sums[1]
+
+
+def _exactly_best(tally: Tally, criterion: str, tp: Ints, fp: Ints) -> Flags:
+    """Which of the nearly tied points tie in integers, for the criteria that hold only counts."""
+    p, n = (int(side.total) for side in tally.sides)
+    if criterion == "cost" or (criterion in ("f1", "mcc") and tally.set_prevalence is not None):
+        return np.ones(tp.size, bool)
+    if criterion in ("youden", "tpr", "tnr") and p * n < 2**62:
+        t, f = tp, fp
+    else:
+        t, f = tp.astype(object), fp.astype(object)
+    if criterion in ("f1", "mcc"):
+        from fractions import Fraction
+
+        gap = t * n - f * p
+        ratio = (t, t + f + p) if criterion == "f1" else (gap * abs(gap), (t + f) * (p + n - t - f))
+        merit = np.array([Fraction(top, bottom) for top, bottom in zip(*ratio, strict=True)])
+    elif criterion == "corner":
+        merit = -(((p - t) * n) ** 2) - (f * p) ** 2
+    else:
+        merit = {"youden": t * n - f * p, "tpr": t, "tnr": -f}[criterion]
+    best: Flags = merit == merit.max()
+    return best
+
+
+def unmet_goal(tally: Tally, goal: Goal) -> InputError:
+    tp, fp = (running(side.masses) for side in tally.sides)
+    judge = _Judge(tally, goal, (tp[-1], fp[-1]))
+    if judge.meets(tp, fp).any():
+        return InputError(f"The criterion {goal.criterion!r} is undefined at every allowed threshold. Use another.")
+
+    def best_values(hold_others: bool) -> list[str]:
+        found = []
+        for name in goal.constraints:
+            values = judge.rate(name, tp, fp)[judge.meets(tp, fp, but=name) if hold_others else slice(None)]
+            if (values := values[~np.isnan(values)]).size:
+                found.append(f"{name}={values.min() if name.startswith('max') else values.max():.6g}")
+        return found
+
+    asked = " and ".join(f"{name}={limit:g}" for name, limit in goal.constraints.items())
+    if len(goal.constraints) > 1 and (found := best_values(True)):
+        best = f"With the rest as they are, the best attainable is {' or '.join(found)}"
+    else:
+        best = f"The best attainable{', each alone,' * (len(goal.constraints) > 1)} is {', '.join(best_values(False))}"
+    return InputError(f"No threshold meets {asked}. {best}. Relax the constraint.")

@@ -1,0 +1,1 @@
+"""Tallies too large or too many to hold at once."""

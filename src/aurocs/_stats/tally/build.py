@@ -1,0 +1,116 @@
+"""From rows to a tally."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from aurocs._base.types import Array, DeviceArray, Direction, Ints
+from aurocs._inputs.column import factorize
+from aurocs._inputs.convert import to_host
+from aurocs._inputs.sample import Design
+from aurocs._inputs.scores import Scores
+from aurocs._kernel import kernel_for, twin
+from aurocs._kernel.threads import parallel_map
+from aurocs._stats.tally.tally import Rows, Side, Tally
+
+Units = tuple[float, float]
+
+
+def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_rows: bool = False) -> Tally:
+    """Rows are kept if asked for, and under weights or clusters, where the bootstrap needs them."""
+    values, descending = scores.values, scores.direction == "higher"
+    if not keep_rows and design.is_plain:
+        distinct, *counts = map(to_host, kernel_for(values).count_scores(values, positive, descending))
+        return Tally(distinct, Side.counted(counts[0]), Side.counted(counts[1]), scores.direction)
+
+    weights, units = (None, (1.0, 1.0)) if design.weights is None else in_units(positive, design.weights)
+    if not isinstance(values, np.ndarray):
+        return _tally_on_device(positive, scores, Design(weights, design.counts), units)
+    distinct, cells = kernel_for(values).rank_scores(values, descending)
+    rows = Rows(cells, positive, replace(design, weights=weights))
+    tally = tally_cells(distinct, rows, scores.direction, units)
+    if keep_rows or weights is not None or design.clusters is not None:
+        return replace(tally, rows=Rows(cells, positive.copy(), rows.design.copy()))
+    return tally
+
+
+def in_units(positive: DeviceArray, weights: DeviceArray) -> tuple[DeviceArray, Units]:
+    """Weights whose sums, squares and products stay finite, and what each class's were divided by."""
+    xp = twin.namespace(weights)
+    if not weights.shape[0] or 1e-100 < float(xp.min(weights)) <= float(xp.max(weights)) < 1e100:
+        return weights, (1.0, 1.0)
+    positives, negatives = twin.by_class(positive, weights)
+    first, second = (2.0 ** (math.frexp(float(xp.max(side)) or 1)[1] - 1) for side in (positives, negatives))
+    return positives / first + negatives / second, (first, second)
+
+
+def sum_by_cell(cells: Ints, values: Array, size: int) -> Array:
+    sums = np.zeros(size, values.dtype)
+    np.add.at(sums, cells, values)  # unlike bincount, exact for large integers
+    return sums
+
+
+def tally_cells(distinct: Array, rows: Rows, direction: Direction, units: Units) -> Tally:
+    """The tally of rows that already know their cells. It does not keep them."""
+    slots = np.where(rows.positive, rows.cells, rows.cells + distinct.size)
+    masses, weights, counts = rows.masses(), rows.design.weights, rows.design.counts
+    columns = [masses] if weights is None else [masses, masses * weights]
+
+    def add_up(index: int) -> Array:
+        return sum_by_cell(slots, columns[index], 2 * distinct.size).reshape(2, -1)
+
+    sums = parallel_map(add_up, len(columns), slots.size)
+    return _from_sums(distinct, [side for both in sums for side in both], rows.positive, counts, direction, units)
+
+
+def _tally_on_device(positive: DeviceArray, scores: Scores, design: Design, units: Units) -> Tally:
+    weights, counts = design.weights, design.counts
+    columns = [counts] if weights is None else [masses := weighted_counts(weights, counts), masses * weights]
+    by_class = (side for column in columns for side in twin.by_class(positive, column))
+    distinct, sums = twin.sum_scores(scores.values, scores.direction == "higher", *by_class)
+    return _from_sums(to_host(distinct), list(map(to_host, sums)), positive, counts, scores.direction, units)
+
+
+def weighted_counts(weights: DeviceArray, counts: DeviceArray | None) -> DeviceArray:
+    return weights if counts is None else weights * twin.namespace(weights).astype(counts, weights.dtype)
+
+
+def _from_sums(
+    distinct: Array, sums: list[Array], positive: DeviceArray, counts: DeviceArray, direction: Direction, units: Units
+) -> Tally:
+    """`sums` holds both classes' masses and then, under weights, both classes' squares."""
+    if len(sums) == 2:
+        return Tally(distinct, Side.counted(sums[0]), Side.counted(sums[1]), direction)
+    xp = twin.namespace(positive)
+
+    def side(index: int, members: DeviceArray) -> Side:
+        cases = xp.count_nonzero(members) if counts is None else xp.sum(counts[members])
+        return Side(sums[index], float(sums[index].sum()), int(cases), sums[index + 2], units[index])
+
+    return Tally(distinct, side(0, positive), side(1, ~positive), direction)
+
+
+def tally_groups(positive: Array, scores: Scores, design: Design, groups: Ints, count: int) -> list[Tally]:
+    """A tally for each group. Each numbers its own clusters."""
+    if design.is_plain:
+        distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
+            scores.values, positive, groups, count, scores.direction == "higher"
+        )
+        totals = np.bincount(2 * groups + positive, minlength=2 * count).reshape(-1, 2).T[::-1].tolist()
+        return [
+            Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
+            for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
+        ]
+    tallies = []
+    for rows in rows_of_groups(groups, count):
+        part = design.take(rows)
+        part.clusters = None if part.clusters is None else factorize(part.clusters)[1]
+        tallies.append(tally_rows(positive[rows], replace(scores, values=scores.values[rows]), part))
+    return tallies
+
+
+def rows_of_groups(groups: Ints, count: int) -> list[Ints]:
+    narrow = groups.astype(np.min_scalar_type(count))  # NumPy sorts 16-bit keys by radix
+    return np.split(np.argsort(narrow, kind="stable"), np.cumsum(np.bincount(groups, minlength=count))[:-1])

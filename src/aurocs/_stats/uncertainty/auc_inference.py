@@ -1,0 +1,150 @@
+"""Intervals and tests for one AUC."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from aurocs._base.checks import one_of
+from aurocs._base.errors import warn
+from aurocs._base.results import Estimate, HypothesisTest
+from aurocs._base.types import Alternative, Direction
+from aurocs._stats.areas import pairs
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.distributions import two_sided_z, wald_test
+from aurocs._stats.uncertainty.variance import auc_variance, effective_sizes
+
+METHODS = ("delong", "score", "logit", "newcombe")
+_ENOUGH_EVIDENCE = 5
+USE_SCORE = 'Use method="score", which holds in small samples.'
+
+
+class Spread(NamedTuple):
+    """All that inference on one AUC needs."""
+
+    auc: float
+    variance: float
+    positives: float  # effective sizes
+    negatives: float
+
+    @property
+    def evidence(self) -> float:
+        """How much the data can say about the variance."""
+        return min(self.positives, self.negatives) * self.auc * (1 - self.auc)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether DeLong's interval cannot be relied on."""
+        return self.evidence < _ENOUGH_EVIDENCE or not self.variance > 0
+
+    def model_variance(self, auc: float) -> float:
+        """Newcombe's (2006) variance, were this the true AUC."""
+        m, n = self.positives, self.negatives
+        return auc * (1 - auc) * (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / (m * n)
+
+    def scale(self, method: str) -> float:
+        """The factor on the model's variance: a larger sample variance is believed at once, a smaller slowly."""
+        if method == "newcombe" or self.auc in (0, 1) or math.isnan(self.variance):
+            return 1.0
+        ratio = self.variance / self.model_variance(self.auc)
+        return max(ratio, (self.evidence * ratio + _ENOUGH_EVIDENCE) / (self.evidence + _ENOUGH_EVIDENCE))
+
+
+def spread(tally: Tally, auc: float | None = None) -> Spread:
+    auc = pairs.auc(tally) if auc is None else auc
+    return Spread(auc, auc_variance(tally, auc), *effective_sizes(tally))
+
+
+def checked_method(method: str | None) -> str:
+    return "delong" if method is None else one_of("method", method, METHODS)
+
+
+def caution(sample: Spread, method: str | None) -> str | None:
+    """Why this method's result should not be trusted, if there is a reason."""
+    if method in ("score", "newcombe"):
+        return None
+    if math.isnan(sample.variance):
+        return f"The AUC has no sample variance, which needs two independent cases of each class. {USE_SCORE}"
+    if sample.variance == 0:
+        return (
+            "The AUC's sample variance is 0, as under perfect separation or a constant score. "
+            f"That does not make it certain. {USE_SCORE}"
+        )
+    if method is None and sample.is_small:
+        return (
+            f"The sample is too small for DeLong's method at this AUC ({sample.auc:.3f}, with "
+            f"{min(sample.positives, sample.negatives):,.0f} effective cases in the smaller class), "
+            f"so it overstates the certainty. {USE_SCORE}"
+        )
+    return None
+
+
+def limits(sample: Spread, confidence_level: float, method: str) -> tuple[float, float]:
+    auc, z = sample.auc, two_sided_z(confidence_level)
+    if method in ("score", "newcombe"):
+        reach = z * z * sample.scale(method)
+
+        def is_inside(candidate: float) -> bool:
+            return (auc - candidate) ** 2 <= reach * sample.model_variance(candidate)
+
+        return _edge(is_inside, auc, 0.0), _edge(is_inside, auc, 1.0)
+    half = z * math.sqrt(sample.variance)
+    if not half > 0:
+        return auc - half, auc + half
+    if method == "delong" or auc in (0, 1):  # very uneven weights can round an AUC to where it has no logit
+        return max(auc - half, 0.0), min(auc + half, 1.0)
+    shrink = math.exp(-min(half / (auc * (1 - auc)), 700))
+    return auc * shrink / (auc * shrink + 1 - auc), auc / (auc + (1 - auc) * shrink)
+
+
+def _edge(is_inside: Callable[[float], bool], inside: float, outside: float) -> float:
+    while (middle := (inside + outside) / 2) not in (inside, outside):
+        inside, outside = (middle, outside) if is_inside(middle) else (inside, middle)
+    return inside
+
+
+def interval(sample: Spread, confidence_level: float, method: str | None) -> Estimate:
+    low, high = limits(sample, confidence_level, checked_method(method))
+    if reason := caution(sample, method):
+        warn(reason)
+    return Estimate(
+        value=sample.auc,
+        low=low,
+        high=high,
+        standard_error=math.sqrt(sample.variance),
+        confidence_level=confidence_level,
+        method=checked_method(method),
+    )
+
+
+def as_gini(auc: Estimate) -> Estimate:
+    return Estimate(
+        value=2 * auc.value - 1,
+        low=2 * auc.low - 1,
+        high=2 * auc.high - 1,
+        standard_error=2 * auc.standard_error,
+        confidence_level=auc.confidence_level,
+        method=auc.method,
+    )
+
+
+def null_test(sample: Spread, null: float, alternative: Alternative, method: str | None) -> HypothesisTest:
+    """The test that inverts the same method's interval."""
+    name, auc = checked_method(method), sample.auc
+    gap, error = auc - null, math.sqrt(sample.variance)
+    if name in ("score", "newcombe"):
+        error = math.sqrt(sample.scale(name) * sample.model_variance(null))
+    elif name == "logit" and error > 0 and 0 < auc < 1:
+        gap, error = math.log(auc / (1 - auc) * (1 - null) / null), error / (auc * (1 - auc))
+    statistic, p = wald_test(gap, error, alternative, fix=USE_SCORE)
+    if not math.isnan(p) and (reason := caution(sample, method)):
+        warn(reason)
+    return HypothesisTest(statistic=statistic, p_value=p, alternative=alternative, method=name)
+
+
+def warn_if_backwards(sample: Spread, name: str, direction: Direction) -> None:
+    if limits(sample, 0.95, "score" if sample.is_small else "delong")[1] < 0.5:
+        other = "lower" if direction == "higher" else "higher"
+        warn(
+            f"The AUC of {name} is {sample.auc:.3f}, and its whole interval is under one half, so it ranks "
+            f'backwards. If {other} scores mean positive, pass direction="{other}"; otherwise check positive=.'
+        )

@@ -1,0 +1,126 @@
+"""Tests between several estimates."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from aurocs._base.errors import warn
+from aurocs._base.results import HypothesisTest
+from aurocs._base.types import Flags, Floats
+from aurocs._inputs.sample import Design
+from aurocs._inputs.scores import Scores
+from aurocs._kernel import kernel_for
+from aurocs._stats.areas.pairs import auc
+from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.tally.tally import Side, Tally
+from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.variance import correction, effective_sizes, influence, placements
+
+
+class Joint:
+    """Several estimates' joint spread, from a row of error terms for each whose products are covariances.
+
+    `noise` is the standard error under which a difference is only rounding.
+    """
+
+    def __init__(self, values: Sequence[float], terms: Floats, noise: float) -> None:
+        self.values, self._noise = values, noise
+        self.variances = np.einsum("ij,ij->i", terms, terms)
+        terms[1:] -= terms[0]
+        terms[0] = 0
+        self._contrasts, self._products = terms, terms @ terms.T
+
+    def standard_error(self, first: int, second: int) -> float:
+        products = self._products
+        sizes = products[first, first] + products[second, second]
+        variance = sizes - 2 * products[first, second]
+        if variance < 1e-4 * sizes:  # the subtraction has lost digits, so take the difference first
+            variance = np.square(self._contrasts[first] - self._contrasts[second]).sum()
+        error = math.sqrt(variance)
+        return 0.0 if error <= self._noise else error
+
+    def equality_test(self, method: str) -> HypothesisTest:
+        gaps = np.array(self.values[1:]) - self.values[0]
+        return equality_test(gaps, self._products[1:, 1:], method, self._noise)
+
+
+def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], Joint]:
+    """Each model's tally, and the joint spread of their AUCs. The rows must hold both classes."""
+    if design.is_plain:
+        tallies, terms = _plain_influence(positive, models)
+    else:
+        tallies = [tally_rows(positive, scores, design, keep_rows=True) for scores in models]
+        terms = np.array([influence(tally, placements(tally, auc(tally))) for tally in tallies])
+    noise = 4e-16 * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
+    return tallies, Joint([auc(tally) for tally in tallies], terms, noise)
+
+
+def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Tally], Floats]:
+    """What `influence` gives, from the kernel's placements and in place."""
+    p = int(np.count_nonzero(positive))
+    n = positive.size - p
+    to_share = np.array([2.0 * p, -2.0 * n])[positive.view(np.uint8)]
+    scales = np.array([math.sqrt(correction(size)) / size for size in (n, p)])[positive.view(np.uint8)]
+    tallies, terms = [], np.empty((len(models), positive.size))
+    for scores, own in zip(models, terms, strict=True):
+        distinct, *counts = kernel_for(scores.values).place_rows(
+            scores.values, positive, scores.direction == "higher", own
+        )
+        tallies.append(Tally(distinct, Side(counts[0], p, p), Side(counts[1], n, n), scores.direction))
+        own /= to_share
+        own += positive
+        own -= auc(tallies[-1])
+        own *= scales
+    return tallies, terms
+
+
+def equality_test(gaps: Floats, covariance: Floats, method: str, noise: float = 0.0) -> HypothesisTest:
+    """Wald's chi-square that all gaps are 0. Gaps that repeat others add no degree of freedom."""
+    errors = np.sqrt(np.diag(covariance))
+    varies = errors > noise
+    if np.isnan(errors).any() or (np.abs(gaps[~varies]) > 1e-15).any():
+        return chi_square(math.nan, math.nan, method)
+    errors, scaled = errors[varies], gaps[varies] / errors[varies]
+    sizes, axes = np.linalg.eigh(covariance[np.ix_(varies, varies)] / np.outer(errors, errors))
+    along, kept = axes.T @ scaled, sizes > 1e-13 * sizes.size
+    if (np.abs(along[~kept]) > 1e-4).any():  # a gap in a direction that has no variance
+        return chi_square(math.nan, math.nan, method)
+    return chi_square(float((along[kept] ** 2 / sizes[kept]).sum()), int(kept.sum()), method)
+
+
+def independent_equality_test(samples: Sequence[Spread]) -> HypothesisTest:
+    aucs, variances = np.array([sample[:2] for sample in samples]).T
+    if not (variances > 0).all():
+        return chi_square(math.nan, math.nan, "delong")
+    centre = np.average(aucs, weights=1 / variances)
+    return chi_square(float(((aucs - centre) ** 2 / variances).sum()), len(samples) - 1, "delong")
+
+
+def chi_square(statistic: float, df: float, method: str) -> HypothesisTest:
+    if math.isnan(statistic):
+        warn("The overall test is undefined (NaN), because a variance in it is 0 or cannot be estimated.")
+        p = math.nan
+    elif df <= 1:
+        p = math.erfc(math.sqrt(statistic / 2))
+    else:
+        from scipy.special import chdtrc
+
+        p = float(chdtrc(df, statistic))
+    return HypothesisTest(statistic=statistic, p_value=p, alternative="two-sided", method=method, degrees_of_freedom=df)
+
+
+def welch_df(variances: Sequence[float], sizes: Sequence[int]) -> float | None:
+    """pROC's degrees of freedom for two independent AUCs, where a size is a whole sample's."""
+    total = sum(variances)
+    if not total > 0:
+        return None
+    return 1 / sum((variance / total) ** 2 / (size - 1) for variance, size in zip(variances, sizes, strict=True))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's (1979) adjustment. NaNs stay, and do not count as tests."""
+    adjusted = np.array(p_values)
+    order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(adjusted[order] * np.arange(order.size, 0, -1)))
+    return [float(p) for p in adjusted]

@@ -1,0 +1,69 @@
+"""What a sample says about the four cells of a confusion matrix, under its study design."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from aurocs._base.types import Floats
+from aurocs._stats.areas.points import masses_at
+from aurocs._stats.tally.rates import Counts
+from aurocs._stats.tally.tally import Tally
+
+# In the order of `Counts`: tp, fp, fn, tn.
+IS_POSITIVE = np.array([True, False, True, False])
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    shares: Floats  # each cell's share of its class
+    sizes: Floats  # the mass of each cell's class
+    products: Floats  # over independent units, the sums of products of their parts of the shares
+    is_plain: bool
+
+    @classmethod
+    def of_counts(cls, counts: Counts) -> "Evidence":
+        cells = np.array(counts, np.float64)
+        sizes = _class_sums(cells)
+        divisors = np.where(sizes > 0, sizes, 1)
+        return cls(cells / divisors, sizes, np.diag(cells / divisors / divisors), True)
+
+    @classmethod
+    def of_point(cls, tally: Tally, point: int) -> "Evidence":
+        plain = cls.of_counts(masses_at(tally, point))
+        divisors = np.where(plain.sizes > 0, plain.sizes, 1)
+        if tally.rows is not None and (clusters := tally.clusters) is not None:
+            slots = 4 * clusters + 2 * (tally.rows.cells >= point) + ~tally.rows.positive
+            parts = np.bincount(slots, tally.rows.masses(), 4 * (clusters.max() + 1)).reshape(-1, 4) / divisors
+            products = parts.T @ parts
+        elif tally.positives.squares is not None and tally.negatives.squares is not None:
+            squares = tally.positives.squares, tally.negatives.squares
+            sums = [side[cells].sum() for cells in (slice(point), slice(point, None)) for side in squares]
+            products = np.diag(sums / divisors**2)
+        else:
+            return plain
+        return cls(plain.shares, plain.sizes * [side.unit for side in 2 * tally.sides], products, False)
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(*(self.shares * self.sizes))
+
+    def covariance(self, first: Floats, second: Floats) -> float:
+        """Of two functions of the shares, given their gradients."""
+        return float(first @ self.products @ second)
+
+    def variance(self, gradient: Floats) -> float:
+        """Exactly 0 where clusters cancel to rounding."""
+        variance, scale = self.covariance(gradient, gradient), np.abs(gradient)
+        return variance if variance > 1e-13 * self.covariance(scale, scale) else 0.0
+
+    def padded(self) -> "Evidence":
+        """With half an effective case added to each cell, for intervals that a zero would break."""
+        cases = np.where(
+            IS_POSITIVE, *(1 / self.covariance(1.0 * side, 1.0 * side) for side in (IS_POSITIVE, ~IS_POSITIVE))
+        )
+        plain = Evidence.of_counts(Counts(*(self.shares * cases + 0.5)))
+        return Evidence(plain.shares, self.sizes, plain.products, self.is_plain)
+
+
+def _class_sums(cells: Floats) -> Floats:
+    return np.tile(cells[:2] + cells[2:], 2)

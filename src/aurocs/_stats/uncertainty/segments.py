@@ -1,0 +1,78 @@
+"""How groups' AUCs relate to each other and to the pooled one."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from aurocs._base.results import HypothesisTest
+from aurocs._base.types import Floats, Ints
+from aurocs._kernel import kernel_for
+from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.merge import join_scores
+from aurocs._stats.tally.rates import divide
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.differences import equality_test
+from aurocs._stats.uncertainty.variance import cluster_sums, placements
+
+
+def class_shares(tallies: Sequence[Tally]) -> Floats:
+    """Each group's share of all the positives, and of all the negatives."""
+    sizes = np.array([[side.size for side in tally.sides] for tally in tallies], np.float64).T
+    sizes /= sizes.max(axis=1, keepdims=True)
+    shares: Floats = sizes / sizes.sum(axis=1, keepdims=True)
+    return shares
+
+
+def decompose(tallies: Sequence[Tally], aucs: Floats, pooled: float) -> tuple[float, float, float]:
+    """The share of pairs that lie within a group, their AUC, and the other pairs' AUC."""
+    positives, negatives = class_shares(tallies)
+    within, between = positives * negatives, dot(positives, negatives.sum() - negatives)
+    won = dot(within, np.nan_to_num(aucs))
+    between_auc = float(np.clip((pooled - won) / between, 0, 1)) if between else np.nan
+    return float(within.sum()), float(divide(won, within.sum())), between_auc
+
+
+def cross_aucs(tallies: Sequence[Tally]) -> Floats:
+    """The AUC of each group's positives (rows) against each group's negatives (columns)."""
+    scores = join_scores([tally.scores for tally in tallies])
+    distinct, cells = kernel_for(scores).rank_scores(scores, tallies[0].direction == "higher")
+    lengths = [tally.scores.size for tally in tallies]
+    owners = np.repeat(np.arange(len(tallies)), lengths)
+    negatives = np.concatenate([tally.negatives.masses / (tally.negatives.total or 1) for tally in tallies])
+    aucs = np.full((len(tallies),) * 2, np.nan)
+    for row, (tally, own) in enumerate(zip(tallies, np.split(cells, np.cumsum(lengths)[:-1]), strict=True)):
+        if tally.positives.total:
+            shares = np.bincount(own, tally.positives.masses / tally.positives.total, distinct.size)
+            aucs[row] = np.bincount(owners, negatives * (np.cumsum(shares) - shares / 2)[cells], len(tallies))
+    return np.where([tally.negatives.total > 0 for tally in tallies], aucs, np.nan)
+
+
+def linked_equality_test(
+    tallies: Sequence[Tally], samples: Sequence[Spread], clusters: Sequence[Ints]
+) -> HypothesisTest:
+    """For groups that share clusters. `clusters` maps each group's own cluster numbers to common ones."""
+    from scipy.sparse import csr_array
+
+    terms = [
+        cluster_sums(tally, placements(tally, each.auc)).sum(axis=0)
+        for tally, each in zip(tallies, samples, strict=True)
+    ]
+    # Scaled so that each group keeps the variance that its own interval has.
+    terms = [term * np.sqrt(divide(each.variance, dot(term, term))) for term, each in zip(terms, samples, strict=True)]
+    rows = np.repeat(np.arange(len(terms)), [term.size for term in terms])
+    influence = csr_array((np.concatenate(terms), (rows, np.concatenate(clusters))))
+    covariance = (influence @ influence.T).toarray()
+    contrasts = covariance[1:, 1:] - covariance[:1, 1:] - covariance[1:, :1] + covariance[0, 0]
+    aucs = np.array([each.auc for each in samples])
+    return equality_test(aucs[1:] - aucs[0], contrasts, "delong", 1e-7 * np.sqrt(covariance.diagonal().max()))
+
+
+def mean_and_spread(values: Iterable[Floats]) -> tuple[Floats, Floats]:
+    """The mean and the sample standard deviation, by Welford's updates, so that one array is held at a time."""
+    count, mean, scatter = 0, np.zeros(()), np.zeros(())
+    for count, value in enumerate(values, 1):
+        gap = value - mean
+        mean = mean + gap / count
+        scatter = scatter + gap * (value - mean)
+    return mean, np.sqrt(divide(scatter, count - 1))

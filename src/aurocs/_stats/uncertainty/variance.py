@@ -1,0 +1,124 @@
+"""One variance for plain rows, counts, weights and clusters (DeLong et al. 1988; Obuchowski 1997).
+
+An estimate's error is taken as the sum of two class means of a term that each cell has. For the AUC
+the terms are the centred placements.
+"""
+
+import math
+
+import numpy as np
+
+from aurocs._base.errors import warn
+from aurocs._base.text import plural
+from aurocs._base.types import Array, Floats, Ints
+from aurocs._kernel import kernel_for
+from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.tally import Rows, Side, Tally
+
+_ENOUGH_CLUSTERS = 20
+Terms = tuple[Floats, Floats]
+
+
+def _share_ahead(side: Side) -> Floats:
+    through = np.cumsum(side.masses)
+    shares: Floats = (through - 0.5 * side.masses) / through[-1]
+    return shares
+
+
+def placements(tally: Tally, auc: float) -> Terms:
+    """For each cell, the share of the other class that a positive beats, and that beats a negative, less the AUC."""
+    return (1 - _share_ahead(tally.negatives)) - auc, _share_ahead(tally.positives) - auc
+
+
+def correction(units: int) -> float:
+    """Bessel's correction."""
+    return units / (units - 1) if units > 1 else math.nan
+
+
+def variance(tally: Tally, terms: Terms) -> float:
+    """NaN unless each class has two independent units."""
+    if tally.clusters is not None:
+        parts = influence(tally, terms)
+        return dot(parts, parts)
+    return sum(
+        correction(side.cases) * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
+        for side, term in zip(tally.sides, terms, strict=True)
+    )
+
+
+def auc_variance(tally: Tally, auc: float) -> float:
+    if tally.weighted or tally.clusters is not None:
+        return variance(tally, placements(tally, auc))
+    # The same sum in the kernel, where a placement is scaled by twice the other class's size.
+    scatter, total = kernel_for(tally.positives.masses).scatter, 0.0
+    for (own, other), mean_ahead in ((tally.sides, 1 - auc), (tally.sides[::-1], auc)):
+        squares = scatter(own.masses, other.masses, 2.0 * other.total * mean_ahead)
+        total += correction(own.cases) * squares / (2 * own.total * other.total) ** 2
+    return total
+
+
+def influence(tally: Tally, terms: Terms) -> Floats:
+    """A vector whose square is the variance, and whose product with another model's is the covariance."""
+    rows = _rows(tally)
+    if rows.design.clusters is None:
+        scales = (math.sqrt(correction(side.cases)) / side.total for side in tally.sides)
+        parts = _row_terms(rows, *(term * scale for term, scale in zip(terms, scales, strict=True)))
+        parts *= 1 if rows.design.weights is None else rows.design.weights
+        return parts if rows.design.counts is None else parts * np.sqrt(rows.design.counts)
+    a, b = cluster_sums(tally, terms)
+    g1, g0 = map(correction, independent_units(tally))
+    g = correction(a.size)
+    # g1 a^2 + g0 b^2 + 2 g a b as a sum of squares, which cannot round below zero.
+    return np.concatenate([math.sqrt(g1 - g) * a, math.sqrt(g0 - g) * b, math.sqrt(g) * (a + b)])
+
+
+def cluster_sums(tally: Tally, terms: Terms | None = None) -> Floats:
+    """Each cluster's part of each class's mean term; without terms, its share of each class."""
+    rows, clusters = _rows(tally), _clusters(tally)
+    parts = rows.masses() / np.where(rows.positive, tally.positives.total, tally.negatives.total)
+    parts *= 1 if terms is None else _row_terms(rows, *terms)
+    sums: Array = np.bincount(2 * clusters + ~rows.positive, parts, 2 * (clusters.max() + 1))
+    return sums.reshape(-1, 2).T
+
+
+def independent_units(tally: Tally) -> tuple[int, int]:
+    """The cases of each class, or the clusters that hold one."""
+    if tally.clusters is None:
+        return tally.positives.cases, tally.negatives.cases
+    positives, negatives = np.count_nonzero(cluster_sums(tally), axis=1).tolist()
+    return positives, negatives
+
+
+def warn_if_few_clusters(tally: Tally) -> None:
+    if tally.clusters is not None and (clusters := sample_size(tally)) < _ENOUGH_CLUSTERS:
+        warn(f"With only {plural(clusters, 'cluster')}, intervals are too narrow and tests reject too often.")
+
+
+def sample_size(tally: Tally) -> int:
+    """The cases, or the clusters."""
+    return tally.positives.cases + tally.negatives.cases if tally.clusters is None else int(tally.clusters.max()) + 1
+
+
+def effective_sizes(tally: Tally) -> tuple[float, float]:
+    """How many plain rows of each class would be as informative."""
+    if tally.clusters is not None:
+        positives, negatives = (1 / dot(shares, shares) for shares in cluster_sums(tally))
+    else:
+        positives, negatives = (
+            side.total if side.squares is None else side.total**2 / float(side.squares.sum()) for side in tally.sides
+        )
+    return positives, negatives
+
+
+def _row_terms(rows: Rows, positive_terms: Floats, negative_terms: Floats) -> Floats:
+    return np.stack([negative_terms, positive_terms], axis=1).ravel()[2 * rows.cells + rows.positive]
+
+
+def _rows(tally: Tally) -> Rows:
+    assert tally.rows is not None
+    return tally.rows
+
+
+def _clusters(tally: Tally) -> Ints:
+    assert tally.clusters is not None
+    return tally.clusters
