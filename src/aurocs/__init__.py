@@ -3,25 +3,25 @@
 import importlib as _importlib
 import typing as _typing
 
-from aurocs._analysis.accumulator import ROCAccumulator
-from aurocs._analysis.binormal import Binormal
-from aurocs._analysis.bootstrap import Band, Bootstrap, ChosenThreshold
-from aurocs._analysis.build import load, roc, roc_auc, roc_from_counts
-from aurocs._analysis.calibration import Calibration
-from aurocs._analysis.compare import compare
-from aurocs._analysis.comparison import Comparison
-from aurocs._analysis.confusion import Confusion, OperatingPoint, confusion
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.difference import Difference, compare_independent
-from aurocs._analysis.facts import Pairs
-from aurocs._analysis.group_results import Average, Decomposition
-from aurocs._analysis.groups import Groups, roc_by_group
-from aurocs._analysis.multiclass import Multiclass, roc_multiclass
+from aurocs._analysis.comparison.compare import compare
+from aurocs._analysis.comparison.difference import Difference, compare_independent
+from aurocs._analysis.comparison.result import Comparison
+from aurocs._analysis.curve.accumulator import ROCAccumulator
+from aurocs._analysis.curve.binormal import Binormal
+from aurocs._analysis.curve.bootstrap import Band, Bootstrap, ChosenThreshold
+from aurocs._analysis.curve.build import load, roc, roc_auc, roc_from_counts
+from aurocs._analysis.curve.calibration import Calibration
+from aurocs._analysis.curve.confusion import Confusion, OperatingPoint, confusion
+from aurocs._analysis.curve.facts import Pairs
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.across_groups import Average, Decomposition
+from aurocs._analysis.groups.groups import Groups, roc_by_group
+from aurocs._analysis.groups.multiclass import Multiclass, roc_multiclass
 from aurocs._base.errors import InputError, ROCWarning, UndefinedROCError
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table
 from aurocs._base.version import __version__
-from aurocs._files.curve import roc_from_file
+from aurocs._files.from_file import roc_from_file
 from aurocs._report.report import Report, report
 
 if _typing.TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.difference import compare_independent
+from aurocs._analysis.comparison.difference import compare_independent
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.errors import InputError
 from aurocs._base.table import records
 from aurocs._base.text import printable

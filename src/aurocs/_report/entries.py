@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from aurocs._analysis.comparison import Comparison
-from aurocs._analysis.confusion import Confusion, OperatingPoint
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.groups import Groups
+from aurocs._analysis.comparison.result import Comparison
+from aurocs._analysis.curve.confusion import Confusion, OperatingPoint
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.groups import Groups
 from aurocs._base.errors import UndefinedROCError, collecting_warnings, warn
 from aurocs._base.results import plain
 from aurocs._base.table import records

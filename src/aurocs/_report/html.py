@@ -10,7 +10,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from aurocs._analysis.score_charts import FARTHEST
+from aurocs._analysis.charts.score_charts import FARTHEST
 from aurocs._base import text
 from aurocs._draw import canvas
 from aurocs._report import prose

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.results import Result, lazy, to_json

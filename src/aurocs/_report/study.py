@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.bootstrap import Band
-from aurocs._analysis.build import curve_of
-from aurocs._analysis.comparison import Comparison
-from aurocs._analysis.confusion import OperatingPoint
-from aurocs._analysis.curve import ROC, require_curve
-from aurocs._analysis.difference import Question
-from aurocs._analysis.groups import Groups, groups_of
-from aurocs._analysis.paired import PairedTest
+from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.paired import PairedTest
+from aurocs._analysis.comparison.result import Comparison
+from aurocs._analysis.curve.bootstrap import Band
+from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.curve.confusion import OperatingPoint
+from aurocs._analysis.curve.roc import ROC, require_curve
+from aurocs._analysis.groups.groups import Groups, groups_of
 from aurocs._base.checks import proportion, within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.curve import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, require_curve
 from aurocs._base.checks import number
 from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest, Result, read_only

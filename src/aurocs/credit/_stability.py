@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import LIMITS, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, as_html, column_of, records

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.build import roc, roc_auc
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.multiclass import roc_multiclass
+from aurocs._analysis.curve.build import roc, roc_auc
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.multiclass import roc_multiclass
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing

@@ -11,10 +11,10 @@ import numpy as np
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from aurocs._analysis.build import checked_curve
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.cutoffs import Cutoffs
-from aurocs._analysis.groups import keyed_table
+from aurocs._analysis.curve.build import checked_curve
+from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.groups import keyed_table
 from aurocs._base.checks import proportion, whole
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table

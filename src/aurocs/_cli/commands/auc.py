@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from aurocs._analysis.build import curve_of
-from aurocs._analysis.groups import groups_of
+from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.groups.groups import groups_of
 from aurocs._base.checks import number, proportion
 from aurocs._base.errors import InputError
 from aurocs._cli import options, terminal, views

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from aurocs._analysis.difference import Question
-from aurocs._analysis.paired import PairedTest
+from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
 from aurocs._base.text import level, rounded
 from aurocs._cli import options, terminal, views

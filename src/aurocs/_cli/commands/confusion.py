@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from aurocs._analysis.confusion import Confusion
+from aurocs._analysis.curve.confusion import Confusion
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError, warn
 from aurocs._cli import options, views

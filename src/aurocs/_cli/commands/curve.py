@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
-from aurocs._analysis.build import curve_of
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records, row_count, text_rows
@@ -105,7 +105,7 @@ def _stacked(curves: list[ROC], tables: list[Table]) -> Table:
 
 
 def _draw(curves: list[ROC], output: Path, kind: str, band: bool, log_fpr: bool) -> None:
-    from aurocs._analysis.charts import OVERLAID_KINDS
+    from aurocs._analysis.charts.curve_charts import OVERLAID_KINDS
     from aurocs._draw import canvas
     from aurocs._draw.kinds import KINDS
 

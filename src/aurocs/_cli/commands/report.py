@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from aurocs._analysis.build import curve_of, load
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.build import curve_of, load
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._cli import options, terminal

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from aurocs._analysis.build import curve_of
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import proportion
 from aurocs._base.text import exact, level, rounded
 from aurocs._cli import options, terminal, views

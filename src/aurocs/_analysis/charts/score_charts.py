@@ -13,7 +13,7 @@ from aurocs._stats.areas.points import flagged_and_precision
 from aurocs._stats.tally.rates import divide
 
 if TYPE_CHECKING:
-    from aurocs._analysis.curve import ROC
+    from aurocs._analysis.curve.roc import ROC
 
 _BINS = 40
 _OUTER_SHARE = 0.005

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from aurocs._analysis.build import curve_of
-from aurocs._analysis.curve import ROC
+from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
 from aurocs._base.types import Direction, Missing

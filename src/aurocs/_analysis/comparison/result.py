@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.difference import Difference
+from aurocs._analysis.comparison.difference import Difference
+from aurocs._analysis.curve.roc import ROC
 from aurocs._base.results import Named, Result, plain
 from aurocs._base.table import Table, as_html, table_from_rows
 
@@ -61,7 +61,7 @@ class Comparison(Result):
 
     def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
         """Draw the curves over each other, as `ROC.plot` does. Not for "ks", "rates" or "scores"."""
-        from aurocs._analysis.charts import overlay
+        from aurocs._analysis.charts.curve_charts import overlay
 
         return overlay(self.curves.items(), kind, ax, log_fpr, style)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from aurocs._analysis.comparison import Comparison
-from aurocs._analysis.difference import Question
-from aurocs._analysis.paired import PairedTest
+from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.paired import PairedTest
+from aurocs._analysis.comparison.result import Comparison
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
 from aurocs._inputs.models import named_models
 from aurocs._inputs.sample import read_sample

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.cutoffs import Cutoffs
-from aurocs._analysis.groups import keyed_table
+from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.groups import keyed_table
 from aurocs._base.checks import proportion
 from aurocs._base.errors import UndefinedROCError, warn
 from aurocs._base.results import Named, Result, lazy, plain
@@ -88,7 +88,7 @@ class Multiclass(Result):
 
     def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
         """Draw the classes' curves over each other. The kinds are those of `Comparison.plot`."""
-        from aurocs._analysis.charts import overlay
+        from aurocs._analysis.charts.curve_charts import overlay
 
         return overlay([(exact(label), curve) for label, curve in self.curves.items()], kind, ax, log_fpr, style)
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from aurocs._analysis import tables
-from aurocs._analysis.binormal import Binormal
-from aurocs._analysis.bootstrap import Bootstrap
-from aurocs._analysis.calibration import Calibration, calibrate
-from aurocs._analysis.confusion import OperatingPoint
-from aurocs._analysis.facts import CurveFacts
-from aurocs._analysis.pooling import merge_curves, require_poolable
+from aurocs._analysis.curve import tables
+from aurocs._analysis.curve.binormal import Binormal
+from aurocs._analysis.curve.bootstrap import Bootstrap
+from aurocs._analysis.curve.calibration import Calibration, calibrate
+from aurocs._analysis.curve.confusion import OperatingPoint
+from aurocs._analysis.curve.facts import CurveFacts
+from aurocs._analysis.curve.pooling import merge_curves, require_poolable
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
 from aurocs._base.errors import InputError
@@ -241,7 +241,7 @@ class ROC(CurveFacts):
         **style
             Passed on to matplotlib, such as ``color`` or ``linewidth``.
         """
-        from aurocs._analysis.charts import chart_of
+        from aurocs._analysis.charts.curve_charts import chart_of
         from aurocs._draw.render import draw
 
         return draw(chart_of(self, kind, band, points, log_fpr, label), ax, **style)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis import score_charts
-from aurocs._analysis.bootstrap import Band
-from aurocs._analysis.confusion import OperatingPoint
-from aurocs._analysis.tables import net_benefit_table, require_probability_scores
+from aurocs._analysis.charts import score_charts
+from aurocs._analysis.curve.bootstrap import Band
+from aurocs._analysis.curve.confusion import OperatingPoint
+from aurocs._analysis.curve.tables import net_benefit_table, require_probability_scores
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table
@@ -23,7 +23,7 @@ from aurocs._stats.decisions import calibration
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from aurocs._analysis.curve import ROC
+    from aurocs._analysis.curve.roc import ROC
 
 _MOST_NAMED_CURVES = 12
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.cutoffs import Cutoffs
+from aurocs._analysis.curve.named_tally import Cutoffs
 from aurocs._base.checks import LIMITS, number, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, column_of

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from aurocs._analysis.confusion import OperatingPoint
+from aurocs._analysis.curve.confusion import OperatingPoint
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
 from aurocs._base.results import plain

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from aurocs._analysis.curve import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, require_curve
 from aurocs._base.checks import alternative_hypothesis, number, proportion
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate

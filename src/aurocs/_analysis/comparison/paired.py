@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.bootstrap import ALL_EQUAL
-from aurocs._analysis.build import checked_curve
-from aurocs._analysis.comparison import Comparison
-from aurocs._analysis.cutoffs import Cutoffs
-from aurocs._analysis.difference import Difference, Question
+from aurocs._analysis.comparison.difference import Difference, Question
+from aurocs._analysis.comparison.result import Comparison
+from aurocs._analysis.curve.bootstrap import ALL_EQUAL
+from aurocs._analysis.curve.build import checked_curve
+from aurocs._analysis.curve.named_tally import Cutoffs
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import HypothesisTest, Named

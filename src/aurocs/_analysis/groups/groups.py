@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis.build import checked_curve, curve_of
-from aurocs._analysis.curve import ROC
-from aurocs._analysis.cutoffs import Cutoffs
-from aurocs._analysis.group_results import Average, Decomposition
+from aurocs._analysis.curve.build import checked_curve, curve_of
+from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
 from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.results import HypothesisTest, Named, Result, lazy
@@ -153,7 +153,7 @@ class Groups(Result, Mapping[Any, ROC]):
 
         The other kinds are those of `Comparison.plot`. If any group is small, the intervals are "score".
         """
-        from aurocs._analysis.charts import OVERLAID_KINDS, overlay
+        from aurocs._analysis.charts.curve_charts import OVERLAID_KINDS, overlay
         from aurocs._draw.intervals import draw_intervals
 
         names = [", ".join(map(exact, key)) for key in self._keys]

@@ -1,0 +1,1 @@
+"""Two or more scores, tested against each other."""

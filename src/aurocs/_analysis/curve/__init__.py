@@ -1,0 +1,1 @@
+"""One score's curve, and the results that are read off it."""

@@ -1,0 +1,1 @@
+"""Many curves of one sample: by segment, fold or class."""
