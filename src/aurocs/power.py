@@ -91,7 +91,7 @@ def one_auc(
     alpha: float = 0.05,
     alternative: Alternative = "two-sided",
 ) -> Power:
-    """Plan to show that an AUC differs from one half (Obuchowski, Lieber and Wians 2004).
+    """ResamplingPlan to show that an AUC differs from one half (Obuchowski, Lieber and Wians 2004).
 
     Parameters
     ----------
@@ -126,7 +126,7 @@ def two_aucs(
     alpha: float = 0.05,
     alternative: Alternative = "two-sided",
 ) -> Power:
-    """Plan to show that a challenger's AUC differs from a reference's (Hanley and McNeil 1982).
+    """ResamplingPlan to show that a challenger's AUC differs from a reference's (Hanley and McNeil 1982).
 
     `correlation` is that of the two estimates when both models score the same cases. At 0 the samples
     are independent, and the sizes are each sample's. "greater" means that the challenger is better.
@@ -154,7 +154,7 @@ def auc_precision(
     ratio: float | None = None,
     confidence_level: float = 0.95,
 ) -> AUCPrecision:
-    """Plan for Newcombe's interval of an AUC to be at most `width` wide, from end to end.
+    """ResamplingPlan for Newcombe's interval of an AUC to be at most `width` wide, from end to end.
 
     Classes with very different spreads can need more. The other arguments are those of `one_auc`.
 
@@ -175,7 +175,7 @@ def auc_precision(
 def rate_precision(
     rate: float, *, width: float | None = None, size: int | None = None, confidence_level: float = 0.95
 ) -> RatePrecision:
-    """Plan for Wilson's interval of a rate, such as a sensitivity, to be at most `width` wide.
+    """ResamplingPlan for Wilson's interval of a rate, such as a sensitivity, to be at most `width` wide.
 
     Examples
     --------

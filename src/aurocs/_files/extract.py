@@ -26,7 +26,7 @@ from aurocs._files.scan import CODED, Scan
 from aurocs._files.sources import expand, open_source
 from aurocs._inputs.column import Column, from_codes, from_objects
 from aurocs._inputs.labels import positive_label
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.sample import Sample, read_sample
 from aurocs._stats.tally.merge import join_scores
 
@@ -178,7 +178,7 @@ class Extract:
         design: dict[str, Any] = {role: columns[field] for role, field in request.design_fields.items()}
         return read_sample(
             columns[request.label_field],
-            [Model(columns[score.field], score.direction, score.order) for score in scores],
+            [ScoreArgument(columns[score.field], score.direction, score.order) for score in scores],
             positive=request.positive,
             by=[columns[field] for field in request.key_fields] or None,
             missing=request.missing,

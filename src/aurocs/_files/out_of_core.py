@@ -12,7 +12,7 @@ from aurocs._files.extract import Extract
 from aurocs._files.request import Request, Score
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import one_class_error
-from aurocs._stats.streaming.slices import Summary, combine_slices, summarise_slice
+from aurocs._stats.streaming.slices import Headline, combine_slices, summarise_slice
 from aurocs._stats.tally.build import tally_rows
 from aurocs._store.runs import Runs
 
@@ -36,7 +36,7 @@ def parse_size(text: str) -> int:
 
 def summarise_files(
     paths: PathLike | Iterable[PathLike], request: Request, memory_limit: int, progress: Progress
-) -> list[tuple[Summary, Omitted]]:
+) -> list[tuple[Headline, Omitted]]:
     """A summary for each score."""
     cells = min(memory_limit // (_BYTES_PER_CELL + 20 * len(request.scores)), _MOST_CELLS)
     with open_engine(int(memory_limit * _DUCKDB_SHARE)) as engine:
@@ -57,7 +57,7 @@ def summarise_files(
         ]
 
 
-def _summarise(score: Score, runs: Runs, omitted: Omitted, cells: int, progress: Progress) -> Summary:
+def _summarise(score: Score, runs: Runs, omitted: Omitted, cells: int, progress: Progress) -> Headline:
     if not all(runs.totals):
         raise one_class_error(runs.totals[0] > 0, runs.totals[1] > 0, sum(omitted))
     ranges = _followed(runs.ranges(cells), f"Ranking {score.name}", progress)

@@ -12,7 +12,7 @@ from aurocs._inputs.convert import is_tensor, plain_tensor, to_host
 from aurocs._inputs.gaps import checked_missing
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.masses import MAX_TOTAL_COUNT
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.sample import Design, Sample, read_sample
 from aurocs._inputs.scores import Scores, checked_direction
 from aurocs._kernel.twin import namespace
@@ -21,7 +21,7 @@ from aurocs._kernel.twin import namespace
 _HOST_DEVICES = ("cpu", "mps", "TFRT_CPU")
 
 
-def read_in_place(labels: ColumnLike, model: Model, **options: Any) -> Sample:
+def read_in_place(labels: ColumnLike, model: ScoreArgument, **options: Any) -> Sample:
     """As `read_sample` for one score, but tensors on an accelerator are not copied to the host."""
     if is_tensor(model.scores) and model.order is None and options.get("clusters") is None:
         given = (options.get(name) for name in ("positive", "weights", "counts"))
@@ -31,7 +31,7 @@ def read_in_place(labels: ColumnLike, model: Model, **options: Any) -> Sample:
 
 
 def _on_device(
-    labels: ColumnLike, model: Model, missing: Missing, positive: Any, weights: ColumnLike, counts: ColumnLike
+    labels: ColumnLike, model: ScoreArgument, missing: Missing, positive: Any, weights: ColumnLike, counts: ColumnLike
 ) -> Sample | None:
     checked_missing(missing)
     device = model.scores.device

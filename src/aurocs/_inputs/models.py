@@ -11,7 +11,7 @@ from aurocs._inputs.convert import is_frame
 from aurocs._inputs.frames import frame_columns, is_column_name
 
 
-class Model(NamedTuple):
+class ScoreArgument(NamedTuple):
     """One score column as the user gave it."""
 
     scores: ColumnLike
@@ -20,7 +20,7 @@ class Model(NamedTuple):
     name: str | None = None
 
 
-def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Model]:
+def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[ScoreArgument]:
     """Several scores by name. `direction` and `order` are each one value for all, or a mapping by name."""
     if isinstance(scores, Mapping) or is_frame(scores):
         names, columns = list(frame_columns(scores)), list(frame_columns(scores).values())
@@ -35,22 +35,22 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Mod
     if isinstance(direction, Mapping) and (unnamed := [name for name in names if name not in direction]):
         raise InputError(f'direction lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
 
-    models: dict[str, Model] = {}
+    models: dict[str, ScoreArgument] = {}
     for name, column in zip(names, columns, strict=True):
         label = str(name)
         while label in models:  # a score against itself is a fair question, and needs a second name
             label += "'"
-        models[label] = Model(column, _for(name, direction), _for(name, order), label)
+        models[label] = ScoreArgument(column, _for(name, direction), _for(name, order), label)
     return list(models.values())
 
 
-def one_or_more_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Model]:
+def one_or_more_models(scores: Any, data: Any, direction: Any, order: Any) -> list[ScoreArgument]:
     is_list = isinstance(scores, list | tuple) and scores and all(isinstance(name, str) for name in scores)
     if isinstance(scores, Mapping) or is_frame(scores) or (is_list and data is not None):
         return named_models(scores, data, direction, order)
     if is_column_name(scores, data):
         return named_models([scores], data, direction, order)
-    return [Model(scores, direction, order)]
+    return [ScoreArgument(scores, direction, order)]
 
 
 def _for(name: Any, option: Any) -> Any:

@@ -15,7 +15,7 @@ from aurocs._inputs.gaps import Omitted, find_gaps
 from aurocs._inputs.keys import Grouping, group_rows, read_keys
 from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_counts, read_weights
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.scores import Scores, rankable
 from aurocs._kernel.twin import namespace
 
@@ -109,7 +109,7 @@ class RowSelection:
 
 def read_sample(
     labels: ColumnLike,
-    models: Sequence[Model],
+    models: Sequence[ScoreArgument],
     *,
     data: Any = None,
     positive: Any = None,

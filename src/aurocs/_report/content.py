@@ -46,9 +46,7 @@ def content(study: Study, warnings: list[str]) -> Entry:
 
 def _model(model: Model, level: float) -> Entry:
     curve = model.curve
-    has_probabilities = (
-        curve._cutoffs.grades is None and are_probabilities(curve._tally) and curve._tally.scores.size > 2
-    )
+    has_probabilities = curve._named.grades is None and are_probabilities(curve._tally) and curve._tally.scores.size > 2
     return entries.headline_of(curve, level) | {
         "prevalence": curve.prevalence,
         "average_precision": curve.average_precision,
@@ -79,7 +77,7 @@ def _baseline(curve: ROC, baseline: ROC, level: float) -> Entry:
         raise InputError(
             f"The baseline's direction is {baseline.direction!r}, and the score's is not. Use one for both."
         )
-    ours, theirs = curve._cutoffs.grades or (), baseline._cutoffs.grades or ()
+    ours, theirs = curve._named.grades or (), baseline._named.grades or ()
     if [grade for grade in ours if grade in theirs] != [grade for grade in theirs if grade in ours]:
         raise InputError("The baseline has the grades in another order than the score. Use one order for both.")
     # As sampled, since a prevalence that is set for one of them would show as a shift.

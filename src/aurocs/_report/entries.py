@@ -13,7 +13,7 @@ from aurocs._base.results import plain
 from aurocs._base.table import records
 from aurocs._base.types import Direction
 from aurocs._inputs.gaps import Omitted
-from aurocs._stats.streaming.slices import Summary
+from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty import auc_inference
 
 SCHEMA_VERSION = 1
@@ -42,20 +42,18 @@ def _description(name: str, direction: Direction, positives: float, negatives: f
 
 
 def description_of(curve: ROC) -> Entry:
-    return _description(
-        curve.name or "score", curve.direction, curve.positives, curve.negatives, curve._cutoffs.omitted
-    )
+    return _description(curve.name or "score", curve.direction, curve.positives, curve.negatives, curve._named.omitted)
 
 
 def headline(
-    name: str, direction: Direction, summary: Summary, omitted: Omitted, confidence_level: float, method: str | None
+    name: str, direction: Direction, summary: Headline, omitted: Omitted, confidence_level: float, method: str | None
 ) -> Entry:
     """Where DeLong's interval cannot be relied on, the score interval stands beside it."""
     with collecting_warnings() as doubts:
-        auc = auc_inference.interval(summary.spread, confidence_level, method)
+        auc = auc_inference.interval(summary.auc_variance, confidence_level, method)
     for doubt in doubts:
         warn(f"{name}: {doubt}")
-    small = auc_inference.interval(summary.spread, confidence_level, "score") if doubts else None
+    small = auc_inference.interval(summary.auc_variance, confidence_level, "score") if doubts else None
     return _description(name, direction, summary.positives, summary.negatives, omitted) | {
         "auc": auc.to_dict(),
         "gini": auc_inference.as_gini(auc).to_dict(),
@@ -65,8 +63,8 @@ def headline(
 
 
 def headline_of(curve: ROC, confidence_level: float, method: str | None = None) -> Entry:
-    summary = Summary(curve.positives, curve.negatives, curve.ks, curve._spread)
-    return headline(curve.name or "score", curve.direction, summary, curve._cutoffs.omitted, confidence_level, method)
+    summary = Headline(curve.positives, curve.negatives, curve.ks, curve._auc_variance)
+    return headline(curve.name or "score", curve.direction, summary, curve._named.omitted, confidence_level, method)
 
 
 def segments(groups: Groups, confidence_level: float, method: str | None = None) -> Entry:

@@ -14,19 +14,17 @@ _EVEN_POINTS = 1000
 
 def explorer_data(model: Model) -> Entry:
     """Every point, or on a long curve a spread of them. The hull's are among them, so the cheapest always is."""
-    cutoffs = model.curve._cutoffs
-    tally = cutoffs.tally
-    start, points = cutoffs.points([model.point.threshold])[0], np.arange(tally.scores.size + 1)
+    named = model.curve._named
+    tally = named.tally
+    start, points = named.points([model.point.threshold])[0], np.arange(tally.scores.size + 1)
     if tally.scores.size > _EVEN_POINTS:
         kept = np.concatenate([coarsen(tally, _EVEN_POINTS).scores, hull(tally).scores])
         points = np.union1d([0, start], points_at(tally, kept.tolist()))
     start = 0 if model.point.flag_rate == 0 else start
     tp, fp = (running(side.masses)[points] * side.unit for side in tally.sides)
     return {
-        "name": cutoffs.label,
-        "rules": [
-            cutoffs.rule(*each) for each in zip(cutoffs.thresholds(points).tolist(), points.tolist(), strict=True)
-        ],
+        "name": named.label,
+        "rules": [named.rule(*each) for each in zip(named.thresholds(points).tolist(), points.tolist(), strict=True)],
         "tp": tp.tolist(),
         "fp": fp.tolist(),
         "start": int(np.searchsorted(points, start)),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import Band
@@ -21,7 +21,7 @@ from aurocs._base.text import listing
 from aurocs._inputs.sample import Sample
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.streaming.coarsen import coarsen
-from aurocs._stats.uncertainty.resample import Plan
+from aurocs._stats.uncertainty.resample import ResamplingPlan
 
 # A replicate of cells costs their number, and one of weighted or clustered rows costs the rows.
 _MOST_BAND_CELLS, _COARSE_BAND_POINTS = 20_000, 2000
@@ -41,7 +41,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        Plan(self.replicates, self.seed, self.confidence_level)
+        ResamplingPlan(self.replicates, self.seed, self.confidence_level)
         Goal.checked(None, self.cost_fp, self.cost_fn)
         if self.prevalence is not None:
             proportion("prevalence", self.prevalence)
@@ -87,7 +87,7 @@ def study(sample: Sample, settings: Settings, origin: Origin) -> Study:
     )
     comparison = None
     if len(names) > 1:
-        comparison = PairedTest.of_aucs(Question("two-sided", 0.0, settings.confidence_level)).run(sample)
+        comparison = PairedTest.of_aucs(Hypothesis("two-sided", 0.0, settings.confidence_level)).run(sample)
     curves = list(comparison.curves.values()) if comparison else [curve_of(sample, sample.scores[0])]
     models = []
     for name, curve, scores in zip(names, curves, sample.scores, strict=True):

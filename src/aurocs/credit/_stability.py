@@ -136,7 +136,7 @@ def _distribution(sample: ColumnLike | ROC, role: str, missing: Missing) -> tupl
             raise InputError(f"{role} is a {tally.form} curve, which has pooled its scores. Give the scores.")
         is_counted = not tally.weighted and tally.set_prevalence is None
         masses = tally.positives.masses + tally.negatives.masses if is_counted else np.add(*population_shares(tally))
-        if (grades := sample._cutoffs.grades) is None:
+        if (grades := sample._named.grades) is None:
             return (tally.scores, masses), sample.omitted
         return {
             grades[rank]: mass for rank, mass in zip(tally.scores[::-1], masses[::-1].tolist(), strict=True)

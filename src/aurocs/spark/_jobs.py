@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.groups import keyed_table
 from aurocs._base.checks import proportion, whole
@@ -20,9 +20,8 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table
 from aurocs._base.types import Direction, Missing
 from aurocs._inputs.scores import checked_direction
-from aurocs._stats.streaming import coarsen
-from aurocs._stats.streaming import headlines as summaries
-from aurocs._stats.streaming.slices import Piece, Summary, combine_pieces
+from aurocs._stats.streaming import coarsen, headlines
+from aurocs._stats.streaming.slices import Headline, Piece, combine_pieces
 from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
 from aurocs.spark import _workers
 from aurocs.spark._columns import Checked, check
@@ -47,7 +46,7 @@ def roc_auc(
     """Return the exact AUC."""
     checked_direction(direction)
     checked = check(df, label, score, (), positive, order, weights, counts, missing)
-    return _summaries(checked, direction)[""].spread.auc
+    return _summaries(checked, direction)[""].auc_variance.auc
 
 
 def summary(
@@ -77,12 +76,12 @@ def summary(
     )
     checked = check(df, label, score, names, positive, order, weights, counts, missing)
     found, groups = (_summaries(checked, direction), dict(sorted(checked.groups.items(), key=lambda item: item[1].key)))
-    columns = summaries.columns([found[group] for group in groups], level, method, "groups")
+    columns = headlines.columns([found[group] for group in groups], level, method, "groups")
     columns["omitted"] = np.array([sum(group.omitted) for group in groups.values()])
     if unkeyed := sum(checked.omitted) - int(columns["omitted"].sum()):
         warn(f"{unkeyed:,} rows were omitted for a missing group, so no row of the table counts them.")
     if not names:
-        warn_if_backwards(found[""].spread, score, direction)
+        warn_if_backwards(found[""].auc_variance, score, direction)
     return keyed_table(names, [group.key for group in groups.values()], columns)
 
 
@@ -111,7 +110,7 @@ def roc(
     positives, negatives = (replace(side, unit=side.unit * checked.unit) for side in tally.sides)
     tally = replace(tally, positives=positives, negatives=negatives)
     _require_same_rows(checked, "", *(side.size for side in tally.sides))
-    curve = checked_curve(Cutoffs(tally, score if name is None else name, checked.grades, checked.omitted))
+    curve = checked_curve(NamedTally(tally, score if name is None else name, checked.grades, checked.omitted))
     coarsen.warn_if_wide("AUC", *curve.auc_bounds)
     return curve
 
@@ -129,7 +128,7 @@ def by_range(checked: Checked) -> DataFrame:
     return spread.repartitionByRange(_partitions(checked), *keys, "source").drop("source")
 
 
-def _summaries(checked: Checked, direction: Direction) -> dict[str, Summary]:
+def _summaries(checked: Checked, direction: Direction) -> dict[str, Headline]:
     totals = {name: group.totals for name, group in checked.groups.items()}
     results = by_range(checked).mapInArrow(
         lambda batches: _workers.summarise(batches, direction, totals), _workers.SCHEMA

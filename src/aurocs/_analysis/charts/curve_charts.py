@@ -68,7 +68,7 @@ def _lift(curve: "ROC", name: str) -> Chart:
 
 
 def _calibration(curve: "ROC", name: str) -> Chart:
-    require_probability_scores(curve._cutoffs, "A calibration plot")
+    require_probability_scores(curve._named, "A calibration plot")
     steps = calibration.reliability(curve._tally)
     brier = calibration.brier_parts(curve._tally, steps)["brier"]
     x, y = np.column_stack([steps["lowest"], steps["highest"]]).ravel(), steps["observed"].repeat(2)
@@ -80,9 +80,9 @@ def _calibration(curve: "ROC", name: str) -> Chart:
 
 
 def _net_benefit(curve: "ROC", name: str) -> Chart:
-    require_probability_scores(curve._cutoffs, "A net benefit plot")
+    require_probability_scores(curve._named, "A net benefit plot")
     last = float(np.clip(1.1 * float(curve._tally.scores[0]), min(2 * curve.prevalence, 0.99), 0.99))
-    table = net_benefit_table(curve._cutoffs, np.linspace(0, last, 200))
+    table = net_benefit_table(curve._named, np.linspace(0, last, 200))
     risks, top = table["threshold"], curve.prevalence
     references = [Line(risks, table["treat_none"], "Flag nobody"), Line(risks, table["treat_all"], "Flag everybody")]
     line = Line(risks, table["model"], name)
@@ -111,7 +111,7 @@ def chart_of(curve: "ROC", kind: str, band: Table | None, points: Any, log_fpr: 
     build, place = _KINDS[one_of("kind", kind, KINDS)]
     if kind != "roc" and (log_fpr or band is not None):
         raise InputError(f"band and log_fpr are for the kind 'roc', not {kind!r}. Leave them out.")
-    unnamed = curve._cutoffs.label if kind not in OVERLAID_KINDS else "Model"
+    unnamed = curve._named.label if kind not in OVERLAID_KINDS else "Model"
     name = (curve.name or unnamed) + " (hull)" * (curve._tally.form == "hull") if label is None else str(label)
     chart = (_log_roc if log_fpr else build)(curve, name)
     marks = list(chart.marks)

@@ -22,7 +22,7 @@ FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would ov
 
 def position(curve: "ROC", threshold: Any, chart: Chart) -> float:
     """Where to mark a threshold. Among bars, beside those that it flags and not through them."""
-    grades, line = curve._cutoffs.grades, chart.lines[0]
+    grades, line = curve._named.grades, chart.lines[0]
     place = float(grades.index(threshold) if grades and threshold in grades else threshold)
     if line.shape == "bars" and len(line.x) == len(line.y) > 1 and place in line.x:
         return place + float(np.diff(line.x).min()) * (0.5 if curve.direction == "lower" else -0.5)
@@ -48,7 +48,7 @@ def _axis(curve: "ROC") -> tuple[Floats, float, float]:
 
 
 def _chart(curve: "ROC", kind: str, lines: list[Line], low: float, high: float, title: str) -> Chart:
-    if (grades := curve._cutoffs.grades) is not None:
+    if (grades := curve._named.grades) is not None:
         names = [exact(grade) for grade in grades]
         return Chart(kind, lines, x_label=title, x_range=(-0.6, len(grades) - 0.4), x_names=names)
     margin = (high - low) * 0.02 or max(abs(low) * 0.1, 0.5)
@@ -61,7 +61,7 @@ def _chart(curve: "ROC", kind: str, lines: list[Line], low: float, high: float, 
 
 def _against_threshold(curve: "ROC", kind: str, name: str, rates: dict[str, Floats]) -> Chart:
     places, low, high = _axis(curve)
-    if curve._cutoffs.grades is not None:  # nothing lies between two grades, so lines only guide the eye
+    if curve._named.grades is not None:  # nothing lies between two grades, so lines only guide the eye
         lines = [Line(places, rate[1:], label) for label, rate in rates.items()]
     else:
         lines = [Line(places, rate[1:], label, "after") for label, rate in rates.items()]
@@ -72,7 +72,7 @@ def _against_threshold(curve: "ROC", kind: str, name: str, rates: dict[str, Floa
 def ks(curve: "ROC", name: str) -> Chart:
     chart = _against_threshold(curve, "ks", name, {"Positives (TPR)": curve.tpr, "Negatives (FPR)": curve.fpr})
     point = max(int(np.abs(curve.tpr - curve.fpr).argmax()), 1)
-    threshold = curve._cutoffs.thresholds(np.array([point]))[0]
+    threshold = curve._named.thresholds(np.array([point]))[0]
     shown = f"at {exact(threshold)}" if len(exact(threshold)) < 10 else f"near {rounded(threshold)}"
     gap = Line([chart.lines[0].x[point - 1]] * 2, [curve.fpr[point], curve.tpr[point]], f"KS {curve.ks:.3f}, {shown}")
     return replace(chart, lines=[*chart.lines, gap])
@@ -89,8 +89,8 @@ def rates(curve: "ROC", name: str) -> Chart:
 
 def scores(curve: "ROC", name: str) -> Chart:
     places, low, high = _axis(curve)
-    x = np.unique(places) if places.size <= _BINS or curve._cutoffs.grades else None
-    if x is None or (curve._cutoffs.grades is None and x.size > 1 and np.diff(x).min() * 2 * _BINS < high - low):
+    x = np.unique(places) if places.size <= _BINS or curve._named.grades else None
+    if x is None or (curve._named.grades is None and x.size > 1 and np.diff(x).min() * 2 * _BINS < high - low):
         x = np.linspace(low, high, _BINS + 1)
         bins, size = np.searchsorted(x[1:-1], places, side="right"), _BINS
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
@@ -62,7 +62,7 @@ def compare(
     <Difference new - old: 0.3333, 95% CI -0.2001 to 0.8668, p 0.221, two-sided, delong>
     """
     test = PairedTest.checked(
-        metric, fpr, tpr, scale, method, Question.checked(alternative, margin, confidence_level), replicates, seed
+        metric, fpr, tpr, scale, method, Hypothesis.checked(alternative, margin, confidence_level), replicates, seed
     )
     models = named_models(scores, data, direction, order)
     design = {"weights": weights, "counts": counts, "clusters": clusters}

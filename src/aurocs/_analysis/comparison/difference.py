@@ -51,7 +51,7 @@ class Difference(Estimate):
 
 
 @dataclass(frozen=True)
-class Question:
+class Hypothesis:
     """What is asked of a difference."""
 
     alternative: Alternative
@@ -68,7 +68,7 @@ class Question:
     def tail(self) -> float:
         return (1 - self.confidence_level) / (2 if self.alternative == "two-sided" else 1)
 
-    def answer(
+    def test(
         self,
         names: tuple[str, str],
         gap: float,
@@ -123,13 +123,13 @@ def compare_independent(
     >>> round(compare_independent(old, new).p_value, 3)
     0.012
     """
-    question = Question.checked(alternative, margin, confidence_level)
+    hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
     curves = require_curve("first", first), require_curve("second", second)
     for curve in curves:
         warn_if_few_clusters(curve._tally)
-    variances = [curve._spread.variance for curve in curves]
+    variances = [curve._auc_variance.variance for curve in curves]
     df = welch_df(variances, [sample_size(curve._tally) for curve in curves])
     names = (first.name or "first", second.name or "second") if first.name != second.name else ("first", "second")
     if sum(variances) > 0 and 0 in variances:
         warn("One AUC's sample variance is 0, as under perfect separation, so the test overstates the certainty.")
-    return question.answer(names, first.auc - second.auc, math.sqrt(sum(variances)), "delong", df=df)
+    return hypothesis.test(names, first.auc - second.auc, math.sqrt(sum(variances)), "delong", df=df)

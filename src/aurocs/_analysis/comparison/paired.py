@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.comparison.difference import Difference, Question
+from aurocs._analysis.comparison.difference import Difference, Hypothesis
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import ALL_EQUAL
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import HypothesisTest, Named
@@ -24,8 +24,8 @@ from aurocs._stats.areas.partial import PartialArea
 from aurocs._stats.areas.points import reading
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.differences import Joint, holm, paired_delong
-from aurocs._stats.uncertainty.resample import Plan, replicate, require_resamplable
+from aurocs._stats.uncertainty.differences import JointVariance, holm, paired_delong
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, require_resamplable
 from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 from aurocs._stats.uncertainty.venkatraman import venkatraman
 
@@ -53,8 +53,8 @@ class PairedTest:
     metric: str
     statistic: Callable[[Tally], float]
     method: str
-    question: Question
-    plan: Plan
+    hypothesis: Hypothesis
+    plan: ResamplingPlan
     against_last: bool = False  # each other score against the last one, and no other pair
 
     @classmethod
@@ -65,7 +65,7 @@ class PairedTest:
         tpr: Any,
         scale: str | None,
         method: str | None,
-        question: Question,
+        hypothesis: Hypothesis,
         replicates: int | None,
         seed: int | None,
     ) -> "PairedTest":
@@ -77,14 +77,16 @@ class PairedTest:
             raise InputError(
                 'DeLong\'s method does not resample. Leave out replicates= and seed=, or pass method="bootstrap".'
             )
-        if method == "venkatraman" and question.alternative != "two-sided":
+        if method == "venkatraman" and hypothesis.alternative != "two-sided":
             raise InputError("Venkatraman's test is two-sided only. Leave out alternative= and margin=.")
-        plan = Plan(2000 if replicates is None else replicates, 0 if seed is None else seed, question.confidence_level)
-        return cls(metric, statistic, method, question, plan)
+        plan = ResamplingPlan(
+            2000 if replicates is None else replicates, 0 if seed is None else seed, hypothesis.confidence_level
+        )
+        return cls(metric, statistic, method, hypothesis, plan)
 
     @classmethod
-    def of_aucs(cls, question: Question) -> "PairedTest":
-        return cls.checked("auc", None, None, None, None, question, None, None)
+    def of_aucs(cls, hypothesis: Hypothesis) -> "PairedTest":
+        return cls.checked("auc", None, None, None, None, hypothesis, None, None)
 
     def run(self, sample: Sample) -> Comparison:
         if len(sample.scores) < 2:
@@ -99,7 +101,7 @@ class PairedTest:
         if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {
-            name: checked_curve(Cutoffs(tally, name, scores.grades, sample.omitted))
+            name: checked_curve(NamedTally(tally, name, scores.grades, sample.omitted))
             for name, tally, scores in zip(names, tallies, sample.scores, strict=True)
         }
         adjusted = holm([pair.p_value for pair in differences])
@@ -121,14 +123,16 @@ class PairedTest:
         )
 
     def _differences(
-        self, names: list[str], pairs: _Pairs, joint: Joint, draws: Floats | None = None
+        self, names: list[str], pairs: _Pairs, joint: JointVariance, draws: Floats | None = None
     ) -> list[Difference]:
         differences = []
         for first, second in pairs:
-            limits = None if draws is None else self.plan.limits(draws[:, first] - draws[:, second], self.question.tail)
+            limits = (
+                None if draws is None else self.plan.limits(draws[:, first] - draws[:, second], self.hypothesis.tail)
+            )
             gap, error = joint.values[first] - joint.values[second], joint.standard_error(first, second)
             differences.append(
-                self.question.answer((names[first], names[second]), gap, error, self.method, limits=limits)
+                self.hypothesis.test((names[first], names[second]), gap, error, self.method, limits=limits)
             )
         return differences
 
@@ -146,7 +150,7 @@ class PairedTest:
         if (np.ptp(draws, axis=0) == 0).any():
             warn(ALL_EQUAL)
         terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
-        joint = Joint([self.statistic(tally) for tally in tallies], terms, 1e-14)
+        joint = JointVariance([self.statistic(tally) for tally in tallies], terms, 1e-14)
         return tallies, self._differences(names, pairs, joint, draws), joint.equality_test(self.method)
 
     def _venkatraman(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
@@ -162,7 +166,7 @@ class PairedTest:
         for first, second in pairs:
             statistic, p_value = venkatraman(tallies[first], tallies[second], self.plan)
             gap = auc(tallies[first]) - auc(tallies[second])
-            pair = self.question.answer(
+            pair = self.hypothesis.test(
                 (names[first], names[second]), gap, 1.0, self.method, limits=(math.nan, math.nan)
             )
             differences.append(replace(pair, standard_error=math.nan, statistic=statistic, p_value=p_value))

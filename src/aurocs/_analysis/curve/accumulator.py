@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.pooling import require_same
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import whole
@@ -13,7 +13,7 @@ from aurocs._base.types import ColumnLike, Direction, Missing
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.gaps import Omitted, checked_missing
 from aurocs._inputs.labels import labels_seen, positive_label
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.sample import one_class_error
 from aurocs._inputs.scores import checked_direction, checked_order
 from aurocs._stats.streaming import coarsen
@@ -70,7 +70,7 @@ class ROCAccumulator:
         self, labels: ColumnLike, scores: ColumnLike, *, weights: ColumnLike = None, counts: ColumnLike = None
     ) -> None:
         """Add a batch. One that is refused changes nothing."""
-        model = Model(scores, self._direction, self._order)
+        model = ScoreArgument(scores, self._direction, self._order)
         sample = read_in_place(
             labels,
             model,
@@ -115,7 +115,7 @@ class ROCAccumulator:
         """The curve of every batch so far. More batches may follow."""
         if self._stream.is_empty:
             raise one_class_error(False, False, sum(self._omitted))
-        curve = checked_curve(Cutoffs(self._stream.tally(), self._name, self._grades, self._omitted))
+        curve = checked_curve(NamedTally(self._stream.tally(), self._name, self._grades, self._omitted))
         coarsen.warn_if_wide("AUC", *curve.auc_bounds)
         return curve
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._analysis.curve.confusion import OperatingPoint
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.checks import number, rates_given
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate, Named, Result, lazy
@@ -21,7 +21,7 @@ from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import bands
-from aurocs._stats.uncertainty.resample import ClusterDraws, Plan, replicate
+from aurocs._stats.uncertainty.resample import ClusterDraws, ResamplingPlan, replicate
 
 ALL_EQUAL = (
     "Every bootstrap replicate is the same, as under perfect separation, so the interval has no width. "
@@ -94,8 +94,8 @@ class Bootstrap(Result):
     Each method draws the replicates again from the seed, so none are stored.
     """
 
-    _cutoffs: Cutoffs
-    _plan: Plan
+    _named: NamedTally
+    _plan: ResamplingPlan
 
     @property
     def replicates(self) -> int:
@@ -115,18 +115,18 @@ class Bootstrap(Result):
     @lazy
     def redrawn(self) -> int:
         """The replicates of clusters that lacked a class, and were drawn again."""
-        tally = self._cutoffs.tally
+        tally = self._named.tally
         return ClusterDraws(tally.rows, self._plan).redrawn() if tally.rows and tally.clusters is not None else 0
 
     @lazy
     def _shape(self) -> Tally:
-        return self._cutoffs.tally.pooled(self._cutoffs.tally.run_starts())
+        return self._named.tally.pooled(self._named.tally.run_starts())
 
     def _estimate(self, statistic: Callable[[Tally], Any], tally: Tally | None = None) -> Estimate:
         draws = replicate([tally or self._shape], statistic, self._plan)[:, 0]
         if draws.min() == draws.max():
             warn(ALL_EQUAL)
-        return self._plan.estimate(float(statistic(self._cutoffs.tally)), draws)
+        return self._plan.estimate(float(statistic(self._named.tally)), draws)
 
     def auc(self) -> Estimate:
         """The interval of `ROC.auc`."""
@@ -138,7 +138,7 @@ class Bootstrap(Result):
 
     def average_precision(self) -> Estimate:
         """The interval of `ROC.average_precision`."""
-        tally = self._cutoffs.tally
+        tally = self._named.tally
         return self._estimate(curve.average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
 
     def ks(self) -> Estimate:
@@ -158,10 +158,10 @@ class Bootstrap(Result):
 
         Without clusters the classes keep their sizes, so the prevalence counts as known.
         """
-        cutoffs = self._cutoffs.with_prevalence(prevalence)
-        apparent, point = cutoffs.at(threshold), int(cutoffs.points([threshold])[0])
-        halves = cutoffs.tally.pooled(np.unique([0, point % cutoffs.tally.scores.size]))
-        point = halves.scores.size if point == cutoffs.tally.scores.size else min(point, 1)
+        named = self._named.with_prevalence(prevalence)
+        apparent, point = named.at(threshold), int(named.points([threshold])[0])
+        halves = named.tally.pooled(np.unique([0, point % named.tally.scores.size]))
+        point = halves.scores.size if point == named.tally.scores.size else min(point, 1)
         draws = Counts(*replicate([halves], lambda tally: curve.counts_at(tally, point), self._plan)[:, 0].T)
         if apparent.tpr in (0, 1) or apparent.fpr in (0, 1):
             warn(
@@ -201,14 +201,14 @@ class Bootstrap(Result):
     ) -> ChosenThreshold:
         """Choose as `ROC.best_threshold` does, and again in every replicate."""
         limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-        goal, cutoffs = (Goal.checked(criterion, cost_fp, cost_fn, **limits), self._cutoffs.with_prevalence(prevalence))
-        apparent = cutoffs.best(goal)
-        points, excess = optimism.choose_again(cutoffs.tally, goal, self._plan)
+        goal, named = (Goal.checked(criterion, cost_fp, cost_fn, **limits), self._named.with_prevalence(prevalence))
+        apparent = named.best(goal)
+        points, excess = optimism.choose_again(named.tally, goal, self._plan)
         if unmet := self.replicates - points.size:
             warn(
                 f"No threshold met the constraints in {unmet:,} of {self.replicates:,} replicates, which are left out."
             )
-        low, high = cutoffs.thresholds(optimism.point_limits(cutoffs.tally, points, self.confidence_level)).tolist()
+        low, high = named.thresholds(optimism.point_limits(named.tally, points, self.confidence_level)).tolist()
         if apparent.youden == 1:
             warn("The score separates this sample perfectly, so the bootstrap cannot see any optimism in its rates.")
         return ChosenThreshold(
@@ -226,7 +226,7 @@ class Bootstrap(Result):
         return {name: getattr(self, name) for name in ("replicates", "seed", "confidence_level", "redrawn")}
 
     def __repr__(self) -> str:
-        unit = "each class" if self._cutoffs.tally.clusters is None else f"clusters ({self.redrawn:,} redrawn)"
+        unit = "each class" if self._named.tally.clusters is None else f"clusters ({self.redrawn:,} redrawn)"
         return (
             f"<Bootstrap of {unit}, {self.replicates:,} replicates, seed {self.seed}, {level(self.confidence_level)}>"
         )

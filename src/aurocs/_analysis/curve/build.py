@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.atomic import PathLike
 from aurocs._base.types import ColumnLike, Direction, Missing
 from aurocs._inputs.counted import read_counted
 from aurocs._inputs.device import read_in_place
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc_of_rows
@@ -78,7 +78,7 @@ def roc(
     <OperatingPoint score >= 0.35: TP 2, FP 1, FN 0, TN 1; TPR 1.0000, FPR 0.5000, PPV 0.6667>
     """
     design = {"weights": weights, "counts": counts, "clusters": clusters}
-    model = Model(scores, direction, order, name)
+    model = ScoreArgument(scores, direction, order, name)
     sample = read_in_place(labels, model, data=data, positive=positive, missing=missing, **design)
     return curve_of(sample, sample.scores[0])
 
@@ -104,7 +104,7 @@ def roc_auc(
     >>> roc_auc([1, 1, 0, 0], [540, 640, 610, 720], direction="lower")  # low score, high risk
     0.75
     """
-    model = Model(scores, direction, order)
+    model = ScoreArgument(scores, direction, order)
     sample = read_in_place(labels, model, data=data, positive=positive, weights=weights, counts=counts, missing=missing)
     auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
     if math.isnan(auc):
@@ -147,20 +147,20 @@ def load(path: PathLike) -> ROC:
     """
     from aurocs._store.npz import read
 
-    return ROC(Cutoffs(*read(path)))
+    return ROC(NamedTally(*read(path)))
 
 
 def curve_of(sample: Sample, scores: Scores) -> ROC:
     tally = tally_rows(sample.positive, scores, sample.design)
-    return checked_curve(Cutoffs(tally, scores.name, scores.grades, sample.omitted))
+    return checked_curve(NamedTally(tally, scores.name, scores.grades, sample.omitted))
 
 
-def checked_curve(cutoffs: Cutoffs) -> ROC:
+def checked_curve(named: NamedTally) -> ROC:
     """The curve, if it has both classes, with a warning if it ranks backwards."""
-    tally = cutoffs.tally
+    tally = named.tally
     if not tally.has_both_classes:
-        raise one_class_error(tally.positives.total > 0, tally.negatives.total > 0, sum(cutoffs.omitted))
-    curve = ROC(cutoffs)
+        raise one_class_error(tally.positives.total > 0, tally.negatives.total > 0, sum(named.omitted))
+    curve = ROC(named)
     if curve.auc < 0.5:
-        warn_if_backwards(curve._spread, cutoffs.label, curve.direction)
+        warn_if_backwards(curve._auc_variance, named.label, curve.direction)
     return curve

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.tables import require_probability_scores
 from aurocs._base.checks import one_of, proportion
 from aurocs._base.results import Estimate, Result
@@ -76,11 +76,11 @@ class Calibration(Result):
         return as_html(self._summary(), self.table())
 
 
-def calibrate(cutoffs: Cutoffs) -> Calibration:
-    require_probability_scores(cutoffs, "Calibration")
-    slope, intercept, reason = calibration.slope_and_intercept(cutoffs.tally)
-    reliability = calibration.reliability(cutoffs.tally)
-    parts: dict[str, Any] = calibration.brier_parts(cutoffs.tally, reliability)
+def calibrate(named: NamedTally) -> Calibration:
+    require_probability_scores(named, "Calibration")
+    slope, intercept, reason = calibration.slope_and_intercept(named.tally)
+    reliability = calibration.reliability(named.tally)
+    parts: dict[str, Any] = calibration.brier_parts(named.tally, reliability)
     return Calibration(
         **parts,
         slope=slope.value,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.results import Named, Result, lazy, plain, read_only
 from aurocs._base.table import as_html, table_from_rows
 from aurocs._base.text import class_sizes, percent, rounded
@@ -37,16 +37,16 @@ class Pairs(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class CurveFacts(Result):
-    _cutoffs: Cutoffs
+    _named: NamedTally
 
     @property
     def _tally(self) -> Tally:
-        return self._cutoffs.tally
+        return self._named.tally
 
     @property
     def name(self) -> str | None:
         """The `name` that was given, or else the score column's."""
-        return self._cutoffs.name
+        return self._named.name
 
     @property
     def direction(self) -> Direction:
@@ -71,12 +71,12 @@ class CurveFacts(Result):
     @property
     def omitted(self) -> int:
         """The cases that ``missing="omit"`` left out."""
-        return sum(self._cutoffs.omitted)
+        return sum(self._named.omitted)
 
     @property
     def omitted_by_class(self) -> Named[int]:
         """`omitted`, split into "positive", "negative" and "unlabelled"."""
-        return Named(self._cutoffs.omitted._asdict())
+        return Named(self._named.omitted._asdict())
 
     @lazy
     def _pair_masses(self) -> tuple[float, float, float]:
@@ -129,7 +129,7 @@ class CurveFacts(Result):
     @lazy
     def thresholds(self) -> Array:
         """An infinity that flags nobody, then each distinct score. float64 where that is exact, else objects."""
-        return read_only(self._cutoffs.thresholds())
+        return read_only(self._named.thresholds())
 
     def to_dict(self) -> dict[str, Any]:
         """What was analysed, the headline numbers, and the curve's three arrays as lists."""
@@ -137,7 +137,7 @@ class CurveFacts(Result):
         return {name: plain(getattr(self, name)) for name in names}
 
     def _sizes(self) -> str:
-        tally, omitted = self._tally, self._cutoffs.omitted
+        tally, omitted = self._tally, self._named.omitted
         parts = [class_sizes(self.positives, self.negatives)]
         parts += ["clustered"] * (tally.clusters is not None)
         parts += [f"prevalence set to {percent(self.prevalence)}"] * (tally.set_prevalence is not None)
@@ -145,7 +145,7 @@ class CurveFacts(Result):
 
     def _title(self) -> str:
         form = "" if self._tally.form == "exact" else f" ({self._tally.form})"
-        return f"ROC{form} of {self._cutoffs.label}, {self.direction} is positive"
+        return f"ROC{form} of {self._named.label}, {self.direction} is positive"
 
     def __repr__(self) -> str:
         return f"<{self._title()}: AUC {rounded(self.auc)}, {self._sizes()}>"

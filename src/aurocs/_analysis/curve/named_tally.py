@@ -21,7 +21,7 @@ from aurocs._stats.uncertainty.evidence import Evidence
 
 
 @dataclass(frozen=True, eq=False)
-class Cutoffs:
+class NamedTally:
     tally: Tally
     name: str | None = None
     grades: tuple[Any, ...] | None = None  # the tally's scores are then indexes into these

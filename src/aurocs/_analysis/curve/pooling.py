@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.errors import InputError
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.tally.merge import merge_tallies
@@ -22,7 +22,7 @@ def require_same(what: str, first: object, other: object) -> None:
         raise InputError(f"These cannot be pooled, because {what} differs: {first!r} and {other!r}. Use one for all.")
 
 
-def merge_curves(curves: list[Cutoffs]) -> Cutoffs:
+def merge_curves(curves: list[NamedTally]) -> NamedTally:
     first = curves[0]
     for curve in curves:
         require_poolable(curve.tally, "merged")

@@ -25,7 +25,7 @@ from aurocs._stats.decisions.guarantee import guaranteed_point
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import auc_inference
-from aurocs._stats.uncertainty.resample import Plan, require_resamplable
+from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +43,7 @@ class ROC(CurveFacts):
     """
 
     def _with(self, tally: Tally) -> "ROC":
-        return ROC(replace(self._cutoffs, tally=tally))
+        return ROC(replace(self._named, tally=tally))
 
     @property
     def _sample(self) -> Tally:
@@ -56,12 +56,12 @@ class ROC(CurveFacts):
         return self._tally
 
     @lazy
-    def _spread(self) -> auc_inference.Spread:
-        return auc_inference.spread(self._sample, self.auc)
+    def _auc_variance(self) -> auc_inference.AUCVariance:
+        return auc_inference.AUCVariance.of(self._sample, self.auc)
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> OperatingPoint:
         """The confusion matrix of a threshold, which need not be an observed score."""
-        return self._cutoffs.with_prevalence(prevalence).at(threshold)
+        return self._named.with_prevalence(prevalence).at(threshold)
 
     def table(
         self, *, thresholds: Iterable[Any] | None = None, step: float | None = None, prevalence: float | None = None
@@ -71,7 +71,7 @@ class ROC(CurveFacts):
         Columns: `threshold`, `tp`, `fp`, `fn`, `tn`, every `Confusion` rate, and `slope`, which is the
         curve's slope from the next stricter row to this one. A grid warns if it distorts the curve.
         """
-        return tables.threshold_table(self._cutoffs.with_prevalence(prevalence), thresholds, step)
+        return tables.threshold_table(self._named.with_prevalence(prevalence), thresholds, step)
 
     def tpr_at(self, *, fpr: Any) -> Any:
         """The interpolated TPR at an FPR, or at an array of them. On a vertical step, its top."""
@@ -109,7 +109,7 @@ class ROC(CurveFacts):
 
         It changes PPV, average precision, gains, costs, calibration and net benefit, but no sample size.
         """
-        return ROC(self._cutoffs.with_prevalence(proportion("prevalence", prevalence)))
+        return ROC(self._named.with_prevalence(proportion("prevalence", prevalence)))
 
     def gains(self, *, bins: int = 10, prevalence: float | None = None) -> Table:
         """Capture, lift and KS in bins of about equal size, most suspect first. No tie is split.
@@ -117,7 +117,7 @@ class ROC(CurveFacts):
         Columns: `bin`, `threshold`, the bin's own `rows`, `positives`, `negatives`, `positive_rate` and
         `lift`, and down to the bin's end `flag_rate`, `capture`, `cumulative_lift` and `ks`.
         """
-        return tables.gains_table(self._cutoffs.with_prevalence(prevalence), bins)
+        return tables.gains_table(self._named.with_prevalence(prevalence), bins)
 
     def auc_interval(self, *, confidence_level: float = 0.95, method: str | None = None) -> Estimate:
         """The AUC's confidence interval.
@@ -125,7 +125,7 @@ class ROC(CurveFacts):
         `method` is "delong", "score", "logit" or "newcombe". The default is DeLong's, with a warning
         when the sample is too small for it; "score" is then the one to use.
         """
-        return auc_inference.interval(self._spread, proportion("confidence_level", confidence_level), method)
+        return auc_inference.interval(self._auc_variance, proportion("confidence_level", confidence_level), method)
 
     def gini_interval(self, *, confidence_level: float = 0.95, method: str | None = None) -> Estimate:
         """`auc_interval` on the scale of ``2 * AUC - 1``."""
@@ -136,7 +136,7 @@ class ROC(CurveFacts):
     ) -> HypothesisTest:
         """Test that the AUC equals `null`. It agrees with the same method's `auc_interval`."""
         checked = proportion("null", null), alternative_hypothesis(alternative)
-        return auc_inference.null_test(self._spread, *checked, method)
+        return auc_inference.null_test(self._auc_variance, *checked, method)
 
     def best_threshold(
         self,
@@ -170,7 +170,7 @@ class ROC(CurveFacts):
             If no threshold meets the constraints. The message gives the best attainable value.
         """
         limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-        return self._cutoffs.with_prevalence(prevalence).best(Goal.checked(criterion, cost_fp, cost_fn, **limits))
+        return self._named.with_prevalence(prevalence).best(Goal.checked(criterion, cost_fp, cost_fn, **limits))
 
     def guaranteed_threshold(
         self, *, max_fpr: float | None = None, min_tpr: float | None = None, confidence_level: float = 0.95
@@ -187,13 +187,13 @@ class ROC(CurveFacts):
         constraint = exactly_one(max_fpr=max_fpr, min_tpr=min_tpr)
         limit = proportion(constraint, min_tpr if max_fpr is None else max_fpr)
         level = proportion("confidence_level", confidence_level)
-        return self._cutoffs.at_point(guaranteed_point(self._sample, constraint, limit, level))
+        return self._named.at_point(guaranteed_point(self._sample, constraint, limit, level))
 
     def bootstrap(self, *, replicates: int = 2000, seed: int = 0, confidence_level: float = 0.95) -> Bootstrap:
         """Intervals by resampling: for areas, rates, the whole curve and a chosen threshold."""
-        plan = Plan(replicates, seed, confidence_level)
+        plan = ResamplingPlan(replicates, seed, confidence_level)
         require_resamplable(self._sample)
-        return Bootstrap(self._cutoffs, plan)
+        return Bootstrap(self._named, plan)
 
     def binormal(self) -> Binormal:
         """The smooth curve of two normal distributions, fitted to the scores' order alone."""
@@ -203,14 +203,14 @@ class ROC(CurveFacts):
 
     def calibration(self, *, prevalence: float | None = None) -> Calibration:
         """How well the scores, which must be probabilities, match the outcomes."""
-        return calibrate(self._cutoffs.with_prevalence(prevalence))
+        return calibrate(self._named.with_prevalence(prevalence))
 
     def net_benefit(self, *, thresholds: Iterable[float] | None = None, prevalence: float | None = None) -> Table:
         """The decision curve of scores that are probabilities, by default at the risks 0, 0.01, ..., 0.99.
 
         Columns: `threshold`, and the net benefit of the `model`, of `treat_all` and of `treat_none`.
         """
-        return tables.net_benefit_table(self._cutoffs.with_prevalence(prevalence), thresholds)
+        return tables.net_benefit_table(self._named.with_prevalence(prevalence), thresholds)
 
     def plot(
         self,
@@ -248,15 +248,15 @@ class ROC(CurveFacts):
 
     def merge(self, *others: "ROC") -> "ROC":
         """The exact curve of all these curves' rows together."""
-        return ROC(merge_curves([require_curve("merge's argument", each)._cutoffs for each in (self, *others)]))
+        return ROC(merge_curves([require_curve("merge's argument", each)._named for each in (self, *others)]))
 
     def save(self, path: PathLike) -> None:
         """Write the curve to a ``.npz`` file that `load` opens, in this and every later version."""
         from aurocs._store.npz import Stored, write
 
-        cutoffs = self._cutoffs
-        require_poolable(cutoffs.tally, "saved")
-        write(Stored(cutoffs.tally, cutoffs.name, cutoffs.grades, cutoffs.omitted), path)
+        named = self._named
+        require_poolable(named.tally, "saved")
+        write(Stored(named.tally, named.name, named.grades, named.omitted), path)
 
 
 def require_curve(name: str, value: Any) -> ROC:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.checks import LIMITS, number, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, column_of
@@ -21,17 +21,17 @@ from aurocs._stats.tally.lookup import grid
 _TOLERATED_AREA_GAP = 0.01
 
 
-def threshold_table(cutoffs: Cutoffs, thresholds: Iterable[Any] | None, step: float | None) -> Table:
-    counts = curve.all_counts(cutoffs.tally)
+def threshold_table(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Table:
+    counts = curve.all_counts(named.tally)
     if thresholds is None and step is None:
-        return _table(cutoffs.thresholds(), counts, curve.local_slopes(cutoffs.tally))
-    chosen = _chosen(cutoffs, thresholds, step)
-    points = cutoffs.points(chosen.tolist())
+        return _table(named.thresholds(), counts, curve.local_slopes(named.tally))
+    chosen = _chosen(named, thresholds, step)
+    points = named.points(chosen.tolist())
     counts = rates.Counts(*(cell[points] for cell in counts))
     order = np.argsort(points, kind="stable")
     if step is not None:
-        _check_grid(cutoffs, counts, order, step)
-        order = order if cutoffs.tally.direction == "lower" else np.arange(points.size)[::-1]
+        _check_grid(named, counts, order, step)
+        order = order if named.tally.direction == "lower" else np.arange(points.size)[::-1]
     slopes = np.empty(points.size)
     slopes[order] = curve.slopes(rates.fpr(counts)[order], rates.tpr(counts)[order])
     return _table(chosen, counts, slopes)
@@ -42,12 +42,12 @@ def _table(thresholds: Array, counts: rates.Counts, slopes: Array) -> Table:
     return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slopes})
 
 
-def _chosen(cutoffs: Cutoffs, thresholds: Iterable[Any] | None, step: float | None) -> Array:
+def _chosen(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Array:
     if step is None:
         return column_of(_listed(thresholds))
     if thresholds is not None:
         raise InputError("Give thresholds or step, not both.")
-    if cutoffs.grades is not None:
+    if named.grades is not None:
         raise InputError("step makes a grid from 0 to 1, but these scores are grades. Leave it out.")
     return grid(step)
 
@@ -60,9 +60,9 @@ def _listed(thresholds: Any) -> list[Any]:
     return values
 
 
-def _check_grid(cutoffs: Cutoffs, counts: rates.Counts, order: Ints, step: float) -> None:
+def _check_grid(named: NamedTally, counts: rates.Counts, order: Ints, step: float) -> None:
     fpr, tpr = (np.concatenate([[0], rate(counts)[order], [1]]) for rate in (rates.fpr, rates.tpr))
-    area, auc = float(np.trapezoid(tpr, fpr)), pairs.auc(cutoffs.tally)
+    area, auc = float(np.trapezoid(tpr, fpr)), pairs.auc(named.tally)
     if abs(area - auc) > _TOLERATED_AREA_GAP:
         warn(
             f"A grid from 0 to 1 in steps of {step:g} does not separate these scores: its area is {area:.4f}, "
@@ -70,22 +70,22 @@ def _check_grid(cutoffs: Cutoffs, counts: rates.Counts, order: Ints, step: float
         )
 
 
-def gains_table(cutoffs: Cutoffs, bins: int) -> Table:
-    ends, columns = gains(cutoffs.tally, whole("bins", bins, 1, LIMITS["bins"]))
-    return Table({"bin": np.arange(1, ends.size + 1), "threshold": cutoffs.thresholds(ends), **columns})
+def gains_table(named: NamedTally, bins: int) -> Table:
+    ends, columns = gains(named.tally, whole("bins", bins, 1, LIMITS["bins"]))
+    return Table({"bin": np.arange(1, ends.size + 1), "threshold": named.thresholds(ends), **columns})
 
 
-def require_probability_scores(cutoffs: Cutoffs, purpose: str) -> None:
-    if cutoffs.grades is not None:
+def require_probability_scores(named: NamedTally, purpose: str) -> None:
+    if named.grades is not None:
         raise InputError(f"{purpose} needs probabilities, but these scores are grades. Map each grade to its PD.")
-    require_probabilities(cutoffs.tally, purpose)
+    require_probabilities(named.tally, purpose)
 
 
-def net_benefit_table(cutoffs: Cutoffs, thresholds: Iterable[float] | None) -> Table:
-    require_probability_scores(cutoffs, "Net benefit")
+def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None) -> Table:
+    require_probability_scores(named, "Net benefit")
     if thresholds is None:
-        return Table(dict(net_benefit(cutoffs.tally, grid(0.01)[:-1])))
+        return Table(dict(net_benefit(named.tally, grid(0.01)[:-1])))
     risks = np.array([number("A threshold", risk, 0, 1) for risk in _listed(thresholds)])
     if (risks == 1).any():
         raise InputError("Net benefit is undefined at a threshold of 1. Give thresholds from 0 to under 1.")
-    return Table(dict(net_benefit(cutoffs.tally, risks)))
+    return Table(dict(net_benefit(named.tally, risks)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aurocs._analysis.curve.build import checked_curve, curve_of
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
@@ -17,12 +17,12 @@ from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import exact, level, listing
 from aurocs._base.types import ColumnLike, Direction, Ints, Missing
 from aurocs._inputs.gaps import Omitted
-from aurocs._inputs.models import Model
+from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.sample import Sample, read_sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.points import points, tpr_at
-from aurocs._stats.streaming import headlines as summaries
-from aurocs._stats.streaming.slices import Summary
+from aurocs._stats.streaming import headlines
+from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.build import rows_of_groups, tally_groups
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
@@ -59,9 +59,9 @@ class Groups(Result, Mapping[Any, ROC]):
     by: tuple[str, ...]
     _keys: list[tuple[Any, ...]]
     _tallies: list[Tally]
-    _summaries: list[Summary]
+    _headlines: list[Headline]
     _omitted: list[Omitted]
-    _whole: Cutoffs  # the pooled curve's name, grades and omitted rows; under clusters its tally too
+    _whole: NamedTally  # the pooled curve's name, grades and omitted rows; under clusters its tally too
     _clusters: list[Ints] | None  # if any cluster spans groups, each group's clusters
 
     @lazy
@@ -90,7 +90,7 @@ class Groups(Result, Mapping[Any, ROC]):
     @lazy
     def undefined(self) -> Named[str]:
         """Each group that has no curve, with the reason."""
-        reasons = {key: summaries.reason(self._summaries[place]) for key, place in self._places.items()}
+        reasons = {key: headlines.reason(self._headlines[place]) for key, place in self._places.items()}
         return Named({key: why for key, why in reasons.items() if why})
 
     @lazy
@@ -106,7 +106,7 @@ class Groups(Result, Mapping[Any, ROC]):
         Columns: the keys, `positives`, `negatives`, `prevalence`, `auc`, `low`, `high`, `standard_error`,
         `gini`, `ks`, `small_sample` (too small for DeLong's interval), `reason` (for NaN) and `omitted`.
         """
-        columns = summaries.columns(self._summaries, proportion("confidence_level", confidence_level), method, "groups")
+        columns = headlines.columns(self._headlines, proportion("confidence_level", confidence_level), method, "groups")
         return keyed_table(list(self.by), self._keys, columns | {"omitted": np.array(self._omitted).sum(axis=1)})
 
     def _comparable(self, least: int, purpose: str) -> list[int]:
@@ -120,7 +120,7 @@ class Groups(Result, Mapping[Any, ROC]):
         """The mean AUC and the mean curve, with their spread. `fpr` gives the curve's rows."""
         places = self._comparable(1, "The average")
         grid = np.arange(201) / 200 if fpr is None else np.atleast_1d(rates_given("fpr", fpr))
-        aucs = [np.array(self._summaries[place].spread.auc) for place in places]
+        aucs = [np.array(self._headlines[place].auc_variance.auc) for place in places]
         auc, auc_spread = segments.mean_and_spread(aucs)
         tpr, spread = segments.mean_and_spread(tpr_at(*points(self._tallies[place]), grid) for place in places)
         curve = Table({"fpr": grid, "tpr": tpr, "standard_deviation": spread})
@@ -129,7 +129,7 @@ class Groups(Result, Mapping[Any, ROC]):
     def homogeneity_test(self) -> HypothesisTest:
         """The chi-square test that every group has the same AUC. It allows for clusters that span groups."""
         places = self._comparable(2, "The test")
-        samples = [self._summaries[place].spread for place in places]
+        samples = [self._headlines[place].auc_variance for place in places]
         if self._clusters is None:
             test = independent_equality_test(samples)
         else:
@@ -142,7 +142,7 @@ class Groups(Result, Mapping[Any, ROC]):
 
     def decomposition(self) -> Decomposition:
         """Split the pooled AUC into the pairs within a group and those between two."""
-        aucs = np.array([summary.spread.auc for summary in self._summaries])
+        aucs = np.array([summary.auc_variance.auc for summary in self._headlines])
         share, within, between = segments.decompose(self._tallies, aucs, self.pooled.auc)
         return Decomposition(
             auc=self.pooled.auc, within_share=share, within_auc=within, between_auc=between, _tallies=self._tallies
@@ -168,7 +168,7 @@ class Groups(Result, Mapping[Any, ROC]):
         if log_fpr:
             raise InputError("log_fpr is for the kind 'roc', not 'auc'. Leave it out.")
         method = checked_method(self._safe_method)
-        table = summaries.columns(self._summaries, 0.95, method, "groups")
+        table = headlines.columns(self._headlines, 0.95, method, "groups")
         legend = f"AUC with its {level(0.95)} {'DeLong' if method == 'delong' else method} interval"
         limits, title = (table["low"], table["high"]), ", ".join(self.by)
         return draw_intervals(
@@ -177,7 +177,9 @@ class Groups(Result, Mapping[Any, ROC]):
 
     @property
     def _safe_method(self) -> str | None:
-        return "score" if any(self._summaries[place].spread.is_small for place in self._defined.values()) else None
+        return (
+            "score" if any(self._headlines[place].auc_variance.is_small for place in self._defined.values()) else None
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The names in `by`, and under "groups" the rows of `table`."""
@@ -227,7 +229,7 @@ def roc_by_group(
     if by is None:
         raise InputError("by is None. Name the column to group by, or use roc().")
     design = {"weights": weights, "counts": counts, "clusters": clusters}
-    model = Model(scores, direction, order, name)
+    model = ScoreArgument(scores, direction, order, name)
     sample = read_sample(labels, [model], data=data, positive=positive, by=by, missing=missing, **design)
     return groups_of(sample, sample.scores[0])
 
@@ -238,20 +240,20 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
     sample.require_both_classes()
     count = len(grouping.keys)
     tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, count)
-    whole, shared = Cutoffs(tallies[0], scores.name, scores.grades, sample.omitted), None
+    whole, shared = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted), None
     if clusters is not None:
-        whole = curve_of(sample, scores)._cutoffs
+        whole = curve_of(sample, scores)._named
         shared = [np.unique(clusters[rows]) for rows in rows_of_groups(grouping.codes, count)]
     groups = Groups(
         by=tuple(grouping.names),
         _keys=grouping.keys,
         _tallies=tallies,
-        _summaries=[summaries.summarise(tally) for tally in tallies],
+        _headlines=[headlines.summarise(tally) for tally in tallies],
         _omitted=grouping.omitted or [Omitted()] * count,
         _whole=whole,
         _clusters=shared if shared and clusters is not None and sum(map(len, shared)) > clusters.max() + 1 else None,
     )
     # Pooling costs as much again, so the direction is checked only where most groups cast doubt on it.
-    if clusters is None and 2 * sum(summary.spread.auc < 0.5 for summary in groups._summaries) > len(groups):
-        checked_curve(groups.pooled._cutoffs)
+    if clusters is None and 2 * sum(summary.auc_variance.auc < 0.5 for summary in groups._headlines) > len(groups):
+        checked_curve(groups.pooled._named)
     return groups

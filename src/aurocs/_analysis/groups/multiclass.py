@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis.curve.named_tally import Cutoffs
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.groups import keyed_table
 from aurocs._base.checks import proportion
@@ -18,7 +18,7 @@ from aurocs._base.types import ColumnLike, Floats, Missing
 from aurocs._inputs.classes import ClassSample, read_classes
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas import multiclass
-from aurocs._stats.streaming import headlines as summaries
+from aurocs._stats.streaming import headlines
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 
@@ -77,13 +77,17 @@ class Multiclass(Result):
         """Each class that has rows, with its curve against the rest."""
         tallies = zip(self.classes, self._tallies, self._sample.omitted, strict=True)
         return Named(
-            {label: ROC(Cutoffs(t, exact(label), None, omitted)) for label, t, omitted in tallies if t.has_both_classes}
+            {
+                label: ROC(NamedTally(t, exact(label), None, omitted))
+                for label, t, omitted in tallies
+                if t.has_both_classes
+            }
         )
 
     def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
         """A row for each class against the rest: `class`, and the columns of `Groups.table` up to `reason`."""
         level = proportion("confidence_level", confidence_level)
-        columns = summaries.columns([summaries.summarise(tally) for tally in self._tallies], level, method, "classes")
+        columns = headlines.columns([headlines.summarise(tally) for tally in self._tallies], level, method, "classes")
         return keyed_table(["class"], [(label,) for label in self.classes], columns)
 
     def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":

@@ -76,7 +76,7 @@ def _on_disk(files: Files, memory_limit: str, level: float, method: str | None) 
     request, models = files.request(), []
     found = summarise_files(files.paths, request, parse_size(memory_limit), terminal.progress)
     for score, (summary, omitted) in zip(request.scores, found, strict=True):
-        warn_if_backwards(summary.spread, score.name, score.direction)
+        warn_if_backwards(summary.auc_variance, score.name, score.direction)
         models.append(
             entries.headline(score.name, score.direction, summary, omitted, level, method) | {"segments": None}
         )

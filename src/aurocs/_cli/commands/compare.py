@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from aurocs._analysis.comparison.difference import Question
+from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
 from aurocs._base.text import level, rounded
@@ -57,9 +57,9 @@ def run(
     if fail_if_worse and (baseline is None or alternative not in (None, no_worse)):
         raise InputError("--fail-if-worse needs --baseline COL, and sets --alternative itself.")
     sides: Any = alternative or (no_worse if margin or fail_if_worse else "two-sided")
-    question = Question.checked(sides, margin, confidence_level)
+    hypothesis = Hypothesis.checked(sides, margin, confidence_level)
     test = PairedTest.checked(
-        metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, question, replicates, seed
+        metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, hypothesis, replicates, seed
     )
     if baseline is not None:
         if baseline not in files.score:

@@ -88,7 +88,7 @@ def run(
     def evaluate(curve: ROC) -> Entry:
         curve, luck = curve if prevalence is None else curve.with_prevalence(prevalence), None
         if at is not None:
-            point = curve.at(threshold_from(at, curve._cutoffs.grades))
+            point = curve.at(threshold_from(at, curve._named.grades))
         elif guarantee:
             point = curve.guaranteed_threshold(max_fpr=max_fpr, min_tpr=min_tpr, confidence_level=confidence_level)
         else:

@@ -10,11 +10,11 @@ from aurocs._stats.decisions.gains import bin_ends
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.merge import join_scores
 from aurocs._stats.tally.rates import divide
-from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.distributions import wald_test
 
 
-def auc_drop(sample: Spread, initial_auc: float) -> tuple[float, float]:
+def auc_drop(sample: AUCVariance, initial_auc: float) -> tuple[float, float]:
     """The ECB's statistic and p-value. With no variance there is no test, even of an unchanged AUC."""
     gap = initial_auc - sample.auc if sample.variance else math.nan
     return wald_test(gap, math.sqrt(sample.variance), "greater")

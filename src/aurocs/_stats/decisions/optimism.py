@@ -10,14 +10,14 @@ from aurocs._stats.areas.points import all_counts, counts_at
 from aurocs._stats.decisions.best_threshold import Goal, best_points
 from aurocs._stats.tally.rates import RATES, Counts
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.resample import Plan, replicate
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
 
 # The ratios are left out: one empty cell in one replicate makes their mean infinite.
 _LOWEST = {name: 0.0 for name in RATES if not name.startswith(("lr_", "diagnostic", "lift", "prevalence"))}
 _LOWEST.update(mcc=-1.0, kappa=-1.0, youden=-1.0)
 
 
-def choose_again(tally: Tally, goal: Goal, plan: Plan) -> tuple[Ints, dict[str, float]]:
+def choose_again(tally: Tally, goal: Goal, plan: ResamplingPlan) -> tuple[Ints, dict[str, float]]:
     """The point that each replicate chooses, if any, and each rate's mean excess over the sample's there."""
 
     def choose(replica: Tally) -> list[float]:

@@ -10,32 +10,32 @@ from aurocs._base.errors import warn
 from aurocs._base.table import column_of
 from aurocs._base.types import Array
 from aurocs._stats.areas import points as curve
-from aurocs._stats.streaming.slices import Summary
+from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.auc_inference import USE_SCORE, Spread, caution, checked_method, limits, spread
+from aurocs._stats.uncertainty.auc_inference import USE_SCORE, AUCVariance, caution, checked_method, limits
 
-_UNDEFINED = Spread(math.nan, math.nan, math.nan, math.nan)
+_UNDEFINED = AUCVariance(math.nan, math.nan, math.nan, math.nan)
 
 
-def summarise(tally: Tally) -> Summary:
+def summarise(tally: Tally) -> Headline:
     sizes = tally.positives.size, tally.negatives.size
     if not tally.has_both_classes:
-        return Summary(*sizes, math.nan, _UNDEFINED)
-    return Summary(*sizes, curve.ks(tally), spread(tally))
+        return Headline(*sizes, math.nan, _UNDEFINED)
+    return Headline(*sizes, curve.ks(tally), AUCVariance.of(tally))
 
 
-def reason(summary: Summary) -> str | None:
+def reason(summary: Headline) -> str | None:
     """Why there is no AUC."""
     if summary.positives and summary.negatives:
         return None
     return "no negatives" if summary.positives else "no positives" if summary.negatives else "no rows"
 
 
-def columns(summaries: Sequence[Summary], confidence_level: float, method: str | None, noun: str) -> dict[str, Any]:
+def columns(summaries: Sequence[Headline], confidence_level: float, method: str | None, noun: str) -> dict[str, Any]:
     """With one warning for all the rows whose interval is doubtful."""
     name, reasons = checked_method(method), [reason(each) for each in summaries]
-    spreads = [each.spread for each in summaries]
+    spreads = [each.auc_variance for each in summaries]
     bounds = [
         (math.nan,) * 2 if why else limits(each, confidence_level, name)
         for each, why in zip(spreads, reasons, strict=True)

@@ -11,7 +11,7 @@ from aurocs._stats.areas import pairs
 from aurocs._stats.areas.points import running
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Side, Tally
-from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.variance import correction
 
 
@@ -35,11 +35,11 @@ class Slice(NamedTuple):
     negatives: SideSums
 
 
-class Summary(NamedTuple):
+class Headline(NamedTuple):
     positives: float
     negatives: float
     ks: float
-    spread: Spread
+    auc_variance: AUCVariance
 
 
 class Piece(NamedTuple):
@@ -68,7 +68,7 @@ def cut_pieces(tally: Tally, totals: tuple[float, float]) -> list[Piece]:
     return pieces
 
 
-def combine_pieces(pieces: Sequence[Piece], direction: Direction, totals: tuple[float, float]) -> Summary:
+def combine_pieces(pieces: Sequence[Piece], direction: Direction, totals: tuple[float, float]) -> Headline:
     by_score: dict[Any, list[Any]] = {}
     for piece in sorted(pieces, key=lambda piece: piece.score, reverse=direction == "higher"):
         by_score.setdefault(piece.score, []).append(piece.content)
@@ -96,11 +96,11 @@ def summarise_slice(tally: Tally, totals: tuple[float, float]) -> Slice:
     return Slice(*pairs.pair_masses(tally), *gap_range, sums(tally.positives, fp), sums(tally.negatives, tp))
 
 
-def combine_slices(slices: Sequence[Slice]) -> Summary:
+def combine_slices(slices: Sequence[Slice]) -> Headline:
     """The slices come in the order in which they are flagged, and no score lies in two of them."""
     p, n = sum(part.positives.total for part in slices), sum(part.negatives.total for part in slices)
     if not (p and n):
-        return Summary(p, n, math.nan, Spread(math.nan, math.nan, math.nan, math.nan))
+        return Headline(p, n, math.nan, AUCVariance(math.nan, math.nan, math.nan, math.nan))
     concordant = tied = discordant = tp = fp = 0 * p  # integers unless there are weights
     ks, before = 0.0, []
     for part in slices:
@@ -122,4 +122,4 @@ def combine_slices(slices: Sequence[Slice]) -> Summary:
         is_certain = auc in (0, 1) or not (concordant or discordant)  # so that rounding leaves no trace
         variance += correction(sum(side.cases for side in sides)) * (0.0 if is_certain else scatter) / own**2
         sizes.append(own**2 / sum(side.squares for side in sides))
-    return Summary(p, n, min(ks, 1.0), Spread(auc, variance, *sizes))
+    return Headline(p, n, min(ks, 1.0), AUCVariance(auc, variance, *sizes))

@@ -18,13 +18,18 @@ _ENOUGH_EVIDENCE = 5
 USE_SCORE = 'Use method="score", which holds in small samples.'
 
 
-class Spread(NamedTuple):
+class AUCVariance(NamedTuple):
     """All that inference on one AUC needs."""
 
     auc: float
     variance: float
     positives: float  # effective sizes
     negatives: float
+
+    @classmethod
+    def of(cls, tally: Tally, auc: float | None = None) -> "AUCVariance":
+        auc = pairs.auc(tally) if auc is None else auc
+        return cls(auc, auc_variance(tally, auc), *effective_sizes(tally))
 
     @property
     def evidence(self) -> float:
@@ -49,16 +54,11 @@ class Spread(NamedTuple):
         return max(ratio, (self.evidence * ratio + _ENOUGH_EVIDENCE) / (self.evidence + _ENOUGH_EVIDENCE))
 
 
-def spread(tally: Tally, auc: float | None = None) -> Spread:
-    auc = pairs.auc(tally) if auc is None else auc
-    return Spread(auc, auc_variance(tally, auc), *effective_sizes(tally))
-
-
 def checked_method(method: str | None) -> str:
     return "delong" if method is None else one_of("method", method, METHODS)
 
 
-def caution(sample: Spread, method: str | None) -> str | None:
+def caution(sample: AUCVariance, method: str | None) -> str | None:
     """Why this method's result should not be trusted, if there is a reason."""
     if method in ("score", "newcombe"):
         return None
@@ -78,7 +78,7 @@ def caution(sample: Spread, method: str | None) -> str | None:
     return None
 
 
-def limits(sample: Spread, confidence_level: float, method: str) -> tuple[float, float]:
+def limits(sample: AUCVariance, confidence_level: float, method: str) -> tuple[float, float]:
     auc, z = sample.auc, two_sided_z(confidence_level)
     if method in ("score", "newcombe"):
         reach = z * z * sample.scale(method)
@@ -102,7 +102,7 @@ def _edge(is_inside: Callable[[float], bool], inside: float, outside: float) -> 
     return inside
 
 
-def interval(sample: Spread, confidence_level: float, method: str | None) -> Estimate:
+def interval(sample: AUCVariance, confidence_level: float, method: str | None) -> Estimate:
     low, high = limits(sample, confidence_level, checked_method(method))
     if reason := caution(sample, method):
         warn(reason)
@@ -127,7 +127,7 @@ def as_gini(auc: Estimate) -> Estimate:
     )
 
 
-def null_test(sample: Spread, null: float, alternative: Alternative, method: str | None) -> HypothesisTest:
+def null_test(sample: AUCVariance, null: float, alternative: Alternative, method: str | None) -> HypothesisTest:
     """The test that inverts the same method's interval."""
     name, auc = checked_method(method), sample.auc
     gap, error = auc - null, math.sqrt(sample.variance)
@@ -141,7 +141,7 @@ def null_test(sample: Spread, null: float, alternative: Alternative, method: str
     return HypothesisTest(statistic=statistic, p_value=p, alternative=alternative, method=name)
 
 
-def warn_if_backwards(sample: Spread, name: str, direction: Direction) -> None:
+def warn_if_backwards(sample: AUCVariance, name: str, direction: Direction) -> None:
     if limits(sample, 0.95, "score" if sample.is_small else "delong")[1] < 0.5:
         other = "lower" if direction == "higher" else "higher"
         warn(

@@ -7,7 +7,7 @@ import numpy as np
 from aurocs._base.types import Floats
 from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.resample import Plan, replicate
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
 from aurocs._stats.uncertainty.variance import effective_sizes
 
 MOST_DRAWS = 100_000_000
@@ -20,14 +20,14 @@ def default_grid(tally: Tally) -> Floats:
     return np.union1d(np.arange(201) / 200, near_zero)
 
 
-def pointwise(tally: Tally, grid: Floats, plan: Plan) -> tuple[Floats, Floats]:
+def pointwise(tally: Tally, grid: Floats, plan: ResamplingPlan) -> tuple[Floats, Floats]:
     draws = replicate([tally], lambda replica: tpr_at(*points(replica), grid), plan)[:, 0]
     tail = (1 - plan.confidence_level) / 2
     low, high = np.quantile(draws, [tail, 1 - tail], axis=0)
     return low, high
 
 
-def half_width(tally: Tally, plan: Plan) -> float:
+def half_width(tally: Tally, plan: ResamplingPlan) -> float:
     """The quantile of the largest gap between a replicate and the curve (after Campbell 1994)."""
     up, across = map(math.sqrt, effective_sizes(tally))
 
@@ -46,7 +46,7 @@ def half_width(tally: Tally, plan: Plan) -> float:
     return width if width > 1e-12 * up else 0.0
 
 
-def simultaneous(tally: Tally, grid: Floats, plan: Plan) -> tuple[Floats, Floats]:
+def simultaneous(tally: Tally, grid: Floats, plan: ResamplingPlan) -> tuple[Floats, Floats]:
     width = half_width(tally, plan)
     up, across = (width / math.sqrt(size) for size in effective_sizes(tally))
     curve = points(tally)

@@ -27,7 +27,7 @@ class Fit(NamedTuple):
     categories: int
 
 
-class _Class:
+class _ClassLikelihood:
     """One class's likelihood as a function of its standardised cut points."""
 
     def __init__(self, masses: Floats, cuts: Floats) -> None:
@@ -60,13 +60,13 @@ def _times(banded: Floats, vector: Floats) -> Floats:
     return product
 
 
-class _Model:
+class _Likelihood:
     """Parameters are a, b and the cuts. Cells run from the highest score, so TPR is Phi(a + b cut)."""
 
     def __init__(self, masses: list[Floats], parameters: Floats) -> None:
         self.parameters, self.cuts = parameters, parameters[2:]
         self.a, self.b = parameters[:2].tolist()
-        self.classes = _Class(masses[0], self.a + self.b * self.cuts), _Class(masses[1], self.cuts)
+        self.classes = _ClassLikelihood(masses[0], self.a + self.b * self.cuts), _ClassLikelihood(masses[1], self.cuts)
         is_valid = self.b > 0 and (np.diff(self.cuts) > 0).all()
         self.log_likelihood = sum(side.log_likelihood() for side in self.classes) if is_valid else -math.inf
 
@@ -89,10 +89,10 @@ def _lies_within(inner: Array, outer: Array) -> bool:
     return bool(inner[first + 1 : last].any())
 
 
-def _maximise(masses: list[Floats], auc: float) -> _Model:
+def _maximise(masses: list[Floats], auc: float) -> _Likelihood:
     a = math.sqrt(2) * float(ndtri(auc))
     shares = np.cumsum(masses[0] / masses[0].sum() + masses[1] / masses[1].sum())[:-1] / 2
-    model = _Model(masses, np.append([a, 1], ndtri(shares) * math.sqrt(1 + a * a / 4) - a / 2))
+    model = _Likelihood(masses, np.append([a, 1], ndtri(shares) * math.sqrt(1 + a * a / 4) - a / 2))
     for _ in range(500):
         try:
             with np.errstate(over="raise", invalid="raise", divide="raise"):
@@ -102,7 +102,7 @@ def _maximise(masses: list[Floats], auc: float) -> _Model:
         if np.abs(step).max() < 1e-8:
             return model
         floor = model.log_likelihood - 1e-12 * abs(model.log_likelihood)
-        trials = (_Model(masses, model.parameters + step / 2**halving) for halving in range(60))
+        trials = (_Likelihood(masses, model.parameters + step / 2**halving) for halving in range(60))
         model = next((trial for trial in trials if trial.log_likelihood >= floor), model)
     raise InputError("The binormal fit did not converge on these scores. Use the empirical curve and its AUC.")
 

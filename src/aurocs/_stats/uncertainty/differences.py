@@ -14,11 +14,11 @@ from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Side, Tally
-from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.variance import correction, effective_sizes, influence, placements
 
 
-class Joint:
+class JointVariance:
     """Several estimates' joint spread, from a row of error terms for each whose products are covariances.
 
     `noise` is the standard error under which a difference is only rounding.
@@ -45,7 +45,7 @@ class Joint:
         return equality_test(gaps, self._products[1:, 1:], method, self._noise)
 
 
-def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], Joint]:
+def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], JointVariance]:
     """Each model's tally, and the joint spread of their AUCs. The rows must hold both classes."""
     if design.is_plain:
         tallies, terms = _plain_influence(positive, models)
@@ -53,7 +53,7 @@ def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> 
         tallies = [tally_rows(positive, scores, design, keep_rows=True) for scores in models]
         terms = np.array([influence(tally, placements(tally, auc(tally))) for tally in tallies])
     noise = 4e-16 * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
-    return tallies, Joint([auc(tally) for tally in tallies], terms, noise)
+    return tallies, JointVariance([auc(tally) for tally in tallies], terms, noise)
 
 
 def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Tally], Floats]:
@@ -89,7 +89,7 @@ def equality_test(gaps: Floats, covariance: Floats, method: str, noise: float = 
     return chi_square(float((along[kept] ** 2 / sizes[kept]).sum()), int(kept.sum()), method)
 
 
-def independent_equality_test(samples: Sequence[Spread]) -> HypothesisTest:
+def independent_equality_test(samples: Sequence[AUCVariance]) -> HypothesisTest:
     aucs, variances = np.array([sample[:2] for sample in samples]).T
     if not (variances > 0).all():
         return chi_square(math.nan, math.nan, "delong")

@@ -25,7 +25,7 @@ _DRAWS_PER_BINOMIAL = 30
 
 
 @dataclass(frozen=True)
-class Plan:
+class ResamplingPlan:
     replicates: int
     seed: int
     confidence_level: float
@@ -98,7 +98,7 @@ def require_resamplable(tally: Tally) -> None:
         warn("A class has one independent case, so the bootstrap misses its variation and is too narrow.")
 
 
-def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan: Plan) -> Floats:
+def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan: ResamplingPlan) -> Floats:
     """The statistic by replicate and model. Several models share their rows, and so each draw of them."""
     rows = tallies[0].rows
     draw, cost = _cell_draws(tallies[0], plan) if rows is None else _row_draws(tallies, rows, plan)
@@ -107,7 +107,7 @@ def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan:
     )
 
 
-def _cell_draws(tally: Tally, plan: Plan) -> tuple[Callable[[int], list[Tally]], int]:
+def _cell_draws(tally: Tally, plan: ResamplingPlan) -> tuple[Callable[[int], list[Tally]], int]:
     urns = [(side, _Urn(side.masses), plan.keys(stream)) for stream, side in enumerate(tally.sides)]
 
     def draw(index: int) -> list[Tally]:
@@ -117,7 +117,7 @@ def _cell_draws(tally: Tally, plan: Plan) -> tuple[Callable[[int], list[Tally]],
     return draw, sum(urn.cost for _, urn, _ in urns)
 
 
-def _row_draws(tallies: Sequence[Tally], rows: Rows, plan: Plan) -> tuple[Callable[[int], list[Tally]], int]:
+def _row_draws(tallies: Sequence[Tally], rows: Rows, plan: ResamplingPlan) -> tuple[Callable[[int], list[Tally]], int]:
     draw_masses = _stratified(rows, plan) if rows.design.clusters is None else ClusterDraws(rows, plan).masses
     slots = [tally.rows.cells + tally.scores.size * ~rows.positive for tally in tallies if tally.rows]
 
@@ -136,7 +136,7 @@ def _row_draws(tallies: Sequence[Tally], rows: Rows, plan: Plan) -> tuple[Callab
     return draw, rows.cells.size * len(tallies)
 
 
-def _stratified(rows: Rows, plan: Plan) -> Callable[[int], Array]:
+def _stratified(rows: Rows, plan: ResamplingPlan) -> Callable[[int], Array]:
     weights, counts = rows.design.weights, 1 if rows.design.counts is None else rows.design.counts
     urns = [
         (_Urn(members * counts), plan.keys(stream)) for stream, members in enumerate((rows.positive, ~rows.positive))
@@ -152,7 +152,7 @@ def _stratified(rows: Rows, plan: Plan) -> Callable[[int], Array]:
 class ClusterDraws:
     """Draws whole clusters, again whenever a draw lacks a class."""
 
-    def __init__(self, rows: Rows, plan: Plan) -> None:
+    def __init__(self, rows: Rows, plan: ResamplingPlan) -> None:
         assert rows.design.clusters is not None
         self._clusters, self._masses, self._keys = rows.design.clusters, rows.masses(), plan.keys(0)
         self._holders = [np.unique(self._clusters[members]) for members in (rows.positive, ~rows.positive)]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from aurocs._base.errors import InputError
-from aurocs._stats.uncertainty.auc_inference import Spread, limits
+from aurocs._stats.uncertainty.auc_inference import AUCVariance, limits
 from aurocs._stats.uncertainty.distributions import normal_quantile, upper_tail
 from aurocs._stats.uncertainty.rate_intervals import proportion_limits
 
@@ -49,7 +49,7 @@ def against_reference(reference: float, challenger: float, correlation: float, r
 
 
 def auc_width(auc: float, positives: float, negatives: float, confidence_level: float) -> float:
-    low, high = limits(Spread(auc, math.nan, positives, negatives), confidence_level, "newcombe")
+    low, high = limits(AUCVariance(auc, math.nan, positives, negatives), confidence_level, "newcombe")
     return high - low
 
 

@@ -11,7 +11,7 @@ from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.merge import join_scores
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.auc_inference import Spread
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.differences import equality_test
 from aurocs._stats.uncertainty.variance import cluster_sums, placements
 
@@ -49,7 +49,7 @@ def cross_aucs(tallies: Sequence[Tally]) -> Floats:
 
 
 def linked_equality_test(
-    tallies: Sequence[Tally], samples: Sequence[Spread], clusters: Sequence[Ints]
+    tallies: Sequence[Tally], samples: Sequence[AUCVariance], clusters: Sequence[Ints]
 ) -> HypothesisTest:
     """For groups that share clusters. `clusters` maps each group's own cluster numbers to common ones."""
     from scipy.sparse import csr_array

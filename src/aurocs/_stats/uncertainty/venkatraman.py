@@ -6,12 +6,12 @@ from aurocs._base.errors import InputError
 from aurocs._base.types import Array, Ints
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.resample import Plan
+from aurocs._stats.uncertainty.resample import ResamplingPlan
 
 _MOST_CASES = 20_000_000
 
 
-def venkatraman(one: Tally, other: Tally, plan: Plan) -> tuple[float, float]:
+def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, float]:
     """The statistic and its p-value, for two tallies of the same rows."""
     first, second = one.rows, other.rows
     assert first is not None
