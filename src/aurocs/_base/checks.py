@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, MessagePart, Option, joined
 from aurocs._base.text import listing
 from aurocs._base.types import Alternative, Floats
 
@@ -26,9 +27,14 @@ LIMITS = {
 }
 
 
-def one_of(name: str, value: Choice, choices: Collection[str]) -> Choice:
+def _subject(name: str | Message) -> MessagePart:
+    """A bare name is an option's. Any other subject, such as a part of an option, comes as a message."""
+    return Option(name) if isinstance(name, str) else name
+
+
+def one_of(name: str | Message, value: Choice, choices: Collection[str]) -> Choice:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} is {value!r}. Use one of {listing(choices, most=30)}.")
+        raise InputError(_subject(name), f" is {value!r}. Use one of {listing(choices, most=30)}.")
     return value
 
 
@@ -36,13 +42,13 @@ def alternative_hypothesis(value: Alternative) -> Alternative:
     return one_of("alternative", value, ("two-sided", "greater", "less"))
 
 
-def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+def number(name: str | Message, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite number from `low` to `high`, both included."""
     if isinstance(value, bool) or not isinstance(value, Real) or not _is_finite(value):
-        raise InputError(f"{name} is {value!r}. Give a finite number.")
+        raise InputError(_subject(name), f" is {value!r}. Give a finite number.")
     if not low <= float(value) <= high:
         allowed = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        raise InputError(f"{name} is {value}. Give a number {allowed}.")
+        raise InputError(_subject(name), f" is {value}. Give a number {allowed}.")
     return float(value)
 
 
@@ -50,38 +56,38 @@ def _is_finite(value: Any) -> bool:
     return abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)
 
 
-def proportion(name: str, value: Any) -> float:
+def proportion(name: str | Message, value: Any) -> float:
     """A number strictly between 0 and 1."""
     if not 0 < number(name, value) < 1:
-        raise InputError(f"{name} is {value}. Give a proportion between 0 and 1, such as 0.95 for 95%.")
+        raise InputError(_subject(name), f" is {value}. Give a proportion between 0 and 1, such as 0.95 for 95%.")
     return float(value)
 
 
-def rates_given(name: str, value: Any) -> Floats:
+def rates_given(name: str | Message, value: Any) -> Floats:
     """A rate from 0 to 1, or a row of them."""
     rates = np.array(value)
     if rates.dtype.kind not in "iuf" or rates.ndim > 1 or not rates.size or not ((rates >= 0) & (rates <= 1)).all():
-        raise InputError(f"{name} is {value!r}. Give a rate from 0 to 1, or a list of them.")
-    within_limit("grid points", rates.size, f"Give fewer values of {name}.")
+        raise InputError(_subject(name), f" is {value!r}. Give a rate from 0 to 1, or a list of them.")
+    within_limit("grid points", rates.size, Message("Give fewer values of ", _subject(name), "."))
     return rates.astype(np.float64)
 
 
-def whole(name: str, value: Any, low: int, high: int | None = None) -> int:
+def whole(name: str | Message, value: Any, low: int, high: int | None = None) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < low:
-        raise InputError(f"{name} is {value!r}. Give a whole number of at least {low:,}.")
+        raise InputError(_subject(name), f" is {value!r}. Give a whole number of at least {low:,}.")
     if high is not None and int(value) > high:
-        raise InputError(f"{name} is {int(value):,}, over the limit of {high:,}. Give a smaller number.")
+        raise InputError(_subject(name), f" is {int(value):,}, over the limit of {high:,}. Give a smaller number.")
     return int(value)
 
 
-def within_limit(what: str, count: int, fix: str) -> None:
+def within_limit(what: str, count: int, fix: MessagePart) -> None:
     if count > LIMITS[what]:
-        raise InputError(f"There would be {count:,} {what}, over the limit of {LIMITS[what]:,}. {fix}")
+        raise InputError(f"There would be {count:,} {what}, over the limit of {LIMITS[what]:,}. ", fix)
 
 
 def exactly_one(**options: Any) -> str:
     """The name of the one option that is not None."""
     given = [name for name, value in options.items() if value is not None]
     if len(given) != 1:
-        raise InputError(f"Give exactly one of {' and '.join(options)}; {len(given)} were given.")
+        raise InputError("Give exactly one of ", joined(map(Option, options), " and "), f"; {len(given)} were given.")
     return given[0]

@@ -7,13 +7,19 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 
-_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+from aurocs._base.messages import Message, MessagePart
+
+_collected: ContextVar[list[Message] | None] = ContextVar("collected", default=None)
 
 
 class InputError(ValueError):
     """The input is malformed, or the options do not fit together. The message names the fix."""
 
     __module__ = "aurocs"
+
+    def __init__(self, *parts: MessagePart) -> None:
+        self._message = Message(*parts)
+        super().__init__(str(self._message))
 
 
 class UndefinedROCError(InputError):
@@ -28,22 +34,28 @@ class ROCWarning(UserWarning):
     __module__ = "aurocs"
 
 
-def warn(message: str, category: type[ROCWarning] = ROCWarning) -> None:
+def message_of(error: InputError) -> Message:
+    return error._message
+
+
+def warn(*parts: MessagePart, category: type[ROCWarning] = ROCWarning) -> None:
     """Issue a `ROCWarning` that points at the caller's line, however deep in the package it arose."""
+    message = Message(*parts)
     if (messages := _collected.get()) is not None:
-        messages += [message] * (message not in messages)
+        if message not in messages:
+            messages.append(message)
         return
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "aurocs":
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(str(message), category, stacklevel=level)
 
 
 @contextmanager
-def collecting_warnings() -> Iterator[list[str]]:
+def collecting_warnings() -> Iterator[list[Message]]:
     """Gather each of our warnings once instead of issuing it. Unlike `catch_warnings`, other threads see no change."""
-    messages: list[str] = []
+    messages: list[Message] = []
     token = _collected.set(messages)
     try:
         yield messages

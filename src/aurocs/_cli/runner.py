@@ -68,18 +68,18 @@ def _carry_out(work: Callable[[], Outcome], as_json: bool) -> int:
         return _refuse("The data does not fit in memory. `aurocs auc --memory-limit 1GB` works on disk.")
     except KeyboardInterrupt:
         return _INTERRUPTED
-    messages = list(dict.fromkeys(map(for_command_line, messages)))
+    texts = list(dict.fromkeys(map(for_command_line, messages)))
     try:
         if content is None:
             outcome.show()
         else:
-            print(to_json({"schema_version": SCHEMA_VERSION, "warnings": [], **content} | {"warnings": messages}))
+            print(to_json({"schema_version": SCHEMA_VERSION, "warnings": [], **content} | {"warnings": texts}))
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has seen enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         return _refuse(f"The result could not be written: {error}.")
-    for message in messages:
+    for message in texts:
         terminal.notice("Warning", message)
     if outcome.failure:
         terminal.notice("Failed", outcome.failure)

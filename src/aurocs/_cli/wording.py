@@ -43,10 +43,10 @@ _PATTERN = re.compile(
 )
 
 
-def for_command_line(message: str) -> str:
+def for_command_line(message: object) -> str:
     def translate(match: re.Match[str]) -> str:
         if not match["name"]:
             return _PHRASES.get(match[0], match[0])
         return f"--{match['name'].replace('_', '-')} {match['word'] or match['number'] or ''}".rstrip()
 
-    return _PATTERN.sub(translate, message)
+    return _PATTERN.sub(translate, str(message))

@@ -26,8 +26,7 @@ def both_intervals_shown() -> Iterator[None]:
     with collecting_warnings() as messages:
         yield
     for message in messages:
-        shown = message.replace(auc_inference.USE_SCORE, "Rely on the score interval, which is shown too.")
-        warn(shown.replace(" (see small_sample)", ""))
+        warn(message.reworded({"use_score": "Rely on the score interval, which is shown too.", "see_small_sample": ""}))
 
 
 def _description(name: str, direction: Direction, positives: float, negatives: float, omitted: Omitted) -> Entry:
@@ -52,7 +51,7 @@ def headline(
     with collecting_warnings() as doubts:
         auc = auc_inference.interval(summary.auc_variance, confidence_level, method)
     for doubt in doubts:
-        warn(f"{name}: {doubt}")
+        warn(f"{name}: ", doubt)
     small = auc_inference.interval(summary.auc_variance, confidence_level, "score") if doubts else None
     return _description(name, direction, summary.positives, summary.negatives, omitted) | {
         "auc": auc.to_dict(),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.messages import Message
 from aurocs._base.results import Result, lazy, to_json
 from aurocs._base.types import ColumnLike, Direction, Missing
 from aurocs._inputs.models import one_or_more_models
@@ -144,8 +145,8 @@ def report_of(
     sample: Sample,
     settings: "Settings",
     origin: "Origin",
-    earlier_warnings: Iterable[str] = (),
-    reword: Callable[[str], str] = str,
+    earlier_warnings: Iterable[Message] = (),
+    reword: Callable[[Message], str] = str,
 ) -> Report:
     from aurocs._report.content import content
     from aurocs._report.entries import both_intervals_shown
@@ -154,10 +155,11 @@ def report_of(
     with collecting_warnings() as warnings, both_intervals_shown():
         warnings += earlier_warnings
         results = study(sample, settings, origin)
-        finished = Report(results, content(results, warnings))
+        texts: list[str] = []
+        finished = Report(results, content(results, texts))
     for message in warnings:
         warn(message)
-    warnings[:] = map(reword, warnings)
+    texts[:] = map(reword, warnings)
     return finished
 
 

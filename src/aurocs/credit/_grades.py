@@ -9,6 +9,7 @@ import numpy as np
 
 from aurocs._base.checks import number, one_of, proportion, within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Message
 from aurocs._base.results import Named
 from aurocs._base.table import Table, as_html, column_of
 from aurocs._base.text import listing, rounded
@@ -115,7 +116,9 @@ def _mapped(pd: Mapping[Any, float] | None, grades: list[Any], obligors: Array) 
         return np.full(len(grades), np.nan)
     if lacking := [grade for grade, size in zip(grades, obligors, strict=True) if size and grade not in pd]:
         raise InputError(f"pd lacks the grades {listing(lacking)}. Give a PD for each grade that has obligors.")
-    return np.array([number(f"The PD of {grade!r}", pd[grade], 0, 1) if grade in pd else np.nan for grade in grades])
+    return np.array(
+        [number(Message(f"The PD of {grade!r}"), pd[grade], 0, 1) if grade in pd else np.nan for grade in grades]
+    )
 
 
 def _rates(obligors: Array, defaults: Array, confidence_level: float, method: str) -> dict[str, Array]:

@@ -8,6 +8,7 @@ import numpy as np
 from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._base.checks import LIMITS, number, whole, within_limit
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Message
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
@@ -85,7 +86,7 @@ def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None) -> 
     require_probability_scores(named, "Net benefit")
     if thresholds is None:
         return Table(dict(net_benefit(named.tally, grid(0.01)[:-1])))
-    risks = np.array([number("A threshold", risk, 0, 1) for risk in _listed(thresholds)])
+    risks = np.array([number(Message("A threshold"), risk, 0, 1) for risk in _listed(thresholds)])
     if (risks == 1).any():
         raise InputError("Net benefit is undefined at a threshold of 1. Give thresholds from 0 to under 1.")
     return Table(dict(net_benefit(named.tally, risks)))

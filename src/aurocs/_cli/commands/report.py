@@ -12,6 +12,7 @@ from aurocs._analysis.curve.build import curve_of, load
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.messages import Message
 from aurocs._cli import options, terminal
 from aurocs._cli.files import Files, pairs, threshold_from
 from aurocs._cli.runner import Outcome
@@ -91,7 +92,7 @@ def run(
     settings = replace(settings, threshold=_thresholds(files, threshold, sample), baseline=earlier)
     origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs + earlier_inputs)
     page = report_of(
-        sample, settings, origin, [f"In the baseline: {message}" for message in messages], for_command_line
+        sample, settings, origin, [Message("In the baseline: ", message) for message in messages], for_command_line
     )
     if output is not None:
         terminal.progress("Drawing")

@@ -7,6 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import exactly_one, number, one_of
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, Option
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.areas.points import points
@@ -27,7 +28,7 @@ class PartialArea:
         limits = tpr if fpr is None else fpr
         if np.shape(limits) != (2,):
             raise InputError(f"{axis} is {limits!r}. Give a range (low, high), such as (0, 0.1).")
-        low, high = (number(f"A limit of {axis}", limit, 0, 1) for limit in limits)
+        low, high = (number(Message("A limit of ", Option(axis)), limit, 0, 1) for limit in limits)
         if low >= high:
             raise InputError(f"{axis} is ({low:g}, {high:g}). Give (low, high), with low under high.")
         return cls(axis, low, high, one_of("scale", scale, ("raw", "mean", "mcclish")))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import warn
+from aurocs._base.messages import Phrase
 from aurocs._base.table import column_of
 from aurocs._base.types import Array
 from aurocs._stats.areas import points as curve
@@ -41,12 +42,16 @@ def columns(summaries: Sequence[Headline], confidence_level: float, method: str 
         for each, why in zip(spreads, reasons, strict=True)
     ]
     doubts = [None if why else caution(each, method) for each, why in zip(spreads, reasons, strict=True)]
-    if doubtful := [doubt for doubt in doubts if doubt]:
+    doubtful = [doubt for doubt in doubts if doubt]
+    if doubtful and len(summaries) == 1:
+        warn(doubtful[0])
+    elif doubtful:
         warn(
-            doubtful[0]
-            if len(summaries) == 1
-            else f"The interval is too narrow or missing in {len(doubtful):,} of {len(summaries):,} {noun}, which "
-            f"are too small for this method (see small_sample). {USE_SCORE}"
+            f"The interval is too narrow or missing in {len(doubtful):,} of {len(summaries):,} {noun}, which "
+            "are too small for this method",
+            Phrase("see_small_sample", " (see small_sample)"),
+            ". ",
+            USE_SCORE,
         )
     positives, negatives = (column_of(each[side] for each in summaries) for side in range(2))
     aucs, variances = np.array(spreads).T[:2]

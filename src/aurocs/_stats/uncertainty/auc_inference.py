@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from aurocs._base.checks import one_of
 from aurocs._base.errors import warn
+from aurocs._base.messages import Keyword, Message, Phrase
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.types import Alternative, Direction
 from aurocs._stats.areas import pairs
@@ -15,7 +16,7 @@ from aurocs._stats.uncertainty.variance import auc_variance, effective_sizes
 
 METHODS = ("delong", "score", "logit", "newcombe")
 _ENOUGH_EVIDENCE = 5
-USE_SCORE = 'Use method="score", which holds in small samples.'
+USE_SCORE = Phrase("use_score", Message("Use ", Keyword("method", "score"), ", which holds in small samples."))
 
 
 class AUCVariance(NamedTuple):
@@ -58,22 +59,24 @@ def checked_method(method: str | None) -> str:
     return "delong" if method is None else one_of("method", method, METHODS)
 
 
-def caution(sample: AUCVariance, method: str | None) -> str | None:
+def caution(sample: AUCVariance, method: str | None) -> Message | None:
     """Why this method's result should not be trusted, if there is a reason."""
     if method in ("score", "newcombe"):
         return None
     if math.isnan(sample.variance):
-        return f"The AUC has no sample variance, which needs two independent cases of each class. {USE_SCORE}"
+        return Message("The AUC has no sample variance, which needs two independent cases of each class. ", USE_SCORE)
     if sample.variance == 0:
-        return (
+        return Message(
             "The AUC's sample variance is 0, as under perfect separation or a constant score. "
-            f"That does not make it certain. {USE_SCORE}"
+            "That does not make it certain. ",
+            USE_SCORE,
         )
     if method is None and sample.is_small:
-        return (
+        return Message(
             f"The sample is too small for DeLong's method at this AUC ({sample.auc:.3f}, with "
             f"{min(sample.positives, sample.negatives):,.0f} effective cases in the smaller class), "
-            f"so it overstates the certainty. {USE_SCORE}"
+            "so it overstates the certainty. ",
+            USE_SCORE,
         )
     return None
 
@@ -146,5 +149,9 @@ def warn_if_backwards(sample: AUCVariance, name: str, direction: Direction) -> N
         other = "lower" if direction == "higher" else "higher"
         warn(
             f"The AUC of {name} is {sample.auc:.3f}, and its whole interval is under one half, so it ranks "
-            f'backwards. If {other} scores mean positive, pass direction="{other}"; otherwise check positive=.'
+            f"backwards. If {other} scores mean positive, ",
+            Phrase(f"turn_{other}", Message("pass ", Keyword("direction", other))),
+            "; otherwise check ",
+            Keyword("positive"),
+            ".",
         )

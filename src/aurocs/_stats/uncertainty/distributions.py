@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from aurocs._base.errors import warn
+from aurocs._base.messages import Message, MessagePart
 from aurocs._base.types import Alternative
 
 
@@ -42,7 +43,7 @@ def p_value(statistic: float, alternative: Alternative, df: float | None = None)
 
 
 def wald_test(
-    gap: float, standard_error: float, alternative: Alternative, *, df: float | None = None, fix: str = ""
+    gap: float, standard_error: float, alternative: Alternative, *, df: float | None = None, fix: MessagePart = ""
 ) -> tuple[float, float]:
     """The statistic and the p-value. A standard error of 0 never gives p = 0."""
     if standard_error > 0:
@@ -50,5 +51,5 @@ def wald_test(
     if standard_error == 0 and gap == 0:
         return 0.0, 1.0
     cause = "is 0" if standard_error == 0 else "needs two independent cases of each class"
-    warn(f"The test is undefined (NaN), because the standard error {cause}. {fix}".strip())
+    warn(f"The test is undefined (NaN), because the standard error {cause}.", Message(" ", fix) if fix else "")
     return math.nan, math.nan
