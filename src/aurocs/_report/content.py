@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from aurocs._analysis.comparison.difference import compare_independent
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of, with_tally
 from aurocs._base.errors import InputError
 from aurocs._base.table import records
 from aurocs._base.text import printable
@@ -46,7 +46,9 @@ def content(study: Study, warnings: list[str]) -> Entry:
 
 def _model(model: Model, level: float) -> Entry:
     curve = model.curve
-    has_probabilities = curve._named.grades is None and are_probabilities(curve._tally) and curve._tally.scores.size > 2
+    has_probabilities = (
+        named_tally_of(curve).grades is None and are_probabilities(tally_of(curve)) and tally_of(curve).scores.size > 2
+    )
     return entries.headline_of(curve, level) | {
         "prevalence": curve.prevalence,
         "average_precision": curve.average_precision,
@@ -77,11 +79,11 @@ def _baseline(curve: ROC, baseline: ROC, level: float) -> Entry:
         raise InputError(
             f"The baseline's direction is {baseline.direction!r}, and the score's is not. Use one for both."
         )
-    ours, theirs = curve._named.grades or (), baseline._named.grades or ()
+    ours, theirs = named_tally_of(curve).grades or (), named_tally_of(baseline).grades or ()
     if [grade for grade in ours if grade in theirs] != [grade for grade in theirs if grade in ours]:
         raise InputError("The baseline has the grades in another order than the score. Use one order for both.")
     # As sampled, since a prevalence that is set for one of them would show as a shift.
-    samples = (each._with(replace(each._tally, set_prevalence=None)) for each in (baseline, curve))
+    samples = (with_tally(each, replace(tally_of(each), set_prevalence=None)) for each in (baseline, curve))
     return {
         "auc": baseline.auc,
         "gini": baseline.gini,

@@ -6,7 +6,7 @@ from typing import Any
 
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.confusion import Confusion, OperatingPoint
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, auc_variance_of, named_tally_of
 from aurocs._analysis.groups.groups import Groups
 from aurocs._base.errors import UndefinedROCError, collecting_warnings, warn
 from aurocs._base.results import plain
@@ -41,7 +41,9 @@ def _description(name: str, direction: Direction, positives: float, negatives: f
 
 
 def description_of(curve: ROC) -> Entry:
-    return _description(curve.name or "score", curve.direction, curve.positives, curve.negatives, curve._named.omitted)
+    return _description(
+        curve.name or "score", curve.direction, curve.positives, curve.negatives, named_tally_of(curve).omitted
+    )
 
 
 def headline(
@@ -62,8 +64,10 @@ def headline(
 
 
 def headline_of(curve: ROC, confidence_level: float, method: str | None = None) -> Entry:
-    summary = Headline(curve.positives, curve.negatives, curve.ks, curve._auc_variance)
-    return headline(curve.name or "score", curve.direction, summary, curve._named.omitted, confidence_level, method)
+    summary = Headline(curve.positives, curve.negatives, curve.ks, auc_variance_of(curve))
+    return headline(
+        curve.name or "score", curve.direction, summary, named_tally_of(curve).omitted, confidence_level, method
+    )
 
 
 def segments(groups: Groups, confidence_level: float, method: str | None = None) -> Entry:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from aurocs._analysis.curve.roc import named_tally_of
 from aurocs._report.entries import Entry
 from aurocs._report.study import Model
 from aurocs._stats.areas.hull import hull
@@ -14,7 +15,7 @@ _EVEN_POINTS = 1000
 
 def explorer_data(model: Model) -> Entry:
     """Every point, or on a long curve a spread of them. The hull's are among them, so the cheapest always is."""
-    named = model.curve._named
+    named = named_tally_of(model.curve)
     tally = named.tally
     start, points = named.points([model.point.threshold])[0], np.arange(tally.scores.size + 1)
     if tally.scores.size > _EVEN_POINTS:

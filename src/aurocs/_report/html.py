@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from aurocs._analysis.charts.score_charts import FARTHEST
+from aurocs._analysis.curve.roc import tally_of
 from aurocs._base import text
 from aurocs._draw import canvas
 from aurocs._report import prose
@@ -63,7 +64,7 @@ def render(study: Study, content: Entry) -> str:
 
 
 def _has_axis(model: Model) -> bool:
-    return bool((np.abs(model.curve._tally.scores.astype(np.float64, copy=False)) < FARTHEST).any())
+    return bool((np.abs(tally_of(model.curve).scores.astype(np.float64, copy=False)) < FARTHEST).any())
 
 
 def _against_baseline(model: Model, ax: Any) -> None:

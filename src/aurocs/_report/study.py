@@ -13,7 +13,7 @@ from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import Band
 from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.curve.confusion import OperatingPoint
-from aurocs._analysis.curve.roc import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, require_curve, tally_of, with_tally
 from aurocs._analysis.groups.groups import Groups, groups_of
 from aurocs._base.checks import proportion, within_limit
 from aurocs._base.errors import InputError
@@ -115,13 +115,13 @@ def _by_name(option: str, value: Any, names: list[str]) -> Mapping[str, Any]:
 
 
 def _band(curve: ROC, settings: Settings) -> tuple[Band | None, dict[str, Any]]:
-    tally, replicates, points = curve._tally, settings.replicates, None
+    tally, replicates, points = tally_of(curve), settings.replicates, None
     if tally.rows is not None:
         replicates = min(replicates, _MOST_BAND_ROW_DRAWS // tally.rows.cells.size)
         if replicates < min(_FEWEST_BAND_REPLICATES, settings.replicates):
             return None, {"replicates": 0, "seed": settings.seed, "coarsened_to": None}
     elif tally.scores.size > _MOST_BAND_CELLS:
-        curve, points = curve._with(coarsen(tally, _COARSE_BAND_POINTS)), _COARSE_BAND_POINTS
+        curve, points = with_tally(curve, coarsen(tally, _COARSE_BAND_POINTS)), _COARSE_BAND_POINTS
     band = curve.bootstrap(replicates=replicates, seed=settings.seed, confidence_level=settings.confidence_level).band()
     return band, {"replicates": replicates, "seed": settings.seed, "coarsened_to": points}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.curve.roc import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, auc_variance_of, require_curve
 from aurocs._base.checks import number
 from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest, Result, read_only
@@ -30,7 +30,9 @@ def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
     >>> auc_change_test(current, initial_auc=0.75)
     <HypothesisTest statistic 2.1096, p 0.0174, less, ecb>
     """
-    statistic, p_value = auc_drop(require_curve("curve", curve)._auc_variance, number("initial_auc", initial_auc, 0, 1))
+    statistic, p_value = auc_drop(
+        auc_variance_of(require_curve("curve", curve)), number("initial_auc", initial_auc, 0, 1)
+    )
     return HypothesisTest(statistic=statistic, p_value=p_value, alternative="less", method="ecb")
 
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of
 from aurocs._base.checks import LIMITS, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, as_html, column_of, records
@@ -131,12 +131,12 @@ def psi_from_counts(baseline: ColumnLike | Mapping[Any, float], current: ColumnL
 
 def _distribution(sample: ColumnLike | ROC, role: str, missing: Missing) -> tuple[dict[Any, float] | _Scores, int]:
     if isinstance(sample, ROC):
-        tally = sample._tally if sample.direction == "higher" else sample._tally.flipped()
+        tally = tally_of(sample) if sample.direction == "higher" else tally_of(sample).flipped()
         if tally.form != "exact":
             raise InputError(f"{role} is a {tally.form} curve, which has pooled its scores. Give the scores.")
         is_counted = not tally.weighted and tally.set_prevalence is None
         masses = tally.positives.masses + tally.negatives.masses if is_counted else np.add(*population_shares(tally))
-        if (grades := sample._named.grades) is None:
+        if (grades := named_tally_of(sample).grades) is None:
             return (tally.scores, masses), sample.omitted
         return {
             grades[rank]: mass for rank, mass in zip(tally.scores[::-1], masses[::-1].tolist(), strict=True)

@@ -10,6 +10,7 @@ from aurocs._analysis.curve.bootstrap import Bootstrap
 from aurocs._analysis.curve.calibration import Calibration, calibrate
 from aurocs._analysis.curve.confusion import OperatingPoint
 from aurocs._analysis.curve.facts import CurveFacts
+from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.pooling import merge_curves, require_poolable
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
@@ -263,3 +264,22 @@ def require_curve(name: str, value: Any) -> ROC:
     if not isinstance(value, ROC):
         raise InputError(f"{name} is a {type(value).__name__}. Give a curve from roc().")
     return value
+
+
+# What the rest of the package needs of a curve. These are functions, so that they are no promise to users.
+
+
+def named_tally_of(curve: ROC) -> NamedTally:
+    return curve._named  # noqa: SLF001
+
+
+def tally_of(curve: ROC) -> Tally:
+    return named_tally_of(curve).tally
+
+
+def auc_variance_of(curve: ROC) -> auc_inference.AUCVariance:
+    return curve._auc_variance  # noqa: SLF001
+
+
+def with_tally(curve: ROC, tally: Tally) -> ROC:
+    return ROC(replace(named_tally_of(curve), tally=tally))

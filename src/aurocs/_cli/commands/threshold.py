@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from aurocs._analysis.curve.build import curve_of
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._base.checks import proportion
 from aurocs._base.text import exact, level, rounded
 from aurocs._cli import options, terminal, views
@@ -88,7 +88,7 @@ def run(
     def evaluate(curve: ROC) -> Entry:
         curve, luck = curve if prevalence is None else curve.with_prevalence(prevalence), None
         if at is not None:
-            point = curve.at(threshold_from(at, curve._named.grades))
+            point = curve.at(threshold_from(at, named_tally_of(curve).grades))
         elif guarantee:
             point = curve.guaranteed_threshold(max_fpr=max_fpr, min_tpr=min_tpr, confidence_level=confidence_level)
         else:
