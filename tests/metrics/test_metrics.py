@@ -88,7 +88,11 @@ def test_random_calls_agree_with_scikit_learn(name):
 @pytest.mark.slow
 def test_scikit_learns_own_tests_pass(tmp_path):
     results = tmp_path / "results.json"
-    settings = {"PYTHONPATH": str(Path(__file__).parent), "SKLEARN_SWAP_RESULTS": str(results), "SCIPY_ARRAY_API": "1"}
+    settings = {
+        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "SKLEARN_SWAP_RESULTS": str(results),
+        "SCIPY_ARRAY_API": "1",
+    }
     modules = [f"sklearn.metrics.tests.test_{name}" for name in ("ranking", "common")]
     command = [sys.executable, "-m", "pytest", "-q", "-p", "sklearn_swap", "--pyargs", *modules]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | settings, capture_output=True, text=True)

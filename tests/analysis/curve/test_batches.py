@@ -14,7 +14,7 @@ from aurocs import InputError, ROCAccumulator, ROCWarning
 from oracles import LENIENT, binormal, samples
 
 lenient = pytest.mark.filterwarnings(LENIENT)
-FIXTURES = Path(__file__).parent / "data/saved"
+FIXTURES = Path(__file__).parents[2] / "data/saved"
 
 
 def filled(labels, scores, size, **options):

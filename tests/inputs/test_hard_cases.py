@@ -7,7 +7,7 @@ import pytest
 import aurocs
 from oracles import LENIENT
 
-CASES = json.loads((Path(__file__).parent / "data/hard_cases.json").read_text())
+CASES = json.loads((Path(__file__).parents[1] / "data/hard_cases.json").read_text())
 
 
 def loaded(values, dtype=None):
