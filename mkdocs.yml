@@ -46,7 +46,7 @@ nav:
   - Reference:
       - api.md
       - command-line.md
-      - methods.md
+      - methods/index.md
       - file-format.md
       - limits.md
   - Evidence:
