@@ -52,3 +52,12 @@ def _close_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data that may not be redistributed, which lies beside the clone."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the reference data is not beside the clone")
+    return folder
