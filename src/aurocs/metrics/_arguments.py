@@ -23,7 +23,7 @@ def _either_warning(theirs: type[Warning]) -> type[ROCWarning]:
 def warn_undefined(message: str) -> None:
     """Where scikit-learn is loaded, this is its warning as well as ours, so users' filters keep working."""
     exceptions = sys.modules.get("sklearn.exceptions")
-    warn(message, _either_warning(exceptions.UndefinedMetricWarning) if exceptions else ROCWarning)
+    warn(message, category=_either_warning(exceptions.UndefinedMetricWarning) if exceptions else ROCWarning)
 
 
 def as_array(value: Any, name: str) -> Array:
