@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from aurocs._base.checks import alternative_hypothesis, exactly_one, number, proportion, whole
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, Option, Phrase
 from aurocs._base.results import Result
 from aurocs._base.text import level, percent, rounded
 from aurocs._base.types import Alternative
@@ -91,7 +92,7 @@ def one_auc(
     alpha: float = 0.05,
     alternative: Alternative = "two-sided",
 ) -> Power:
-    """ResamplingPlan to show that an AUC differs from one half (Obuchowski, Lieber and Wians 2004).
+    """Plan to show that an AUC differs from one half (Obuchowski, Lieber and Wians 2004).
 
     Parameters
     ----------
@@ -126,7 +127,7 @@ def two_aucs(
     alpha: float = 0.05,
     alternative: Alternative = "two-sided",
 ) -> Power:
-    """ResamplingPlan to show that a challenger's AUC differs from a reference's (Hanley and McNeil 1982).
+    """Plan to show that a challenger's AUC differs from a reference's (Hanley and McNeil 1982).
 
     `correlation` is that of the two estimates when both models score the same cases. At 0 the samples
     are independent, and the sizes are each sample's. "greater" means that the challenger is better.
@@ -138,9 +139,9 @@ def two_aucs(
     238
     """
     if number("correlation", correlation, -1, 1) == 1:
-        raise InputError("correlation is 1, which two different models cannot have. Give less.")
+        raise InputError(Option("correlation"), " is 1, which two different models cannot have. Give less.")
     ratio = _ratio(positives, negatives, ratio)
-    aucs = proportion("reference", reference), proportion("challenger", challenger)
+    aucs = proportion("reference", reference), proportion(Message(Phrase("challenger", "challenger")), challenger)
     effect = sample_size.against_reference(*aucs, correlation, ratio)
     return _solve(effect, power, positives, ratio, alpha, alternative, "hanley_mcneil")
 
@@ -154,7 +155,7 @@ def auc_precision(
     ratio: float | None = None,
     confidence_level: float = 0.95,
 ) -> AUCPrecision:
-    """ResamplingPlan for Newcombe's interval of an AUC to be at most `width` wide, from end to end.
+    """Plan for Newcombe's interval of an AUC to be at most `width` wide, from end to end.
 
     Classes with very different spreads can need more. The other arguments are those of `one_auc`.
 
@@ -175,7 +176,7 @@ def auc_precision(
 def rate_precision(
     rate: float, *, width: float | None = None, size: int | None = None, confidence_level: float = 0.95
 ) -> RatePrecision:
-    """ResamplingPlan for Wilson's interval of a rate, such as a sensitivity, to be at most `width` wide.
+    """Plan for Wilson's interval of a rate, such as a sensitivity, to be at most `width` wide.
 
     Examples
     --------
@@ -195,7 +196,16 @@ def _ratio(positives: int | None, negatives: int | None, ratio: float | None) ->
     if negatives is None:
         return 1.0 if ratio is None else number("ratio", ratio, 1e-9, 1e9)
     if positives is None or ratio is not None:
-        raise InputError("negatives goes with positives, in place of ratio. To solve for the size, give ratio.")
+        raise InputError(
+            Option("negatives"),
+            " goes with ",
+            Option("positives"),
+            ", in place of ",
+            Option("ratio"),
+            ". To solve for the size, give ",
+            Option("ratio"),
+            ".",
+        )
     return whole("negatives", negatives, 1) / positives
 
 
@@ -221,7 +231,9 @@ def _solve(
     if effect.gap == 0:
         raise InputError("The two AUCs are equal, so no study can tell them apart. Give the difference that matters.")
     if alternative == ("less" if effect.gap > 0 else "greater"):
-        raise InputError(f"alternative is {alternative!r}, but the expected AUC lies on the other side. Swap one.")
+        raise InputError(
+            Option("alternative"), f" is {alternative!r}, but the expected AUC lies on the other side. Swap one."
+        )
     exactly_one(power=power, positives=positives)
     size = effect.positives(proportion("power", power), tail) if positives is None else float(positives)
     return Power(
