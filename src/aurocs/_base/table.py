@@ -3,7 +3,7 @@
 import csv
 import html
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TextIO
 
 import numpy as np
@@ -14,6 +14,8 @@ from aurocs._base.text import exact, listing, printable, rounded
 from aurocs._base.types import Array
 
 _SHOWN_ROWS = 30
+# Stops a notebook from typesetting dollar signs as mathematics.
+_NO_MATHEMATICS = 'class="tex2jax_ignore mathjax_ignore"'
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,6 +23,8 @@ class Table(Result, Mapping[str, Array]):
     """A read-only mapping of column name to array. As with any mapping, `len` counts the columns."""
 
     _columns: dict[str, Array]
+    # The columns that name a row rather than measure it, and so are printed as they are.
+    _keys: tuple[str, ...] = field(default=(), kw_only=True)
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._columns:
@@ -66,25 +70,13 @@ class Table(Result, Mapping[str, Array]):
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
             write_csv(self, file)
 
-    def _preview(self) -> list[list[str]]:
-        rows, half = row_count(self), _SHOWN_ROWS // 2
-        if rows <= _SHOWN_ROWS:
-            return text_rows(self, range(rows))
-        return [*text_rows(self, range(half)), ["..."] * len(self), *text_rows(self, range(rows - half, rows))]
-
     def __repr__(self) -> str:
-        lines = [[printable(name) for name in self], *self._preview()]
+        lines = [[printable(name) for name in self], *_preview(self)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.rjust, line, widths)).rstrip() for line in lines)
 
     def _repr_html_(self) -> str:
-        def row(cells: Iterable[str], tag: str) -> str:
-            return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-        body = "".join(row(cells, "td") for cells in self._preview())
-        # The classes stop a notebook from typesetting dollar signs as mathematics.
-        opening = '<table class="tex2jax_ignore mathjax_ignore">'
-        return f"{opening}<thead>{row(self, 'th')}</thead><tbody>{body}</tbody></table>"
+        return _html_table(self)
 
 
 def column_of(values: Iterable[Any]) -> Array:
@@ -115,8 +107,13 @@ def row_count(table: Table) -> int:
     return len(next(iter(table.values())))
 
 
+def key_columns(table: Table) -> tuple[str, ...]:
+    return table._keys  # noqa: SLF001 - private only so that it is no promise to users
+
+
 def text_rows(table: Table, rows: Iterable[int]) -> list[list[str]]:
-    columns = [(exact if name == "threshold" else rounded, column) for name, column in table.items()]
+    unrounded = {"threshold", *key_columns(table)}
+    columns = [(exact if name in unrounded else rounded, column) for name, column in table.items()]
     return [[show(column[row]) for show, column in columns] for row in rows]
 
 
@@ -131,6 +128,22 @@ def write_csv(table: Table, file: TextIO) -> None:
         writer.writerows(zip(*(map(inert, c) if c.dtype.kind in "OU" else c.tolist() for c in block), strict=True))
 
 
+def _preview(table: Table) -> list[list[str]]:
+    rows = row_count(table)
+    if rows <= _SHOWN_ROWS:
+        return text_rows(table, range(rows))
+    half = _SHOWN_ROWS // 2
+    return [*text_rows(table, range(half)), ["..."] * len(table), *text_rows(table, range(rows - half, rows))]
+
+
+def _html_table(table: Table) -> str:
+    def row(cells: Iterable[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(row(cells, "td") for cells in _preview(table))
+    return f"<table {_NO_MATHEMATICS}><thead>{row(table, 'th')}</thead><tbody>{body}</tbody></table>"
+
+
 def as_html(heading: str, table: Table) -> str:
     """A result as a notebook shows it."""
-    return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(heading)}</p>{table._repr_html_()}'
+    return f"<p {_NO_MATHEMATICS}>{html.escape(heading)}</p>{_html_table(table)}"
