@@ -1,11 +1,10 @@
 """The package's exceptions and its warning."""
 
-import sys
+import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from types import FrameType
 
 from aurocs._base.messages import Message, MessagePart
 
@@ -45,7 +44,7 @@ def warn(*parts: MessagePart, category: type[ROCWarning] = ROCWarning) -> None:
         if message not in messages:
             messages.append(message)
         return
-    frame: FrameType | None = sys._getframe()
+    frame = inspect.currentframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "aurocs":
         frame, level = frame.f_back, level + 1

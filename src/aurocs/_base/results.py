@@ -53,7 +53,11 @@ class lazy(Generic[Value]):
     """A property that is computed once. Unlike `cached_property` it takes no lock that `fork` could strand."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
+        self.compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -62,7 +66,8 @@ class lazy(Generic[Value]):
     def __get__(self, instance: object, owner: type) -> Self | Value:
         if instance is None:
             return self
-        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        value = self.compute(instance)
+        object.__setattr__(instance, self.name, value)  # results are frozen to everyone else
         return value
 
 
@@ -70,7 +75,13 @@ class Result:
     """The base of the frozen dataclasses that users get back."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as plain Python values, at full precision."""
+        """Give the result as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each attribute by its name.
+        """
         return {name: plain(value) for name, value in self.__getstate__().items() if name[0] != "_"}
 
     def __getstate__(self) -> dict[str, Any]:

@@ -45,17 +45,34 @@ class Table(Result, Mapping[str, Array]):
         )
 
     def to_dict(self) -> dict[str, list[Any]]:
-        """Each column as a list."""
+        """Give the table as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict of str to list
+            Each column by its name.
+        """
         return {name: column.tolist() for name, column in self.items()}
 
     def to_pandas(self) -> Any:
-        """The table as a pandas DataFrame."""
+        """Give the table to pandas, which must be installed.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         import pandas as pd
 
         return pd.DataFrame(dict(self))
 
     def to_polars(self) -> Any:
-        """The table as a Polars DataFrame. A column that mixes types, such as `inf` and grades, becomes text."""
+        """Give the table to Polars, which must be installed.
+
+        Returns
+        -------
+        polars.DataFrame
+            A column that mixes types, such as `inf` and grades, becomes text.
+        """
         import polars as pl
 
         def typed(column: Array) -> Any:
@@ -66,7 +83,18 @@ class Table(Result, Mapping[str, Array]):
         return pl.DataFrame({name: typed(column) for name, column in self.items()})
 
     def to_csv(self, path: PathLike) -> None:
-        """Write UTF-8 CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
+        """Write UTF-8 CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is written whole or not at all.
+
+        Raises
+        ------
+        InputError
+            If the path is a folder, or its folder does not exist.
+        """
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
             write_csv(self, file)
 
