@@ -1,6 +1,7 @@
 """Type aliases."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,30 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 
-# A list, an array, a series or a tensor, or with `data=` the name of a column.
-ColumnLike: TypeAlias = Any
+
+class SupportsArray(Protocol):
+    """An array, a series or a tensor that NumPy can read."""
+
+    def __array__(self) -> Array: ...
+
+
+class SupportsDLPack(Protocol):
+    """A tensor on any device."""
+
+    def __dlpack_device__(self) -> Any: ...
+
+
+class SupportsColumns(Protocol):
+    """A dataframe of any library."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+# A list, an array, a series or a tensor, or with `data=` a column's name.
+ColumnLike: TypeAlias = Sequence[Any] | SupportsArray | SupportsDLPack | str | int
+# A dataframe, a mapping of name to column, or a structured array.
+TableLike: TypeAlias = SupportsColumns | Mapping[Any, Any] | Array
 # An array of any library that follows the array API standard, on any device.
 DeviceArray: TypeAlias = Any
 
