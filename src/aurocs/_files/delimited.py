@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._base.text import plural
 from aurocs._files.engine import Engine, file_literal, is_blank, literal
 from aurocs._files.header import HEADER_SEARCH_ROWS, filled, header_index, likeness, places_in, require_only_titles
@@ -115,7 +116,7 @@ def _part(source: Source, layout: _Layout, places: dict[str, int], engine: Engin
         for line, kind, text in engine.rows(
             f"SELECT line, error_type, csv_line FROM {rejects} WHERE NOT {is_empty} ORDER BY line LIMIT 1"
         ):
-            raise InputError(f"{source.name}, row {line + len(layout.above):,}, {_fault(kind, text, layout)}")
+            raise InputError(f"{source.name}, row {line + len(layout.above):,}, ", _fault(kind, text, layout))
 
     return Part(
         source.name,
@@ -143,10 +144,10 @@ def _holds_rows(cell: str, layout: _Layout) -> str:
     return f"CASE WHEN contains({cell}, chr(10)) THEN {delimiters} = {lines} * {layout.width - 1} END"
 
 
-def _fault(kind: str, text: str, layout: _Layout) -> str:
+def _fault(kind: str, text: str, layout: _Layout) -> MessagePart:
     shown = repr(text.strip()[:80])
     if kind == "INVALID ENCODING":
-        return f"is not UTF-8 text: {shown}. Name the file's encoding with encoding=."
+        return Message(f"is not UTF-8 text: {shown}. Name the file's encoding with ", Keyword("encoding"), ".")
     if kind == "UNQUOTED VALUE":
         return f"has a quote that is not closed, or text after a closing one: {shown}. Double any quote inside a cell."
     if kind not in ("MISSING COLUMNS", "TOO MANY COLUMNS"):

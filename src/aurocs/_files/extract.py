@@ -13,6 +13,7 @@ import numpy as np
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import one_of, within_limit
 from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import listing
 from aurocs._base.types import Array
 from aurocs._files import filters
@@ -145,7 +146,7 @@ class Extract:
 
     def no_rows(self) -> InputError:
         if self._request.where:
-            return InputError("No row meets all the conditions of where= together. Relax one.")
+            return InputError("No row meets all the conditions of ", Keyword("where"), " together. Relax one.")
         return InputError(f"{self.sources[0].name} has a header but no rows. Give a row for each case.")
 
     def blocks(self, size: int) -> Iterator[tuple[list[Sample], float]]:
@@ -201,7 +202,9 @@ class Extract:
         words = {
             text.strip() for scan in self._scans for text in scan.spellings[field] if fold(text) in self._missing_words
         }
-        column.advice = f" If {listing(sorted(words - {''}))} is a real value, name it with not_missing=." * any(words)
+        if any(words):
+            shown = listing(sorted(words - {""}))
+            column.advice = str(Message(f" If {shown} is a real value, name it with ", Keyword("not_missing"), "."))
         return column
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import literals
 from aurocs._files.levels import key_of, meaning
@@ -20,7 +21,7 @@ def condition(cell: str, found: Counter[str], wanted: Sequence[Any]) -> str:
 def check(name: str, found: Counter[str], wanted: Sequence[Any]) -> None:
     """A value that no row has is far more often a slip than a wish for no rows."""
     if not wanted:
-        raise InputError(f"where= lists no value for the column {name!r}. Give at least one.")
+        raise InputError(Keyword("where"), f" lists no value for the column {name!r}. Give at least one.")
     held, keys = set(map(key_of, found)), set(map(key_of, wanted))
     for value in wanted:
         if key_of(value) not in held:
@@ -31,6 +32,12 @@ def check(name: str, found: Counter[str], wanted: Sequence[Any]) -> None:
             )
     meanings, left_out = set(map(meaning, wanted)), [text for text in found if key_of(text) not in keys]
     if near := sorted(text for text in left_out if meaning(text) in meanings):
-        warn(f"where= leaves out the rows with {listing(near)} in {name!r}. If that is the same value, name it too.")
+        warn(
+            Keyword("where"),
+            f" leaves out the rows with {listing(near)} in {name!r}. If that is the same value, name it too.",
+        )
     if blank := sum(found[text] for text in left_out if not text.strip()):
-        warn(f"where= leaves out {plural(blank, 'row')} with nothing in {name!r}. If cells are merged, fill them in.")
+        warn(
+            Keyword("where"),
+            f" leaves out {plural(blank, 'row')} with nothing in {name!r}. If cells are merged, fill them in.",
+        )

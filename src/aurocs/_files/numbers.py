@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import NoReturn
 
+from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._files.engine import literal, literals, trimmed
 from aurocs._files.levels import MISSING_WORDS
 
 # Given a condition on a cell, a fault and a fix, raises an error about the first such cell.
-Refuse = Callable[[str, str, str], NoReturn]
+Refuse = Callable[[str, str, MessagePart], NoReturn]
 
 _EXACT = 2**53
 _GROUPS = " '\u00a0\u202f\u2019"
@@ -55,14 +56,16 @@ class NumberColumn:
             self._refuse(
                 neither,
                 "is not a number",
-                "Correct it, or leave the cell empty if it is missing. Text grades need order=.",
+                Message(
+                    "Correct it, or leave the cell empty if it is missing. Text grades need ", Keyword("order"), "."
+                ),
             )
         if decimal is None and not (not_point or not_comma) and (commas or (points and may_group_by_points)):
             mark = "," if commas else "."
             self._refuse(
                 has[mark],
                 f"is ambiguous, since {mark!r} may mark decimals or thousands",
-                "Name the decimal mark with decimal=.",
+                Message("Name the decimal mark with ", Keyword("decimal"), "."),
             )
         mark = decimal or ("," if not_point and not not_comma else ".")
         if not_point if mark == "." else not_comma:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._files import filters, numbers
 from aurocs._files.engine import Engine
 from aurocs._files.part import Part
@@ -97,8 +98,8 @@ class Scan:
                     "key": "Group by a column with fewer, not by an identifier.",
                 }
                 raise InputError(
-                    f"The column {field.name!r} of {self.part.name} is over the limit of {limit:,} distinct values. "
-                    + fix.get(field.kind, "Leave out order= for a score that is a number.")
+                    f"The column {field.name!r} of {self.part.name} is over the limit of {limit:,} distinct values. ",
+                    fix.get(field.kind, Message("Leave out ", Keyword("order"), " for a score that is a number.")),
                 )
 
     def _any(self, tests: list[str]) -> list[bool]:
@@ -116,6 +117,6 @@ class Scan:
     def locate(self, kept_row: int) -> str:
         return self._find("true", "NULL", kept_row)[0]
 
-    def _refuse(self, field: Field, test: str, fault: str, fix: str) -> NoReturn:
+    def _refuse(self, field: Field, test: str, fault: str, fix: MessagePart) -> NoReturn:
         place, cell = self._find(test, self.text(field))
-        raise InputError(f"{place}, column {field.name!r}: {cell[:80]!r} {fault}. {fix}")
+        raise InputError(f"{place}, column {field.name!r}: {cell[:80]!r} {fault}. ", fix)

@@ -15,6 +15,7 @@ from typing import IO
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import suggestion
 from aurocs._files.engine import Engine
 
@@ -99,7 +100,9 @@ def in_utf8(source: Source, encoding: str | None, engine: Engine) -> Source:
             return source
         return rewritten(source, engine, "utf-8-sig" if name == "utf-8" else name)
     except LookupError:
-        raise InputError(f"encoding is {encoding!r}, which is unknown. Give one such as 'utf-8' or 'cp1250'.") from None
+        raise InputError(
+            Option("encoding"), f" is {encoding!r}, which is unknown. Give one such as 'utf-8' or 'cp1250'."
+        ) from None
 
 
 def rewritten(source: Source, engine: Engine, encoding: str = "utf-8", skip_lines: int = 0) -> Source:
@@ -111,7 +114,9 @@ def rewritten(source: Source, engine: Engine, encoding: str = "utf-8", skip_line
                 text.readline()
             shutil.copyfileobj(text, target, 2**20)
     except UnicodeError as error:
-        raise InputError(f"{source.name} is not all {encoding} text. Name its encoding with encoding=.") from error
+        raise InputError(
+            f"{source.name} is not all {encoding} text. Name its encoding with ", Keyword("encoding"), "."
+        ) from error
     return Source(source.name, copy)
 
 
@@ -124,7 +129,9 @@ def _detect_encoding(source: Source) -> str:
     valid = [match.encoding for match in from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)]
     if not valid:
         raise InputError(
-            f"{source.name} is not UTF-8, UTF-16 or Windows-1252 text. If it is text, name its encoding with encoding=."
+            f"{source.name} is not UTF-8, UTF-16 or Windows-1252 text. If it is text, name its encoding with ",
+            Keyword("encoding"),
+            ".",
         )
     return min(valid, key=_ENCODINGS.index)
 

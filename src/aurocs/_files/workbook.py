@@ -7,6 +7,7 @@ from typing import Any
 import fastexcel
 
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import Engine, is_blank
 from aurocs._files.header import HEADER_SEARCH_ROWS, fold, header_index, likeness, places_in, require_only_titles
@@ -98,6 +99,10 @@ def _with_columns(
     fits = {name: likeness(top[header_index(top, wanted)], wanted) for name, top in tops.items()}
     complete = [name for name, fit in fits.items() if fit[0] == len(set(map(fold, wanted)))]
     if len(complete) > 1:
-        raise InputError(f"{source.name} has these columns in the sheets {listing(complete)}. Choose one with sheet=.")
+        raise InputError(
+            f"{source.name} has these columns in the sheets {listing(complete)}. Choose one with ",
+            Keyword("sheet"),
+            ".",
+        )
     best = max(fits, key=fits.__getitem__)
     return best, sheets[best], tops[best]
