@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import MessagePart
 from aurocs._base.table import column_of
 from aurocs._base.types import Array, Flags, Ints
 
@@ -28,7 +29,7 @@ class Column:
     name: str | None = None  # its own name, if it has one
     role: str = ""  # the argument that it was passed as
     locate: Callable[[int], str] = _at_index
-    advice: str = ""  # to add to an error about its missing values
+    advice: MessagePart = ""  # to add to an error about its missing values
     is_whole: bool = True  # False for one block of a longer column, whose counts would mislead
 
     @property

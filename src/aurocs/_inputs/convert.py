@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Array, ColumnLike, DeviceArray
 from aurocs._inputs.column import Column, from_codes, from_objects
 
@@ -61,7 +62,7 @@ def _from_container(value: Any, role: str) -> Column:
     if isinstance(value, Column):
         return replace(value)
     if isinstance(value, str):
-        raise InputError(f"{role} is the text {value!r}. To name a column, pass its table as data=.")
+        raise InputError(f"{role} is the text {value!r}. To name a column, pass its table as ", Keyword("data"), ".")
     if value is None or isinstance(value, Mapping | Set | Iterator):
         raise InputError(f"{role} is a {type(value).__name__}. Give a list or an array, in the order of the rows.")
     if isinstance(value, list | tuple | range):

@@ -7,6 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, MessagePart
 from aurocs._base.types import Flags, Missing
 from aurocs._inputs.column import Column
 from aurocs._kernel import kernel_for
@@ -30,8 +31,10 @@ def checked_missing(missing: Missing) -> Missing:
     return one_of("missing", missing, ("raise", "omit"))
 
 
-def missing_error(subject: str, where: str, advice: str = "") -> InputError:
-    return InputError(f'{subject} is missing in {where}. Fill in those values, or pass missing="omit".{advice}')
+def missing_error(subject: str, where: str, advice: MessagePart = "") -> InputError:
+    return InputError(
+        f"{subject} is missing in {where}. Fill in those values, or pass ", Keyword("missing", "omit"), ".", advice
+    )
 
 
 def find_gaps(columns: list[Column], missing: Missing) -> Flags | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
 from aurocs._base.types import ColumnLike, Ints
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.convert import is_frame
@@ -33,7 +34,7 @@ def read_keys(reader: ColumnReader, by: ColumnLike, data: Any) -> list[Column]:
     else:
         columns = [reader.read(by, "by")]
     if not columns:
-        raise InputError("by is empty. Name at least one column.")
+        raise InputError(Option("by"), " is empty. Name at least one column.")
     return columns
 
 
@@ -74,5 +75,5 @@ def group_rows(columns: list[Column]) -> Grouping:
         keys = [(*keys[code // len(values)], values[code % len(values)]) for code in used.tolist()]
     names = [column.name or ("group" if len(columns) == 1 else f"group_{i}") for i, column in enumerate(columns, 1)]
     if len(set(names)) < len(names):
-        raise InputError(f"by repeats a column name: {', '.join(names)}. Give each column once.")
+        raise InputError(Option("by"), f" repeats a column name: {', '.join(names)}. Give each column once.")
     return Grouping(names, keys, codes)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import listing, suggestion
 from aurocs._base.types import DeviceArray, Flags
 from aurocs._inputs.column import Column, is_number
@@ -17,22 +18,25 @@ _FEW_LABELS = 8
 def positive_label(found: Collection[Any], positive: Any, subject: str = "labels", hint: str = "") -> Any:
     """The label of the positive class, given the distinct labels that occur."""
     if np.ndim(positive) != 0 or isinstance(positive, set) or type(positive).__name__ == "NAType":
-        raise InputError(f"positive is {positive!r}. Give one label.")
+        raise InputError(Option("positive"), f" is {positive!r}. Give one label.")
     if len(found) > 2:
         swapped = any(isinstance(label, float) and not label.is_integer() for label in found)
         fix = "Are labels and scores swapped?" if swapped else "Recode or drop the other rows first."
         raise InputError(f"{subject} has {len(found):,} distinct values, not two: {listing(found)}. {hint}{fix}")
     if positive is None:
         if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
-            raise InputError(f"{subject} has the values {listing(found)}. Name the event with positive=.")
+            raise InputError(
+                f"{subject} has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
+            )
         return 1
     if positive not in found:
         # A lone label is a one-class sample, unless it is plainly the positive in another spelling.
         misspelt = any(str(label).strip().casefold() == str(positive).strip().casefold() for label in found)
         if len(found) == 2 or misspelt:
             raise InputError(
-                f"positive is {positive!r}, but {subject} has the values {listing(found)}."
-                f"{suggestion(positive, found) or ' Name one of them.'}"
+                Option("positive"),
+                f" is {positive!r}, but {subject} has the values {listing(found)}."
+                f"{suggestion(positive, found) or ' Name one of them.'}",
             )
     return positive
 
@@ -56,8 +60,9 @@ def mark_predictions(labels: Column, predictions: Column, positive: Any) -> Flag
     if predictions.values.dtype.kind == "b" and labels.values.dtype.kind != "b":
         if is_number(positive) and positive == 0:
             raise InputError(
-                "predictions are booleans and positive is 0, so True could mean either class. "
-                "Give the predictions as labels."
+                "predictions are booleans and ",
+                Option("positive"),
+                " is 0, so True could mean either class. Give the predictions as labels.",
             )
         return predictions.values
     found = list(dict.fromkeys([*labels.distinct(), *predictions.distinct()]))

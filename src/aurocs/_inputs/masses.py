@@ -3,6 +3,7 @@
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._inputs.column import Column
@@ -35,10 +36,14 @@ def read_counts(column: Column) -> Ints:
     if values.dtype.kind == "f" and (fractional := values != np.floor(values)).any():
         raise InputError(
             f"{column.subject} is not a whole number in {column.first(fractional)}. "
-            "Counts are frequencies; pass sampling weights as weights=."
+            "Counts are frequencies; pass sampling weights as ",
+            Keyword("weights"),
+            ".",
         )
     if values.size and (float(values.max()) >= MAX_TOTAL_COUNT or values.sum(dtype=float) >= MAX_TOTAL_COUNT):
-        raise InputError(f"{column.subject} adds up to 2^62 or more, over the limit. Pass it as weights=.")
+        raise InputError(
+            f"{column.subject} adds up to 2^62 or more, over the limit. Pass it as ", Keyword("weights"), "."
+        )
     return values.astype(np.int64, copy=False)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike, Direction
 from aurocs._inputs.convert import is_frame
@@ -27,13 +28,15 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Sco
     elif isinstance(scores, list | tuple) and all(is_column_name(name, data) for name in scores):
         names = columns = list(scores)
     else:
-        raise InputError("scores must be a mapping of name to scores, or with data= a list of column names.")
+        raise InputError(
+            "scores must be a mapping of name to scores, or with ", Keyword("data"), " a list of column names."
+        )
     within_limit("scores", len(names), "Compare fewer at a time.")
     for option, value in (("direction", direction), ("order", order)):
         if isinstance(value, Mapping) and (unknown := [name for name in value if name not in names]):
-            raise InputError(f"{option} names {listing(unknown)}, but the scores are {listing(names)}.")
+            raise InputError(Option(option), f" names {listing(unknown)}, but the scores are {listing(names)}.")
     if isinstance(direction, Mapping) and (unnamed := [name for name in names if name not in direction]):
-        raise InputError(f'direction lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
+        raise InputError(Option("direction"), f' lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
 
     models: dict[str, ScoreArgument] = {}
     for name, column in zip(names, columns, strict=True):

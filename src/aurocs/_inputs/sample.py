@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError, UndefinedROCError
+from aurocs._base.messages import Keyword
 from aurocs._base.text import plural
 from aurocs._base.types import Array, ColumnLike, DeviceArray, Flags, Ints, Missing
 from aurocs._inputs.column import Column, factorize
@@ -152,6 +153,7 @@ def one_class_error(has_positives: bool, has_negatives: bool, omitted: int = 0) 
     lacking = "negatives" if has_positives else "positives" if has_negatives else "rows"
     after = f" once {plural(omitted, 'row')} with missing values are left out" if omitted else ""
     return UndefinedROCError(
-        f"There are no {lacking}{after}, and a ROC curve needs both classes. "
-        "Check the labels, positive= and any zero weights or counts."
+        f"There are no {lacking}{after}, and a ROC curve needs both classes. Check the labels, ",
+        Keyword("positive"),
+        " and any zero weights or counts.",
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.table import column_of
 from aurocs._base.text import listing
 from aurocs._base.types import DeviceArray, Direction
@@ -28,13 +29,15 @@ def checked_direction(direction: Direction) -> Direction:
 
 def checked_order(order: Any) -> tuple[Any, ...]:
     if isinstance(order, str | Set | Mapping) or not isinstance(order, Iterable):
-        raise InputError(f"order is {order!r}. Give a list of the grades, from the lowest score to the highest.")
+        raise InputError(
+            Option("order"), f" is {order!r}. Give a list of the grades, from the lowest score to the highest."
+        )
     grades = tuple(grade.item() if isinstance(grade, np.generic) else grade for grade in order)
     if not all(isinstance(grade, Hashable) for grade in grades):
-        raise InputError(f"order holds {listing(grades)}. Give a flat list of the grades.")
+        raise InputError(Option("order"), f" holds {listing(grades)}. Give a flat list of the grades.")
     if len(set(grades)) < len(grades):
         repeated = {grade for grade in grades if grades.count(grade) > 1}
-        raise InputError(f"order repeats {listing(repeated)}. List each grade once.")
+        raise InputError(Option("order"), f" repeats {listing(repeated)}. List each grade once.")
     return grades
 
 
@@ -45,7 +48,9 @@ def rankable(column: Column, direction: Direction, order: Iterable[Any] | None) 
     if order is None and not column.ordered:
         raise InputError(
             f"{column.subject} holds text or other values that are not numbers ({listing(column.distinct())}). "
-            "List the grades from the lowest score to the highest with order=, or convert them to numbers."
+            "List the grades from the lowest score to the highest with ",
+            Keyword("order"),
+            ", or convert them to numbers.",
         )
     grades = checked_order(column.levels if order is None else order)
     used, codes = factorize(column.values)
@@ -53,8 +58,9 @@ def rankable(column: Column, direction: Direction, order: Iterable[Any] | None) 
     rank_of = {grade: rank for rank, grade in enumerate(grades)}
     if unknown := [grade for grade in found if grade not in rank_of]:
         raise InputError(
-            f"{column.subject} holds {listing(unknown)}, which order lacks. It lists {listing(grades)}; "
-            "add every grade in its place."
+            f"{column.subject} holds {listing(unknown)}, which ",
+            Option("order"),
+            f" lacks. It lists {listing(grades)}; add every grade in its place.",
         )
     ranks = column_of(rank_of[grade] for grade in found).astype(np.int32)
     return Scores(ranks[codes], direction, grades, column.name)
