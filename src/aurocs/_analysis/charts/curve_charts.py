@@ -8,10 +8,11 @@ import numpy as np
 
 from aurocs._analysis.charts import score_charts
 from aurocs._analysis.curve.bootstrap import Band
-from aurocs._analysis.curve.confusion import OperatingPoint
 from aurocs._analysis.curve.tables import net_benefit_table, require_probability_scores
+from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
 from aurocs._base.table import Table
 from aurocs._base.text import level, percent
 from aurocs._draw.chart import Area, Chart, Line, Mark
@@ -110,7 +111,9 @@ OVERLAID_KINDS = ("roc", "pr", "cap", "lift", "det", "calibration", "net_benefit
 def chart_of(curve: "ROC", kind: str, band: Table | None, points: Any, log_fpr: bool, label: str | None) -> Chart:
     build, place = _KINDS[one_of("kind", kind, KINDS)]
     if kind != "roc" and (log_fpr or band is not None):
-        raise InputError(f"band and log_fpr are for the kind 'roc', not {kind!r}. Leave them out.")
+        raise InputError(
+            Option("band"), " and ", Option("log_fpr"), f" are for the kind 'roc', not {kind!r}. Leave them out."
+        )
     unnamed = curve._named.label if kind not in OVERLAID_KINDS else "Model"
     name = (curve.name or unnamed) + " (hull)" * (curve._tally.form == "hull") if label is None else str(label)
     chart = (_log_roc if log_fpr else build)(curve, name)
@@ -126,7 +129,7 @@ def chart_of(curve: "ROC", kind: str, band: Table | None, points: Any, log_fpr: 
 
 def _area(band: Any) -> Area:
     if not isinstance(band, Mapping) or not {"fpr", "low", "high"} <= set(band):
-        raise InputError(f"band is a {type(band).__name__}. Give the result of curve.bootstrap().band().")
+        raise InputError(Option("band"), f" is a {type(band).__name__}. Give the result of curve.bootstrap().band().")
     label = "Confidence band"
     if isinstance(band, Band):
         label = f"{level(band.confidence_level)} {'simultaneous' if band.simultaneous else 'pointwise'} bootstrap band"

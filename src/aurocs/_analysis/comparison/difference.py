@@ -7,6 +7,7 @@ from typing import Self
 from aurocs._analysis.curve.roc import ROC, require_curve
 from aurocs._base.checks import alternative_hypothesis, number, proportion
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword
 from aurocs._base.results import Estimate
 from aurocs._base.text import printable
 from aurocs._base.types import Alternative
@@ -61,7 +62,9 @@ class Hypothesis:
     @classmethod
     def checked(cls, alternative: Alternative, margin: float, confidence_level: float) -> Self:
         if number("margin", margin, 0, 1) and alternative_hypothesis(alternative) == "two-sided":
-            raise InputError('A margin needs a one-sided test. For non-inferiority, pass alternative="greater".')
+            raise InputError(
+                "A margin needs a one-sided test. For non-inferiority, pass ", Keyword("alternative", "greater"), "."
+            )
         return cls(alternative_hypothesis(alternative), float(margin), proportion("confidence_level", confidence_level))
 
     @property

@@ -12,9 +12,10 @@ from aurocs._analysis.comparison.difference import Difference, Hypothesis
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import ALL_EQUAL
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import NamedTally
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword
 from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import percent, printable
 from aurocs._base.types import Floats
@@ -42,9 +43,11 @@ def _statistic(metric: str, fpr: Any, tpr: Any, scale: str | None) -> Callable[[
     needed = {"tpr": "fpr", "fpr": "tpr"}.get(metric)
     given = {"fpr": fpr, "tpr": tpr, "scale": scale}
     if extra := [name for name, value in given.items() if value is not None and name != needed]:
-        raise InputError(f"{extra[0]}= has no effect on the metric {metric!r}. Leave it out, or set metric=.")
+        raise InputError(
+            Keyword(extra[0]), f" has no effect on the metric {metric!r}. Leave it out, or set ", Keyword("metric"), "."
+        )
     if needed and given[needed] is None:
-        raise InputError(f"The metric {metric!r} is read at a given {needed.upper()}. Pass {needed}=.")
+        raise InputError(f"The metric {metric!r} is read at a given {needed.upper()}. Pass ", Keyword(needed), ".")
     return reading(metric, number(needed, given[needed], 0, 1)) if needed else auc
 
 
@@ -72,13 +75,27 @@ class PairedTest:
         statistic = _statistic(metric, fpr, tpr, scale)
         method = ("delong" if metric == "auc" else "bootstrap") if method is None else one_of("method", method, METHODS)
         if method != "bootstrap" and metric != "auc":
-            raise InputError(f'The method {method!r} does not test the metric {metric!r}. Use method="bootstrap".')
+            raise InputError(
+                f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", "bootstrap"), "."
+            )
         if method == "delong" and (replicates is not None or seed is not None):
             raise InputError(
-                'DeLong\'s method does not resample. Leave out replicates= and seed=, or pass method="bootstrap".'
+                "DeLong's method does not resample. Leave out ",
+                Keyword("replicates"),
+                " and ",
+                Keyword("seed"),
+                ", or pass ",
+                Keyword("method", "bootstrap"),
+                ".",
             )
         if method == "venkatraman" and hypothesis.alternative != "two-sided":
-            raise InputError("Venkatraman's test is two-sided only. Leave out alternative= and margin=.")
+            raise InputError(
+                "Venkatraman's test is two-sided only. Leave out ",
+                Keyword("alternative"),
+                " and ",
+                Keyword("margin"),
+                ".",
+            )
         plan = ResamplingPlan(
             2000 if replicates is None else replicates, 0 if seed is None else seed, hypothesis.confidence_level
         )
@@ -155,13 +172,15 @@ class PairedTest:
 
     def _venkatraman(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
         if sample.design.weights is not None or sample.design.clusters is not None:
-            raise InputError('Venkatraman\'s test takes no weights or clusters. Use method="delong".')
+            raise InputError("Venkatraman's test takes no weights or clusters. Use ", Keyword("method", "delong"), ".")
         tallies, differences = _with_rows(sample), []
         for name, masses in zip(names, map(pair_masses, tallies), strict=True):
             if masses[1] > _HEAVY_TIES * sum(masses):
                 warn(
                     f"{printable(name)} ties {percent(masses[1] / sum(masses))} of its pairs. Venkatraman's test "
-                    'breaks ties at random, so its result depends on the seed. Prefer method="delong".'
+                    "breaks ties at random, so its result depends on the seed. Prefer ",
+                    Keyword("method", "delong"),
+                    ".",
                 )
         for first, second in pairs:
             statistic, p_value = venkatraman(tallies[first], tallies[second], self.plan)

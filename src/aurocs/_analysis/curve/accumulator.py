@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.pooling import require_same
 from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import whole
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, Missing

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.curve.confusion import OperatingPoint
-from aurocs._analysis.curve.named_tally import NamedTally
+from aurocs._analysis.thresholds.confusion import OperatingPoint
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import number, rates_given
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate, Named, Result, lazy

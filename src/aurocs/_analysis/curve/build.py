@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.types import ColumnLike, Direction, Missing
 from aurocs._inputs.counted import read_counted

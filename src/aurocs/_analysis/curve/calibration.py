@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.tables import require_probability_scores
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion
 from aurocs._base.results import Estimate, Result
 from aurocs._base.table import Table, as_html

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aurocs._analysis.curve.named_tally import NamedTally
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.results import Named, Result, lazy, plain, read_only
 from aurocs._base.table import as_html, table_from_rows
 from aurocs._base.text import class_sizes, percent, rounded

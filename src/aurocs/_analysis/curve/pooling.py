@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from aurocs._analysis.curve.named_tally import NamedTally
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.errors import InputError
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.tally.merge import merge_tallies

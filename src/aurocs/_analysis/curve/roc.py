@@ -8,10 +8,10 @@ from aurocs._analysis.curve import tables
 from aurocs._analysis.curve.binormal import Binormal
 from aurocs._analysis.curve.bootstrap import Bootstrap
 from aurocs._analysis.curve.calibration import Calibration, calibrate
-from aurocs._analysis.curve.confusion import OperatingPoint
 from aurocs._analysis.curve.facts import CurveFacts
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.pooling import merge_curves, require_poolable
+from aurocs._analysis.thresholds.confusion import OperatingPoint
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
 from aurocs._base.errors import InputError

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.curve.named_tally import NamedTally
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import LIMITS, number, whole, within_limit
 from aurocs._base.errors import InputError, warn
-from aurocs._base.messages import Message
+from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
@@ -47,16 +47,16 @@ def _chosen(named: NamedTally, thresholds: Iterable[Any] | None, step: float | N
     if step is None:
         return column_of(_listed(thresholds))
     if thresholds is not None:
-        raise InputError("Give thresholds or step, not both.")
+        raise InputError("Give ", Option("thresholds"), " or ", Option("step"), ", not both.")
     if named.grades is not None:
-        raise InputError("step makes a grid from 0 to 1, but these scores are grades. Leave it out.")
+        raise InputError(Option("step"), " makes a grid from 0 to 1, but these scores are grades. Leave it out.")
     return grid(step)
 
 
 def _listed(thresholds: Any) -> list[Any]:
     values = list(thresholds) if isinstance(thresholds, Iterable) and not isinstance(thresholds, str) else []
     if not values:
-        raise InputError(f"thresholds is {thresholds!r}. Give a list of one or more.")
+        raise InputError(Option("thresholds"), f" is {thresholds!r}. Give a list of one or more.")
     within_limit("grid points", len(values), "Give fewer thresholds.")
     return values
 
@@ -67,7 +67,9 @@ def _check_grid(named: NamedTally, counts: rates.Counts, order: Ints, step: floa
     if abs(area - auc) > _TOLERATED_AREA_GAP:
         warn(
             f"A grid from 0 to 1 in steps of {step:g} does not separate these scores: its area is {area:.4f}, "
-            f"but the exact AUC is {auc:.4f}. Leave out step= for a row at every observed score."
+            f"but the exact AUC is {auc:.4f}. Leave out ",
+            Keyword("step"),
+            " for a row at every observed score.",
         )
 
 

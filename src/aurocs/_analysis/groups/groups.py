@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aurocs._analysis.curve.build import checked_curve, curve_of
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
 from aurocs._base.errors import InputError, UndefinedROCError, warn
+from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Result, lazy
 from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import exact, level, listing
@@ -166,7 +167,7 @@ class Groups(Result, Mapping[Any, ROC]):
                 [(names[place], self[key]) for key, place in self._defined.items()], kind, ax, log_fpr, style
             )
         if log_fpr:
-            raise InputError("log_fpr is for the kind 'roc', not 'auc'. Leave it out.")
+            raise InputError(Option("log_fpr"), " is for the kind 'roc', not 'auc'. Leave it out.")
         method = checked_method(self._safe_method)
         table = headlines.columns(self._headlines, 0.95, method, "groups")
         legend = f"AUC with its {level(0.95)} {'DeLong' if method == 'delong' else method} interval"
@@ -227,7 +228,7 @@ def roc_by_group(
     (1.0, 0.0, {'c': 'no negatives'})
     """
     if by is None:
-        raise InputError("by is None. Name the column to group by, or use roc().")
+        raise InputError(Option("by"), " is None. Name the column to group by, or use roc().")
     design = {"weights": weights, "counts": counts, "clusters": clusters}
     model = ScoreArgument(scores, direction, order, name)
     sample = read_sample(labels, [model], data=data, positive=positive, by=by, missing=missing, **design)
@@ -257,3 +258,8 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
     if clusters is None and 2 * sum(summary.auc_variance.auc < 0.5 for summary in groups._headlines) > len(groups):
         checked_curve(groups.pooled._named)
     return groups
+
+
+def has_small_groups(groups: Groups) -> bool:
+    """Whether any group that has a curve is too small for DeLong's interval."""
+    return groups._safe_method is not None  # noqa: SLF001

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.groups import keyed_table
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import proportion
 from aurocs._base.errors import UndefinedROCError, warn
 from aurocs._base.results import Named, Result, lazy, plain

@@ -1,0 +1,91 @@
+"""A tally's operating points in the user's terms: the score's name, and its numbers or grades."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from aurocs._analysis.thresholds.confusion import OperatingPoint
+from aurocs._base.checks import proportion
+from aurocs._base.errors import InputError
+from aurocs._base.results import plain
+from aurocs._base.text import exact, listing, printable
+from aurocs._base.types import Array, Ints
+from aurocs._inputs.gaps import Omitted
+from aurocs._stats.areas.points import counts_at
+from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
+from aurocs._stats.tally.lookup import nobody, points_at, widened
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.evidence import Evidence
+
+
+@dataclass(frozen=True, eq=False)
+class NamedTally:
+    tally: Tally
+    name: str | None = None
+    grades: tuple[Any, ...] | None = None  # the tally's scores are then indexes into these
+    omitted: Omitted = Omitted()  # noqa: RUF009
+
+    @property
+    def label(self) -> str:
+        return printable(self.name or ("score" if self.grades is None else "grade"))
+
+    def with_prevalence(self, prevalence: float | None) -> Self:
+        if prevalence is None:
+            return self
+        return replace(self, tally=replace(self.tally, set_prevalence=proportion("prevalence", prevalence)))
+
+    def thresholds(self, points: Ints | None = None) -> Array:
+        """The threshold of each of these points, or of all."""
+        scores = self.tally.scores if points is None else self.tally.scores[points - 1]
+        shown = widened(scores) if self.grades is None else np.fromiter(self.grades, object)[scores]
+        if points is None:
+            return np.concatenate([np.array([nobody(self.tally)], shown.dtype), shown])
+        return np.where(points == 0, nobody(self.tally), shown)
+
+    def points(self, thresholds: Sequence[Any]) -> Ints:
+        if self.grades is None:
+            return points_at(self.tally, thresholds)
+        return points_at(self.tally, [self._rank(threshold) for threshold in thresholds])
+
+    def _rank(self, grade: Any) -> float:
+        assert self.grades is not None
+        if grade in self.grades:
+            return self.grades.index(grade)
+        if grade in (np.inf, -np.inf):
+            return float(grade)
+        raise InputError(f"The threshold is {grade!r}, but the grades are {listing(self.grades, 40)}. Name one.")
+
+    def rule(self, threshold: Any, point: int) -> str:
+        higher = self.tally.direction == "higher"
+        if self.grades is not None:
+            rank = self._rank(threshold)
+            flagged = (grade for at, grade in enumerate(self.grades) if (at >= rank if higher else at <= rank))
+            return f"{self.label} in {{{', '.join(map(exact, flagged))}}}"
+        # Where a score is infinite too, only a strict inequality flags nobody.
+        strict = point == 0 and threshold == self.tally.scores[0]
+        return f"{self.label} {'>' if higher else '<'}{'' if strict else '='} {exact(threshold)}"
+
+    def at(self, threshold: Any) -> OperatingPoint:
+        if np.ndim(threshold):
+            raise InputError("at() takes one threshold. For several, use table(thresholds=...).")
+        return self._operating_point(int(self.points([threshold])[0]), plain(threshold))
+
+    def at_point(self, point: int) -> OperatingPoint:
+        return self._operating_point(point, self.thresholds(np.array([point])).tolist()[0])
+
+    def best(self, goal: Goal) -> OperatingPoint:
+        points = best_points(self.tally, goal)
+        if not points.size:
+            raise unmet_goal(self.tally, goal)
+        tied = tuple(self.thresholds(points).tolist())
+        point = self._operating_point(int(points[0]), tied[0], tied)
+        return point._priced(goal.cost_fp, goal.cost_fn) if goal.criterion == "cost" else point
+
+    def _operating_point(self, point: int, threshold: Any, tied: tuple[Any, ...] = ()) -> OperatingPoint:
+        tally = self.tally
+        counts = counts_at(tally, point)._asdict()
+        found = OperatingPoint(**counts, threshold=threshold, rule=self.rule(threshold, point), tied_thresholds=tied)
+        # A hull's points were picked for looking good, but each is still a real matrix of the sample.
+        return found._sampled(Evidence.of_point(tally, point), tally.set_prevalence, sum(self.omitted))
