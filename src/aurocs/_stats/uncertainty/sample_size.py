@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, limits
 from aurocs._stats.uncertainty.distributions import normal_quantile, upper_tail
 from aurocs._stats.uncertainty.rate_intervals import proportion_limits
@@ -23,7 +24,9 @@ class Effect(NamedTuple):
             self.variance
         )
         if reach <= 0:
-            raise InputError(f"power is {power:g}, which a study of any size has. Ask for more, such as 0.8.")
+            raise InputError(
+                Option("power"), f" is {power:g}, which a study of any size has. Ask for more, such as 0.8."
+            )
         return (reach / self.gap) ** 2
 
     def power(self, positives: float, tail: float) -> float:
