@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import exactly_one, number, one_of
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Message, Option
+from aurocs._base.messages import Message, Option, Phrase
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.areas.points import points
@@ -27,10 +27,12 @@ class PartialArea:
         axis = exactly_one(fpr=fpr, tpr=tpr)
         limits = tpr if fpr is None else fpr
         if np.shape(limits) != (2,):
-            raise InputError(f"{axis} is {limits!r}. Give a range (low, high), such as (0, 0.1).")
+            raise InputError(
+                Option(axis), f" is {limits!r}. Give ", Phrase("a_range", "a range (low, high), such as (0, 0.1)"), "."
+            )
         low, high = (number(Message("A limit of ", Option(axis)), limit, 0, 1) for limit in limits)
         if low >= high:
-            raise InputError(f"{axis} is ({low:g}, {high:g}). Give (low, high), with low under high.")
+            raise InputError(Option(axis), f" is ({low:g}, {high:g}). Give (low, high), with low under high.")
         return cls(axis, low, high, one_of("scale", scale, ("raw", "mean", "mcclish")))
 
     def __call__(self, tally: Tally) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Message, Option, joined
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._stats.areas.points import ROUNDING, running
 from aurocs._stats.tally import rates
@@ -14,6 +15,7 @@ from aurocs._stats.tally.tally import Tally
 
 CRITERIA = ("youden", "corner", "mcc", "f1", "cost", "tpr", "tnr")
 _BLOCK = 1024
+_BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 
 
 @dataclass(frozen=True)
@@ -30,25 +32,33 @@ class Goal:
         constraints = {name: number(name, limit, 0, 1) for name, limit in limits.items() if limit is not None}
         has_costs = cost_fp is not None or cost_fn is not None
         if criterion is None:
-            criterion = (
-                "cost" if has_costs else "tnr" if "min_tpr" in constraints else "tpr" if constraints else "youden"
-            )
+            criterion = _implied_criterion(has_costs, constraints)
         if one_of("criterion", criterion, CRITERIA) != "cost":
             if has_costs:
                 raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")
             return cls(criterion, 0.0, 0.0, constraints)
         if cost_fp is None or cost_fn is None:
-            raise InputError("The criterion 'cost' needs both cost_fp and cost_fn. Only their ratio matters.")
+            raise InputError("The criterion 'cost' needs both ", _BOTH_COSTS, ". Only their ratio matters.")
         if number("cost_fp", cost_fp, 0) + number("cost_fn", cost_fn, 0) == 0:
-            raise InputError("cost_fp and cost_fn are both 0. Give at least one kind of error a cost.")
+            raise InputError(_BOTH_COSTS, " are both 0. Give at least one kind of error a cost.")
         return cls(criterion, float(cost_fp), float(cost_fn), constraints)
+
+
+def _implied_criterion(has_costs: bool, constraints: dict[str, float]) -> str:
+    if has_costs:
+        return "cost"
+    if "min_tpr" in constraints:
+        return "tnr"
+    return "tpr" if constraints else "youden"
 
 
 class _Judge:
     """Scores points given as flagged masses. Every merit rises with TP and falls with FP."""
 
     def __init__(self, tally: Tally, goal: Goal, totals: tuple[float, float]) -> None:
-        self._goal, self._totals, self._shares = goal, totals, tally.class_shares
+        self._goal = goal
+        self._totals = totals
+        self._shares = tally.class_shares
 
     def _counts(self, tp: Array, fp: Array) -> rates.Counts:
         (positives, negatives), (prevalence, rest) = self._totals, self._shares
@@ -57,7 +67,8 @@ class _Judge:
 
     def merit(self, tp: Array, fp: Array) -> Floats:
         """On a scale whose range is about 1."""
-        goal, tpr, fpr = self._goal, tp / self._totals[0], fp / self._totals[1]
+        goal = self._goal
+        tpr, fpr = tp / self._totals[0], fp / self._totals[1]
         match goal.criterion:
             case "youden":
                 return tpr - fpr
@@ -151,17 +162,22 @@ def unmet_goal(tally: Tally, goal: Goal) -> InputError:
     if judge.meets(tp, fp).any():
         return InputError(f"The criterion {goal.criterion!r} is undefined at every allowed threshold. Use another.")
 
-    def best_values(hold_others: bool) -> list[str]:
+    def best_values(hold_others: bool) -> list[Keyword]:
         found = []
         for name in goal.constraints:
-            values = judge.rate(name, tp, fp)[judge.meets(tp, fp, but=name) if hold_others else slice(None)]
-            if (values := values[~np.isnan(values)]).size:
-                found.append(f"{name}={values.min() if name.startswith('max') else values.max():.6g}")
+            values = judge.rate(name, tp, fp)
+            if hold_others:
+                values = values[judge.meets(tp, fp, but=name)]
+            values = values[~np.isnan(values)]
+            if values.size:
+                found.append(Keyword(name, float(values.min() if name.startswith("max") else values.max())))
         return found
 
-    asked = " and ".join(f"{name}={limit:g}" for name, limit in goal.constraints.items())
-    if len(goal.constraints) > 1 and (found := best_values(True)):
-        best = f"With the rest as they are, the best attainable is {' or '.join(found)}"
+    if len(goal.constraints) == 1:
+        best = Message("The best attainable is ", *best_values(hold_others=False))
+    elif found := best_values(hold_others=True):
+        best = Message("With the rest as they are, the best attainable is ", joined(found, " or "))
     else:
-        best = f"The best attainable{', each alone,' * (len(goal.constraints) > 1)} is {', '.join(best_values(False))}"
-    return InputError(f"No threshold meets {asked}. {best}. Relax the constraint.")
+        best = Message("The best attainable, each alone, is ", joined(best_values(hold_others=False), ", "))
+    asked = joined((Keyword(name, limit) for name, limit in goal.constraints.items()), " and ")
+    return InputError("No threshold meets ", asked, ". ", best, ". Relax the constraint.")

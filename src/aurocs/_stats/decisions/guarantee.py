@@ -6,6 +6,7 @@ from bisect import bisect_left
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option, Phrase
 from aurocs._base.text import level
 from aurocs._stats.tally.tally import Tally
 
@@ -19,8 +20,9 @@ def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_lev
 
     if tally.weighted or tally.clusters is not None:
         raise InputError(
-            "The guarantee needs independent, unweighted rows. "
-            "With weights or clusters, use bootstrap().best_threshold()."
+            "The guarantee needs independent, unweighted rows. With weights or clusters, use ",
+            Phrase("bootstrap_threshold", "bootstrap().best_threshold()"),
+            ".",
         )
     on_negatives = constraint == "max_fpr"
     side, error_rate = (tally.negatives, limit) if on_negatives else (tally.positives, 1 - limit)
@@ -32,9 +34,15 @@ def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_lev
     rank = bisect_left(range(1, side.cases + 1), True, key=is_unsafe)
     if not rank:
         raise InputError(
-            f"To guarantee {constraint}={limit:g} with {level(confidence_level)} confidence takes at least "
+            "To guarantee ",
+            Keyword(constraint, limit),
+            f" with {level(confidence_level)} confidence takes at least "
             f"{cases_needed(error_rate, confidence_level):,} {'negatives' if on_negatives else 'positives'}, and "
-            f"there are {side.cases:,}. Collect more, or relax {constraint} or confidence_level."
+            f"there are {side.cases:,}. Collect more, or relax ",
+            Option(constraint),
+            " or ",
+            Option("confidence_level"),
+            ".",
         )
     through = np.cumsum(side.masses)
     if on_negatives:  # stop short of the cell with that negative

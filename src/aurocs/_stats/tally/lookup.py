@@ -9,6 +9,7 @@ import numpy as np
 
 from aurocs._base.checks import number, within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
 from aurocs._base.text import exact
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._inputs.column import is_number
@@ -79,7 +80,7 @@ def _as_score(value: Any, dtype: np.dtype) -> Any:
 def grid(step: float) -> Floats:
     """0, step, ..., 1, each the float nearest to its decimal value."""
     if not 0 < number("step", step) <= 1:
-        raise InputError(f"step is {step}. Give a step above 0 and at most 1, such as 0.01.")
+        raise InputError(Option("step"), f" is {step}. Give a step above 0 and at most 1, such as 0.01.")
     size = Fraction(str(step))
     steps = math.ceil(1 / size - Fraction(1, 10**9))
     within_limit("grid points", steps + 1, "Give a larger step, or none for every observed score.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Array, Ints
 from aurocs._inputs.masses import MAX_TOTAL_COUNT
 from aurocs._inputs.sample import Design
@@ -29,7 +30,7 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
     if len(tallies) == 1:
         return tallies[0]
     if sum(side.cases for tally in tallies for side in tally.sides) >= MAX_TOTAL_COUNT:
-        raise InputError("The counts add up to 2^62 or more, over the limit. Pass them as weights=.")
+        raise InputError("The counts add up to 2^62 or more, over the limit. Pass them as ", Keyword("weights"), ".")
     direction = tallies[0].direction
     scores = join_scores([tally.scores for tally in tallies])
     distinct, cells = kernel_for(scores).rank_scores(scores, direction == "higher")
@@ -66,7 +67,8 @@ def _merge_sides(sides: list[Side], cells: Ints, size: int, weighted: bool) -> S
 
 
 def _merge_rows(tallies: Sequence[Tally], cells: Ints, merged: Tally) -> Rows:
-    parts, first = [], 0
+    parts = []
+    first = 0
     for tally in tallies:
         rows = tally.rows or _rows_of_counts(tally)
         weights, counts = rows.design.weights, rows.design.counts

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Floats
 from aurocs._stats.tally.rates import PROPORTIONS, RATES, Counts, divide
 from aurocs._stats.uncertainty.distributions import two_sided_z
@@ -76,7 +77,7 @@ class RateIntervals:
             return self._proportion(["tp"], ["fp", "fn"])[0].through(lambda j: 2 * j / (1 + j), (2 - value) ** 2 / 2)
         if self.method is not None:
             raise InputError(
-                f"method={self.method!r} is for plain proportions, which {rate} is not here. Leave it out."
+                Keyword("method", self.method), f" is for plain proportions, which {rate} is not here. Leave it out."
             )
         if not self.evidence.sizes.all() or math.isnan(value):
             return UNDEFINED
