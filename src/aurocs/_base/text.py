@@ -72,7 +72,7 @@ def level(confidence_level: float) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def class_sizes(positives: float, negatives: float) -> str:

@@ -47,7 +47,7 @@ class _Run:
             positives, negatives = (Side.counted(counts.astype(np.int64)) for counts in sums)
         else:  # only the sum of the cases over all ranges is used, so the first range carries them all
             positives, negatives = (
-                Side(masses, float(masses.sum()), side.cases * (start == 0), squares, side.unit)
+                Side(masses, float(masses.sum()), side.cases if start == 0 else 0, squares, side.unit)
                 for side, masses, squares in zip(self._sides, sums[::2], sums[1::2], strict=True)
             )
         return Tally(scores, positives, negatives, "lower")

@@ -50,4 +50,6 @@ def auc_of_rows(positive: DeviceArray, scores: Scores, design: Design) -> float:
         return auc(tally_rows(positive, scores, design))
     else:
         won, lost = kernel_for(values).count_pairs(values, positive)
-    return (won if scores.direction == "higher" else lost) / (won + lost) if won + lost else np.nan
+    if not won + lost:
+        return np.nan
+    return (won if scores.direction == "higher" else lost) / (won + lost)

@@ -47,7 +47,9 @@ class Sketch:
     dropped_bits: int = 0
 
     def joined(self, others: list["Sketch"]) -> "Sketch":
-        sketches, tail, budget = [self, *others], self.max_points // 8, 2 * self.max_points
+        sketches = [self, *others]
+        tail = self.max_points // 8
+        budget = 2 * self.max_points
         tally = merge_tallies([replace(sketch.tally, rows=None) for sketch in sketches])
         bits = max(sketch.dropped_bits for sketch in sketches)
         if tally.form == "exact" and tally.scores.size <= budget + 2 * tail:
@@ -85,7 +87,8 @@ def warn_if_wide(what: str, low: Floats | float, high: Floats | float) -> None:
 def auc_bounds(tally: Tally, auc: float) -> tuple[float, float]:
     positives, negatives = (side.masses[_uncertain(tally)] / side.total for side in tally.sides)
     half = pairs.dot(positives, negatives) / 2
-    half += ROUNDING * (half > 0)
+    if half > 0:
+        half += ROUNDING
     return max(auc - half, 0.0), min(auc + half, 1.0)
 
 

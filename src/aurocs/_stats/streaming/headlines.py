@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from aurocs._base.errors import warn
-from aurocs._base.messages import Phrase
+from aurocs._base.messages import Message, Phrase
 from aurocs._base.table import column_of
 from aurocs._base.types import Array
-from aurocs._stats.areas import points as curve
+from aurocs._stats.areas.points import ks
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
@@ -23,50 +22,61 @@ def summarise(tally: Tally) -> Headline:
     sizes = tally.positives.size, tally.negatives.size
     if not tally.has_both_classes:
         return Headline(*sizes, math.nan, _UNDEFINED)
-    return Headline(*sizes, curve.ks(tally), AUCVariance.of(tally))
+    return Headline(*sizes, ks(tally), AUCVariance.of(tally))
 
 
-def reason(summary: Headline) -> str | None:
+def reason(headline: Headline) -> str | None:
     """Why there is no AUC."""
-    if summary.positives and summary.negatives:
+    if headline.positives and headline.negatives:
         return None
-    return "no negatives" if summary.positives else "no positives" if summary.negatives else "no rows"
+    if headline.positives:
+        return "no negatives"
+    return "no positives" if headline.negatives else "no rows"
 
 
-def columns(summaries: Sequence[Headline], confidence_level: float, method: str | None, noun: str) -> dict[str, Any]:
+def columns(headlines: Sequence[Headline], confidence_level: float, method: str | None, noun: str) -> dict[str, Array]:
     """With one warning for all the rows whose interval is doubtful."""
-    name, reasons = checked_method(method), [reason(each) for each in summaries]
-    spreads = [each.auc_variance for each in summaries]
-    bounds = [
-        (math.nan,) * 2 if why else limits(each, confidence_level, name)
-        for each, why in zip(spreads, reasons, strict=True)
-    ]
-    doubts = [None if why else caution(each, method) for each, why in zip(spreads, reasons, strict=True)]
-    doubtful = [doubt for doubt in doubts if doubt]
-    if doubtful and len(summaries) == 1:
-        warn(doubtful[0])
-    elif doubtful:
-        warn(
-            f"The interval is too narrow or missing in {len(doubtful):,} of {len(summaries):,} {noun}, which "
-            "are too small for this method",
-            Phrase("see_small_sample", " (see small_sample)"),
-            ". ",
-            USE_SCORE,
-        )
-    positives, negatives = (column_of(each[side] for each in summaries) for side in range(2))
-    aucs, variances = np.array(spreads).T[:2]
-    low: Array
-    low, high = np.array(bounds).T
+    name = checked_method(method)
+    bounds = np.full((len(headlines), 2), np.nan)
+    is_small = np.zeros(len(headlines), bool)
+    doubts = []
+    for row, headline in enumerate(headlines):
+        if reason(headline):
+            continue
+        bounds[row] = limits(headline.auc_variance, confidence_level, name)
+        is_small[row] = headline.auc_variance.is_small
+        if doubt := caution(headline.auc_variance, method):
+            doubts.append(doubt)
+    _warn_once(doubts, len(headlines), noun)
+
+    positives = column_of(headline.positives for headline in headlines)
+    negatives = column_of(headline.negatives for headline in headlines)
+    aucs = np.array([headline.auc_variance.auc for headline in headlines])
     return {
         "positives": positives,
         "negatives": negatives,
         "prevalence": divide(positives, positives + negatives),
         "auc": aucs,
-        "low": low,
-        "high": high,
-        "standard_error": np.sqrt(variances),
+        "low": bounds[:, 0],
+        "high": bounds[:, 1],
+        "standard_error": np.sqrt([headline.auc_variance.variance for headline in headlines]),
         "gini": 2 * aucs - 1,
-        "ks": np.array([each.ks for each in summaries]),
-        "small_sample": np.array([not why and each.is_small for each, why in zip(spreads, reasons, strict=True)]),
-        "reason": np.array([why or "" for why in reasons], object),
+        "ks": np.array([headline.ks for headline in headlines]),
+        "small_sample": is_small,
+        "reason": np.array([reason(headline) or "" for headline in headlines], object),
     }
+
+
+def _warn_once(doubts: list[Message], rows: int, noun: str) -> None:
+    if not doubts:
+        return
+    if rows == 1:
+        warn(doubts[0])
+        return
+    warn(
+        f"The interval is too narrow or missing in {len(doubts):,} of {rows:,} {noun}, which "
+        "are too small for this method",
+        Phrase("see_small_sample", " (see small_sample)"),
+        ". ",
+        USE_SCORE,
+    )

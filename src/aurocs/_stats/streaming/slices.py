@@ -60,11 +60,12 @@ def _without_units(tally: Tally) -> Tally:
 
 def cut_pieces(tally: Tally, totals: tuple[float, float]) -> list[Piece]:
     """For a range whose first and last score may also lie in other ranges."""
-    size, pieces = tally.scores.size, []
+    size = tally.scores.size
+    pieces = []
     for start, end in pairwise(sorted({0, 1, max(size - 1, 1), size})):
-        part = tally.between(start, end)
+        cells = tally.between(start, end)
         is_shared = start == 0 or end == size
-        pieces.append(Piece(part.scores.item(0), part if is_shared else summarise_slice(part, totals)))
+        pieces.append(Piece(cells.scores.item(0), cells if is_shared else summarise_slice(cells, totals)))
     return pieces
 
 
@@ -88,7 +89,8 @@ def summarise_slice(tally: Tally, totals: tuple[float, float]) -> Slice:
 
     def sums(side: Side, other_flagged: Array) -> SideSums:
         squares = side.masses if side.squares is None else side.squares
-        ahead, weight = other_flagged[:-1] / 2 + other_flagged[1:] / 2, float(squares.sum())
+        ahead = other_flagged[:-1] / 2 + other_flagged[1:] / 2
+        weight = float(squares.sum())
         mean = pairs.dot(squares, ahead) / (weight or 1)
         return SideSums(side.total, side.cases, weight, mean, pairs.dot(squares, (ahead - mean) ** 2))
 
@@ -98,23 +100,25 @@ def summarise_slice(tally: Tally, totals: tuple[float, float]) -> Slice:
 
 def combine_slices(slices: Sequence[Slice]) -> Headline:
     """The slices come in the order in which they are flagged, and no score lies in two of them."""
-    p, n = sum(part.positives.total for part in slices), sum(part.negatives.total for part in slices)
+    p, n = sum(each.positives.total for each in slices), sum(each.negatives.total for each in slices)
     if not (p and n):
         return Headline(p, n, math.nan, AUCVariance(math.nan, math.nan, math.nan, math.nan))
     concordant = tied = discordant = tp = fp = 0 * p  # integers unless there are weights
-    ks, before = 0.0, []
-    for part in slices:
+    ks = 0.0
+    before = []
+    for each in slices:
         before.append((fp, tp))
-        concordant += part.concordant + tp * part.negatives.total
-        discordant += part.discordant + fp * part.positives.total
-        tied += part.tied
-        ks = max(ks, abs(tp / p - fp / n + part.highest_gap), abs(tp / p - fp / n + part.lowest_gap))
-        tp, fp = tp + part.positives.total, fp + part.negatives.total
+        concordant += each.concordant + tp * each.negatives.total
+        discordant += each.discordant + fp * each.positives.total
+        tied += each.tied
+        ks = max(ks, abs(tp / p - fp / n + each.highest_gap), abs(tp / p - fp / n + each.lowest_gap))
+        tp, fp = tp + each.positives.total, fp + each.negatives.total
     auc = pairs.auc_of_pairs(concordant, tied, discordant)
 
-    variance, sizes = 0.0, []
+    variance = 0.0
+    sizes = []
     for index, (own, other, centre) in enumerate(((p, n, 1 - auc), (n, p, auc))):
-        sides = [(part.positives, part.negatives)[index] for part in slices]
+        sides = [(each.positives, each.negatives)[index] for each in slices]
         scatter = sum(
             side.scatter / other**2 + side.squares * ((offset[index] + side.mean_ahead) / other - centre) ** 2
             for side, offset in zip(sides, before, strict=True)

@@ -20,7 +20,8 @@ Units = tuple[float, float]
 
 def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_rows: bool = False) -> Tally:
     """Rows are kept if asked for, and under weights or clusters, where the bootstrap needs them."""
-    values, descending = scores.values, scores.direction == "higher"
+    values = scores.values
+    descending = scores.direction == "higher"
     if not keep_rows and design.is_plain:
         distinct, *counts = map(to_host, kernel_for(values).count_scores(values, positive, descending))
         return Tally(distinct, Side.counted(counts[0]), Side.counted(counts[1]), scores.direction)
@@ -67,7 +68,11 @@ def tally_cells(distinct: Array, rows: Rows, direction: Direction, units: Units)
 
 def _tally_on_device(positive: DeviceArray, scores: Scores, design: Design, units: Units) -> Tally:
     weights, counts = design.weights, design.counts
-    columns = [counts] if weights is None else [masses := weighted_counts(weights, counts), masses * weights]
+    if weights is None:
+        columns = [counts]
+    else:
+        masses = weighted_counts(weights, counts)
+        columns = [masses, masses * weights]
     by_class = (side for column in columns for side in twin.by_class(positive, column))
     distinct, sums = twin.sum_scores(scores.values, scores.direction == "higher", *by_class)
     return _from_sums(to_host(distinct), list(map(to_host, sums)), positive, counts, scores.direction, units)
@@ -98,16 +103,18 @@ def tally_groups(positive: Array, scores: Scores, design: Design, groups: Ints, 
         distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
             scores.values, positive, groups, count, scores.direction == "higher"
         )
-        totals = np.bincount(2 * groups + positive, minlength=2 * count).reshape(-1, 2).T[::-1].tolist()
+        sizes = np.bincount(2 * groups + positive, minlength=2 * count)
+        totals = sizes[1::2].tolist(), sizes[::2].tolist()
         return [
             Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
             for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
         ]
     tallies = []
     for rows in rows_of_groups(groups, count):
-        part = design.take(rows)
-        part.clusters = None if part.clusters is None else factorize(part.clusters)[1]
-        tallies.append(tally_rows(positive[rows], replace(scores, values=scores.values[rows]), part))
+        own_design = design.take(rows)
+        if own_design.clusters is not None:
+            own_design.clusters = factorize(own_design.clusters)[1]
+        tallies.append(tally_rows(positive[rows], replace(scores, values=scores.values[rows]), own_design))
     return tallies
 
 

@@ -51,8 +51,8 @@ PROPORTIONS = {
 
 def _proportion(name: str) -> Rate:
     def rate(counts: Counts) -> Floats:
-        part, rest = (sum(getattr(counts, cell) for cell in cells) for cells in PROPORTIONS[name])
-        return divide(part, part + rest)
+        counted, rest = (sum(getattr(counts, cell) for cell in cells) for cells in PROPORTIONS[name])
+        return divide(counted, counted + rest)
 
     return rate
 

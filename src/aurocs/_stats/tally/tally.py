@@ -52,9 +52,6 @@ class Rows:
             return np.ones(self.cells.size, np.int64) if counts is None else np.asarray(counts)
         return np.asarray(weights if counts is None else weights * counts)
 
-    def take(self, rows: Array) -> "Rows":
-        return Rows(self.cells[rows], self.positive[rows], self.design.take(rows))
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tally:
@@ -126,7 +123,7 @@ class Tally:
     def between(self, start: int, end: int) -> "Tally":
         """These cells alone, without their rows. Under weights, the rows are needed to count the cases."""
 
-        def part(side: Side, is_positive: bool) -> Side:
+        def within(side: Side, is_positive: bool) -> Side:
             if side.squares is None:
                 return Side.counted(side.masses[start:end])
             rows = self.rows
@@ -136,7 +133,9 @@ class Tally:
             masses = side.masses[start:end]
             return Side(masses, float(masses.sum()), int(cases), side.squares[start:end], side.unit)
 
-        return Tally(self.scores[start:end], part(self.positives, True), part(self.negatives, False), self.direction)
+        return Tally(
+            self.scores[start:end], within(self.positives, True), within(self.negatives, False), self.direction
+        )
 
     def run_starts(self, *, keep_positives: bool = False) -> Ints:
         """Starts that pool each run of one class, which leaves the curve's shape as it is."""

@@ -69,7 +69,8 @@ class RateIntervals:
     method: str | None
 
     def limits(self, rate: str) -> Limits:
-        value, prevalence = self._value(rate, self.evidence.counts), self.prevalence
+        value = self._value(rate, self.evidence.counts)
+        prevalence = self.prevalence
         if is_proportion(rate, prevalence):
             if rate != "f1":
                 return self._proportion(*PROPORTIONS[rate])[0]
@@ -98,10 +99,11 @@ class RateIntervals:
     def _value(self, rate: str, counts: Counts) -> float:
         return float(RATES[rate](counts if self.prevalence is None else counts.at_prevalence(self.prevalence)))
 
-    def _proportion(self, part: list[str], rest: list[str]) -> tuple[Limits, float, Floats]:
+    def _proportion(self, counted: list[str], rest: list[str]) -> tuple[Limits, float, Floats]:
         """Also gives the rate and its gradient."""
-        evidence, method = self.evidence, self.method or "wilson"
-        above, below = (np.array([cell in cells for cell in Counts._fields]) for cells in (part, part + rest))
+        evidence = self.evidence
+        method = self.method or "wilson"
+        above, below = (np.array([cell in cells for cell in Counts._fields]) for cells in (counted, counted + rest))
         cells = evidence.shares * evidence.sizes
         if not (total := float(cells[below].sum())):
             return Limits(math.nan, math.nan, math.nan, method), math.nan, np.zeros(4)
