@@ -14,8 +14,8 @@ from aurocs._base.atomic import require_writable
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing, suggestion
 from aurocs._cli import terminal
+from aurocs._files.cells.levels import meaning
 from aurocs._files.header import fold
-from aurocs._files.levels import meaning
 from aurocs._files.request import Request, Score
 from aurocs._inputs.scores import checked_order
 

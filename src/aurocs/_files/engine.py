@@ -46,7 +46,8 @@ def is_blank(cell: str) -> str:
 
 class Engine:
     def __init__(self, scratch: Path, memory_limit: int | None) -> None:
-        self._scratch, self._names = scratch, count()
+        self._scratch = scratch
+        self._names = count()
         settings: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,

@@ -17,11 +17,11 @@ from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import listing
 from aurocs._base.types import Array
 from aurocs._files import filters
+from aurocs._files.cells.levels import MISSING_WORDS, levels_of
 from aurocs._files.engine import Engine, literals, trimmed
-from aurocs._files.formats import read_part
+from aurocs._files.formats.file_table import FileTable
+from aurocs._files.formats.readers import read_table
 from aurocs._files.header import fold
-from aurocs._files.levels import MISSING_WORDS, levels_of
-from aurocs._files.part import Part
 from aurocs._files.request import Field, Request, Score
 from aurocs._files.scan import CODED, Scan
 from aurocs._files.sources import expand, open_source
@@ -48,29 +48,30 @@ class Extract:
         within_limit("scores", len(request.scores), "Give fewer at a time.")
         if request.decimal is not None:
             one_of("decimal", request.decimal, (".", ","))
-        self._request, self._engine = request, engine
+        self._request = request
+        self._engine = engine
         self.sources = [open_source(name, engine) for name in expand(paths)]
-        self._parts = []
+        self._tables = []
         for source in self.sources:
             with _parsing(source.name):
-                self._parts.append(read_part(source, request, engine))
+                self._tables.append(read_table(source, request, engine))
         kept_words = {fold(word) for word in request.not_missing}
-        self._missing_words = {""} if all(part.has_nulls for part in self._parts) else MISSING_WORDS - kept_words
+        self._missing_words = {""} if all(table.has_nulls for table in self._tables) else MISSING_WORDS - kept_words
 
     def _survey(self, may_guess: bool) -> None:
-        self._scans = [self._scan(part, may_guess) for part in self._parts]
+        self._scans = [self._scan(table, may_guess) for table in self._tables]
         self._check_across_files()
         self._types: dict[Field, str] = {}
         self._levels = {field: self._define_levels(field) for field in self._request.fields if field.kind in CODED}
 
-    def _scan(self, part: Part, may_guess: bool) -> Scan:
-        with _parsing(part.name):
+    def _scan(self, table: FileTable, may_guess: bool) -> Scan:
+        with _parsing(table.name):
             try:
-                return Scan(part, self._request, self._engine, may_guess)
+                return Scan(table, self._request, self._engine, may_guess)
             except duckdb.InvalidInputException:
-                if part.mended is None:
+                if table.mended is None:
                     raise
-                return Scan(part.mended(), self._request, self._engine, may_guess)
+                return Scan(table.mended(), self._request, self._engine, may_guess)
 
     def _check_across_files(self) -> None:
         for name, wanted in self._request.where.items():
@@ -79,7 +80,7 @@ class Extract:
         for first, other in pairwise(with_rows):
             for field in first.percentages ^ other.percentages:
                 raise InputError(
-                    f"The column {field.name!r} has % signs in only one of {first.part.name} and {other.part.name}. "
+                    f"The column {field.name!r} has % signs in only one of {first.table.name} and {other.table.name}. "
                     "Write all as percentages, or none."
                 )
 
@@ -115,26 +116,26 @@ class Extract:
     def _fetch(self, may_guess: bool) -> list[list[Array]]:
         """Each file's columns."""
         self._survey(may_guess)
-        parts = []
+        fetched = []
         for scan in self._scans:
-            with _parsing(scan.part.name):
+            with _parsing(scan.table.name):
                 try:
-                    parts.append(self._engine.arrays(self._query(scan)))
+                    fetched.append(self._engine.arrays(self._query(scan)))
                 except duckdb.InvalidInputException:
                     if not scan.is_guess:
                         raise
                     return self._fetch(may_guess=False)
-            scan.part.check()
-            if scan.is_guess and any(map(np.ma.is_masked, parts[-1])):
+            scan.table.check()
+            if scan.is_guess and any(map(np.ma.is_masked, fetched[-1])):
                 return self._fetch(may_guess=False)
-        return parts
+        return fetched
 
     def _whole_columns(self) -> dict[Field, Column]:
         with collecting_warnings() as messages:  # a second reading must not repeat them
-            parts = self._fetch(may_guess=True)
+            fetched = self._fetch(may_guess=True)
         for message in messages:
             warn(message)
-        starts = list(accumulate((len(part[0]) for part in parts), initial=0))
+        starts = list(accumulate((len(arrays[0]) for arrays in fetched), initial=0))
         if not starts[-1]:
             raise self.no_rows()
 
@@ -142,7 +143,7 @@ class Extract:
             index = bisect_right(starts, row) - 1
             return self._scans[index].locate(row - starts[index])
 
-        return self._columns([_joined(pieces) for pieces in zip(*parts, strict=True)], locate, is_whole=True)
+        return self._columns([_joined(pieces) for pieces in zip(*fetched, strict=True)], locate, is_whole=True)
 
     def no_rows(self) -> InputError:
         if self._request.where:
@@ -157,7 +158,7 @@ class Extract:
             positive_label(labels, self._request.positive, f"labels (column {self._request.label!r})")
         for index, scan in enumerate(self._scans):
             path = self._engine.new_path()
-            with _parsing(scan.part.name):
+            with _parsing(scan.table.name):
                 rows = self._engine.park(self._query(scan), path)
             for first in range(0, rows, size):
                 arrays = self._engine.parked(path, first, size)
@@ -204,7 +205,7 @@ class Extract:
         }
         if any(words):
             shown = listing(sorted(words - {""}))
-            column.advice = str(Message(f" If {shown} is a real value, name it with ", Keyword("not_missing"), "."))
+            column.advice = Message(f" If {shown} is a real value, name it with ", Keyword("not_missing"), ".")
         return column
 
 

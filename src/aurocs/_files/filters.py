@@ -7,8 +7,8 @@ from typing import Any
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
+from aurocs._files.cells.levels import key_of, meaning
 from aurocs._files.engine import literals
-from aurocs._files.levels import key_of, meaning
 
 
 def condition(cell: str, found: Counter[str], wanted: Sequence[Any]) -> str:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from aurocs._base.types import Direction, Missing
+
+DecimalMark: TypeAlias = Literal[".", ","]
 
 
 class Field(NamedTuple):

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, NoReturn
 from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, MessagePart
-from aurocs._files import filters, numbers
+from aurocs._files import filters
+from aurocs._files.cells import numbers
 from aurocs._files.engine import Engine
-from aurocs._files.part import Part
+from aurocs._files.formats.file_table import FileTable
 from aurocs._files.request import Field, Request
 
 CODED = ("label", "grade", "key")
@@ -28,15 +29,16 @@ class Scan:
     That saves reading it twice. Any cell that proves the guess wrong is then read as NULL.
     """
 
-    def __init__(self, part: Part, request: Request, engine: Engine, may_guess: bool) -> None:
-        self.part, self._engine = part, engine
+    def __init__(self, table: FileTable, request: Request, engine: Engine, may_guess: bool) -> None:
+        self.table = table
+        self._engine = engine
         self.filtered = {name: self._count_values(name) for name in request.where}
         tests = [filters.condition(self.text(name), self.filtered[name], request.where[name]) for name in request.where]
         self._kept = " AND ".join(tests) or "true"
         coded = [field for field in request.fields if field.kind in CODED]
-        self.numbers = {field: part.cells[field.name] for field in request.fields if field.kind == "number"}
-        texts = {field: cell for field, cell in self.numbers.items() if field.name not in part.types}
-        is_local = request.decimal == "," or (part.may_group_by_points and not request.decimal)
+        self.numbers = {field: table.cells[field.name] for field in request.fields if field.kind == "number"}
+        texts = {field: cell for field, cell in self.numbers.items() if field.name not in table.types}
+        is_local = request.decimal == "," or (table.may_group_by_points and not request.decimal)
 
         found = self._survey(coded, texts, f"LIMIT {_FIRST_ROWS}")
         self._refuse_identifiers(found)
@@ -44,18 +46,19 @@ class Scan:
         self.is_guess = may_guess and is_long and not (is_local or found.gaps or found.unusual)
         if is_long and not self.is_guess:
             found = self._survey(coded, texts, "")
-        part.check()
-        part.audit()
+        table.check()
+        table.audit()
         # Only a row with no label can be empty, and only then is it worth reading the other columns.
         if found.gaps or any(not label.strip() for label in found.spellings[request.label_field]):
-            self._kept += f" AND NOT ({part.is_empty_row})"
+            self._kept += f" AND NOT ({table.is_empty_row})"
         self.spellings = found.spellings
         self.percentages: set[Field] = set()
         for field, cell in texts.items():
             if is_local or field in found.unusual:
                 column = numbers.NumberColumn(cell, self._any, partial(self._refuse, field))
-                self.numbers[field] = column.expression(request.decimal, part.may_group_by_points)
-                self.percentages |= {field} if column.is_percentage else set()
+                self.numbers[field] = column.expression(request.decimal, table.may_group_by_points)
+                if column.is_percentage:
+                    self.percentages.add(field)
             else:
                 self.numbers[field] = numbers.if_plain(cell)
 
@@ -75,17 +78,17 @@ class Scan:
 
     @property
     def rows(self) -> str:
-        return f"{self.part.relation} WHERE {self._kept}"
+        return f"{self.table.relation} WHERE {self._kept}"
 
     def text(self, field: Field | str) -> str:
         name = field if isinstance(field, str) else field.name
-        cell = self.part.cells[name]
-        if self.part.types.get(name) in ("FLOAT", "DOUBLE"):
+        cell = self.table.cells[name]
+        if self.table.types.get(name) in ("FLOAT", "DOUBLE"):
             return f"nullif({cell}, 'nan')::VARCHAR"
         return f"{cell}::VARCHAR"
 
     def _count_values(self, name: str) -> Counter[str]:
-        rows = f"{self.part.relation} WHERE NOT ({self.part.is_empty_row})"
+        rows = f"{self.table.relation} WHERE NOT ({self.table.is_empty_row})"
         counted = f"SELECT coalesce({self.text(name)}, ''), count(*) FROM {rows} GROUP BY 1 ORDER BY 1"
         return Counter(dict(self._engine.rows(counted)))
 
@@ -98,7 +101,7 @@ class Scan:
                     "key": "Group by a column with fewer, not by an identifier.",
                 }
                 raise InputError(
-                    f"The column {field.name!r} of {self.part.name} is over the limit of {limit:,} distinct values. ",
+                    f"The column {field.name!r} of {self.table.name} is over the limit of {limit:,} distinct values. ",
                     fix.get(field.kind, Message("Leave out ", Keyword("order"), " for a score that is a number.")),
                 )
 
@@ -109,10 +112,10 @@ class Scan:
     def _find(self, test: str, shown: str, skip: int = 0) -> tuple[str, Any]:
         """The place of a kept row that passes the test, and one of its cells."""
         numbered = (
-            f"SELECT row_number() OVER () - 1, {shown}, {self._kept} AND ({test}) AS hit FROM {self.part.relation}"
+            f"SELECT row_number() OVER () - 1, {shown}, {self._kept} AND ({test}) AS hit FROM {self.table.relation}"
         )
         ((index, cell, _),) = self._engine.rows(f"FROM ({numbered}) WHERE hit LIMIT 1 OFFSET {skip}")
-        return f"{self.part.name}, {self.part.place(index)}", cell
+        return f"{self.table.name}, {self.table.place(index)}", cell
 
     def locate(self, kept_row: int) -> str:
         return self._find("true", "NULL", kept_row)[0]

@@ -29,9 +29,12 @@ class Source:
     name: str  # as messages show it
     path: Path
 
-    def starts_with(self, *marks: bytes) -> bool:
+    def first_bytes(self, size: int = 4096) -> bytes:
         with self.path.open("rb") as file:
-            return file.read(8).startswith(marks)
+            return file.read(size)
+
+    def starts_with(self, *marks: bytes) -> bool:
+        return self.first_bytes().startswith(marks)
 
     def fingerprint(self) -> dict[str, str]:
         with self.path.open("rb") as file:

@@ -10,8 +10,9 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._base.text import plural
 from aurocs._files.engine import Engine, file_literal, is_blank, literal
+from aurocs._files.formats.file_table import FileTable
 from aurocs._files.header import HEADER_SEARCH_ROWS, filled, header_index, likeness, places_in, require_only_titles
-from aurocs._files.part import Part
+from aurocs._files.request import Request
 from aurocs._files.sources import Source, rewritten
 
 _DELIMITERS = ",;\t|"
@@ -27,7 +28,8 @@ class _Layout(NamedTuple):
     @property
     def width(self) -> int:
         """The cells in a row. Some programs end every row, or only the header, with a delimiter."""
-        named, lengths = len(self.header), {len(row) for row in self.below}
+        named = len(self.header)
+        lengths = {len(row) for row in self.below}
         if lengths == {named + 1} and not any(row[-1].strip() for row in self.below):
             return named + 1
         return named - 1 if lengths == {named - 1} and not self.header[-1].strip() else named
@@ -43,7 +45,8 @@ class _Layout(NamedTuple):
 def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line that it starts on, as far as the file can be parsed."""
     with source.path.open(encoding="utf-8", errors="replace", newline="") as file:
-        reader, line = csv.reader(file, delimiter=delimiter, skipinitialspace=True), 1
+        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+        line = 1
         try:
             for record in reader:
                 yield line, record
@@ -70,16 +73,24 @@ def _layout(source: Source, wanted: Sequence[str]) -> _Layout:
     )
 
 
-def read_delimited(source: Source, wanted: Sequence[str], engine: Engine) -> Part:
+def is_text(source: Source) -> bool:
+    """Text may have a stray NUL, but not many."""
+    start = source.first_bytes()
+    return start.count(0) <= len(start) // 20
+
+
+def read_delimited(source: Source, request: Request, engine: Engine) -> FileTable:
+    wanted = request.columns
     layout = _layout(source, wanted)
     places = places_in(layout.header, wanted, source.name)
     require_only_titles(layout.above, layout.header, list(places.values()), source.name)
-    return _part(source, layout, places, engine, rewrite=bool(layout.above))
+    return _table(source, layout, places, engine, rewrite=bool(layout.above))
 
 
-def _part(source: Source, layout: _Layout, places: dict[str, int], engine: Engine, rewrite: bool) -> Part:
+def _table(source: Source, layout: _Layout, places: dict[str, int], engine: Engine, rewrite: bool) -> FileTable:
     body = rewritten(source, engine, skip_lines=layout.lines_above) if rewrite else source
-    width, rejects = layout.width, engine.new_name()
+    width = layout.width
+    rejects = engine.new_name()
     # Nothing is left to DuckDB's guesses, and every cell is text until we have looked at it.
     # Were an empty cell its null, DuckDB would let a row have one too many.
     options = (
@@ -89,7 +100,8 @@ def _part(source: Source, layout: _Layout, places: dict[str, int], engine: Engin
         f"store_rejects = true, rejects_table = '{rejects}', rejects_scan = '{rejects}_scan'"
     )
 
-    relation, cells = f"read_csv({file_literal(body.path)}, {options})", [f"c{place}" for place in range(width)]
+    relation = f"read_csv({file_literal(body.path)}, {options})"
+    cells = [f"c{place}" for place in range(width)]
 
     def place(index: int) -> str:
         """As a spreadsheet numbers its rows, and as DuckDB does."""
@@ -118,7 +130,7 @@ def _part(source: Source, layout: _Layout, places: dict[str, int], engine: Engin
         ):
             raise InputError(f"{source.name}, row {line + len(layout.above):,}, ", _fault(kind, text, layout))
 
-    return Part(
+    return FileTable(
         source.name,
         relation,
         {name: f"c{place}" for name, place in places.items()},
@@ -127,7 +139,7 @@ def _part(source: Source, layout: _Layout, places: dict[str, int], engine: Engin
         may_group_by_points=any(map(layout.may_group_by_points, places.values())),
         audit=audit,
         check=check,
-        mended=None if rewrite else lambda: _part(source, layout, places, engine, rewrite=True),  # for mixed line ends
+        mended=None if rewrite else lambda: _table(source, layout, places, engine, rewrite=True),  # for mixed line ends
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from aurocs._base.messages import Keyword, Message, MessagePart
+from aurocs._files.cells.levels import MISSING_WORDS
 from aurocs._files.engine import literal, literals, trimmed
-from aurocs._files.levels import MISSING_WORDS
 
 # Given a condition on a cell, a fault and a fix, raises an error about the first such cell.
 Refuse = Callable[[str, str, MessagePart], NoReturn]
@@ -39,7 +39,9 @@ class NumberColumn:
     """A column that has unusual cells, or whose points may separate thousands."""
 
     def __init__(self, cell: str, any_cell: Callable[[list[str]], list[bool]], refuse: Refuse) -> None:
-        self._any, self._refuse, self.is_percentage = any_cell, refuse, False
+        self._any = any_cell
+        self._refuse = refuse
+        self.is_percentage = False
         text = f"replace(lower({trimmed(cell)}), '\u2212', '-')"
         self._text = f"CASE WHEN {text} NOT IN ({_MISSING}) THEN {text} END"
         self._bare = f"regexp_replace({self._text}, '[{_GROUPS.replace(chr(39), '')}]?%$', '')"
@@ -69,7 +71,9 @@ class NumberColumn:
             )
         mark = decimal or ("," if not_point and not not_comma else ".")
         if not_point if mark == "." else not_comma:
-            fault = f"does not have the decimal mark {mark!r}" + " that other cells have" * (decimal is None)
+            fault = f"does not have the decimal mark {mark!r}"
+            if decimal is None:
+                fault += " that other cells have"
             self._refuse(misfits[mark], fault, "Use one decimal mark in the whole column.")
         if percents and others:
             self._refuse(is_other, "has no % sign, but other cells have", "Write all as percentages, or none.")

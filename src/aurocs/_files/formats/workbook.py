@@ -4,21 +4,27 @@ import zipfile
 from collections.abc import Sequence
 from typing import Any
 
-import fastexcel
-
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import Engine, is_blank
+from aurocs._files.formats.file_table import FileTable
 from aurocs._files.header import HEADER_SEARCH_ROWS, fold, header_index, likeness, places_in, require_only_titles
-from aurocs._files.part import Part
+from aurocs._files.request import Request
 from aurocs._files.sources import Source
 
 
-def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engine: Engine) -> Part:
+def is_workbook(source: Source) -> bool:
+    return source.starts_with(b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_workbook(source: Source, request: Request, engine: Engine) -> FileTable:
+    import fastexcel
+
+    wanted = request.columns
     try:
         book = fastexcel.read_excel(source.path.read_bytes())
-        names = book.sheet_names if sheet is None else [_named(sheet, book.sheet_names, source)]
+        names = book.sheet_names if request.sheet is None else [_named(request.sheet, book.sheet_names, source)]
         name, cells, top = _with_columns(
             {name: _load(book, name, "string", engine) for name in names}, wanted, source, engine
         )
@@ -28,7 +34,8 @@ def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engi
             f"{source.name} is not a workbook that can be read: it is damaged, encrypted or another kind of archive. "
             "Save it again as .xlsx or CSV."
         ) from error
-    shown, at = f"{source.name} (sheet {name!r})", header_index(top, wanted)
+    shown = f"{source.name} (sheet {name!r})"
+    at = header_index(top, wanted)
     places = places_in(top[at], wanted, shown)
     require_only_titles(top[:at], top[at], list(places.values()), shown)
 
@@ -38,7 +45,8 @@ def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engi
         return f"CASE WHEN TRY_CAST({text} AS DOUBLE) != {number} THEN {number}::VARCHAR ELSE {text} END"
 
     columns = ", ".join(f"c{place}" for place in range(len(top[at])))
-    table, everything = engine.new_name(), ", ".join(f"texts.c{place}" for place in range(len(top[at])))
+    table = engine.new_name()
+    everything = ", ".join(f"texts.c{place}" for place in range(len(top[at])))
     selected = ", ".join(f"{cell(place)} AS c{place}" for place in set(places.values()))
     engine.rows(
         f"CREATE TEMP TABLE {table} AS SELECT {selected}, {is_blank(f'concat({everything})')} AS is_empty "
@@ -49,7 +57,7 @@ def read_workbook(source: Source, wanted: Sequence[str], sheet: str | None, engi
         warn(
             f"{shown} has {plural(empty, 'row')} with nothing but error values or empty cells, which count as no case."
         )
-    return Part(
+    return FileTable(
         shown,
         table,
         {name: f"c{place}" for name, place in places.items()},

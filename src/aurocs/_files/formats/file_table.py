@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Part:
+class FileTable:
     name: str
     relation: str
     cells: dict[str, str]  # for each wanted column, an expression that is text unless `types` has it
@@ -16,4 +16,4 @@ class Part:
     may_group_by_points: bool = False  # whether there is a sign that 1.234 may be a thousand and more
     check: Callable[[], None] = lambda: None  # refuses what the last full scan could not parse
     audit: Callable[[], None] = lambda: None  # warns of rows that parsing may have swallowed
-    mended: Callable[[], "Part"] | None = None  # the same file, for when DuckDB cannot read it as it is
+    mended: Callable[[], "FileTable"] | None = None  # the same file, for when DuckDB cannot read it as it is
