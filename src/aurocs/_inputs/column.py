@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -11,11 +12,16 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.messages import MessagePart
 from aurocs._base.table import column_of
+from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags, Ints
 
 
 def _at_index(row: int) -> str:
     return f"index {row}"
+
+
+def _among(locate: Callable[[int], str], size: int, taken: Array, row: int) -> str:
+    return locate(int(np.arange(size)[taken][row]))
 
 
 @dataclass(slots=True)
@@ -37,18 +43,20 @@ class Column:
         return self.role if self.name in (None, self.role) else f"{self.role} (column {self.name!r})"
 
     def take(self, rows: Array) -> Self:
-        return replace(self, values=self.values[rows], missing=None)
+        """These rows, none of them missing. Errors still say where each was in the user's table."""
+        locate = partial(_among, self.locate, self.values.size, rows)
+        return replace(self, values=self.values[rows], missing=None, locate=locate)
+
+    def require_numbers(self) -> None:
+        if self.levels is not None:
+            raise InputError(f"{self.subject} holds {listing(self.distinct())}. Give numbers.")
 
     def present(self) -> Array:
         return self.values if self.missing is None else self.values[~self.missing]
 
     def distinct(self) -> list[Any]:
         """The values that occur, in rising order if they are numbers."""
-        present = self.present()
-        if present.dtype.kind in "biu" and present.size and int(high := present.max()) - int(low := present.min()) <= 1:
-            found: list[Any] = sorted({low.item(), high.item()})
-        else:
-            found = factorize(present)[0].tolist()
+        found = _distinct(self.present())
         return found if self.levels is None else [self.levels[code] for code in found]
 
     def equals(self, wanted: Any) -> Flags:
@@ -72,12 +80,27 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real | Decimal | np.bool_)
 
 
+def python_value(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _distinct(values: Array) -> list[Any]:
+    if values.dtype.kind in "biu" and values.size:
+        low, high = values.min().item(), values.max().item()
+        if high - low <= 1:  # as binary labels are, which then need no further pass
+            return sorted({low, high})
+    found: list[Any] = factorize(values)[0].tolist()
+    return found
+
+
 def factorize(values: Array) -> tuple[Array, Ints]:
     """The distinct values in rising order, and each row's index among them."""
     if values.dtype.kind in "biu" and values.size:
         low, high = int(values.min()), int(values.max())
         if high - low < 2 * values.size and high < 2**63:  # dense codes need no sort
-            offsets = values.astype(np.int64, copy=False) - low if low else values.astype(np.int64, copy=False)
+            offsets = values.astype(np.int64, copy=False)
+            if low:
+                offsets = offsets - low
             used = np.zeros(high - low + 1, bool)
             used[offsets] = True
             codes = offsets if used.all() else (np.cumsum(used) - 1)[offsets]
@@ -95,9 +118,10 @@ def from_objects(items: Sequence[Any], role: str) -> Column:
 
 def from_codes(codes: Array, levels: Sequence[Any], *, ordered: bool = False) -> Column:
     """A column from codes into `levels`, where -1 is missing. Unordered numbers become plain numbers."""
-    levels = [level.item() if isinstance(level, np.generic) else level for level in levels]
-    kept = np.array([*(not _is_missing(level) for level in levels), False])
-    missing = None if codes.size and kept[codes.min() : codes.max() + 1].all() and codes.min() >= 0 else ~kept[codes]
+    levels = [python_value(level) for level in levels]
+    kept = np.array([*(not _is_missing(level) for level in levels), False])  # the last is that of code -1
+    is_complete = codes.size and (lowest := codes.min()) >= 0 and kept[lowest : codes.max() + 1].all()
+    missing = None if is_complete else ~kept[codes]
     places = np.where(kept, np.cumsum(kept) - 1, 0)
     levels = [level for level, keep in zip(levels, kept, strict=False) if keep]
     if ordered or not all(map(is_number, levels)):

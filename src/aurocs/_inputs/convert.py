@@ -1,6 +1,5 @@
 """From each library's containers to a `Column`. A library is imported only if the user already has."""
 
-import sys
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from typing import Any
@@ -11,16 +10,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.types import Array, ColumnLike, DeviceArray
 from aurocs._inputs.column import Column, from_codes, from_objects
-
-
-def library_of(value: object) -> str:
-    if (pd := sys.modules.get("pandas")) and isinstance(value, pd.Series | pd.DataFrame):
-        return "pandas"
-    return type(value).__module__.partition(".")[0]
-
-
-def is_frame(value: object) -> bool:
-    return hasattr(value, "columns")
+from aurocs._inputs.frames import frame_columns, is_frame, library_of
 
 
 def is_tensor(value: object) -> bool:
@@ -34,7 +24,8 @@ def plain_tensor(tensor: DeviceArray) -> DeviceArray:
     """A tensor with no gradient, in a type that NumPy also has."""
     from array_api_compat import array_namespace
 
-    tensor = tensor.detach() if hasattr(tensor, "detach") else tensor
+    if hasattr(tensor, "detach"):
+        tensor = tensor.detach()
     xp = array_namespace(tensor)
     is_narrow = any(name in str(tensor.dtype) for name in ("bfloat16", "float8"))
     return xp.astype(tensor, xp.float32) if is_narrow else tensor
@@ -52,7 +43,7 @@ def to_host(tensor: DeviceArray) -> Array:
     return np.asarray(tensor if default is None else tensor.to_device(default))
 
 
-def to_column(value: ColumnLike, role: str) -> Column:
+def to_column(value: ColumnLike | Column, role: str) -> Column:
     column = _from_array(value, role) if isinstance(value, np.ndarray) else _from_container(value, role)
     column.role = role
     return column
@@ -70,8 +61,6 @@ def _from_container(value: Any, role: str) -> Column:
     if is_tensor(value):
         return _from_array(to_host(value), role)
     if is_frame(value):
-        from aurocs._inputs.frames import frame_columns
-
         columns = frame_columns(value)
         _require_one_column((len(value), len(columns)), role)
         return _from_container(next(iter(columns.values())), role)
@@ -84,8 +73,10 @@ def _from_container(value: Any, role: str) -> Column:
 
 def _require_one_column(shape: tuple[int, ...], role: str) -> None:
     if len(shape) != 1 and shape[1:] != (1,):
-        fix = " For class probabilities, pick the positive class's column, as in [:, 1]."
-        raise InputError(f"{role} has shape {shape}. Give one value for each row.{fix if len(shape) == 2 else ''}")
+        fix = "Give one value for each row."
+        if len(shape) == 2:
+            fix += " For class probabilities, pick the positive class's column, as in [:, 1]."
+        raise InputError(f"{role} has shape {shape}. {fix}")
 
 
 def _from_list(items: Any, role: str) -> Column:
@@ -105,21 +96,28 @@ def _from_array(array: Array, role: str) -> Column:
         _require_one_column(array.shape, role)
     masked = None
     if type(array) is not np.ndarray:
-        masked, array = np.ma.getmaskarray(array).ravel(), np.asarray(array)
-    array = array[:, 0] if array.ndim == 2 else array
+        masked = np.ma.getmaskarray(array).ravel()
+        array = np.asarray(array)
+    if array.ndim == 2:
+        array = array[:, 0]
     kind = array.dtype.kind
     if kind in "biuf":
         return Column(array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("=")), masked)
     if kind in "cV":
         raise InputError(f"{role} has dtype {array.dtype}. Give real numbers or text.")
     if kind in "mM":
-        moments, codes = np.unique(array, return_inverse=True)
-        if np.datetime_data(array.dtype)[0] == "ns":  # Python would turn these into integers
-            coarse = moments.astype(f"{kind}8[us]")
-            moments = coarse if np.array_equal(coarse, moments, equal_nan=True) else moments
-        column = from_codes(codes, list(moments))
+        column = _from_moments(array)
         return column if masked is None else replace(column, missing=masked | np.isnat(array))
     return from_objects((array if masked is None else np.ma.array(array, mask=masked)).tolist(), role)
+
+
+def _from_moments(array: Array) -> Column:
+    moments, codes = np.unique(array, return_inverse=True)
+    if np.datetime_data(array.dtype)[0] == "ns":  # Python would turn these into integers
+        coarse = moments.astype(f"{array.dtype.kind}8[us]")
+        if np.array_equal(coarse, moments, equal_nan=True):
+            moments = coarse
+    return from_codes(codes, list(moments))
 
 
 def _from_pandas(series: Any, role: str) -> Column:
@@ -146,7 +144,8 @@ def _from_arrow_like(value: Any, role: str) -> Column:
     if library_of(value) == "pyarrow":
         import pyarrow as pa
 
-        value = value.combine_chunks() if isinstance(value, pa.ChunkedArray) else value
+        if isinstance(value, pa.ChunkedArray):
+            value = value.combine_chunks()
         if pa.types.is_dictionary(value.type):
             codes = value.indices.cast(pa.int64()).fill_null(-1).to_numpy()
             return from_codes(codes, value.dictionary.to_pylist(), ordered=value.type.ordered)

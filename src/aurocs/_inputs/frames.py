@@ -1,5 +1,6 @@
-"""Columns out of `data=`, and the checks that columns belong to the same rows."""
+"""Columns out of tables."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,9 +8,16 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing, suggestion
-from aurocs._base.types import ColumnLike
-from aurocs._inputs.column import Column
-from aurocs._inputs.convert import library_of, to_column
+
+
+def library_of(value: object) -> str:
+    if (pd := sys.modules.get("pandas")) and isinstance(value, pd.Series | pd.DataFrame):
+        return "pandas"
+    return type(value).__module__.partition(".")[0]
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(value, "columns")
 
 
 def frame_columns(data: Any, wanted: Any = None) -> Mapping[Any, Any]:
@@ -38,7 +46,7 @@ def is_column_name(value: object, data: Any) -> bool:
     return data is not None and isinstance(value, str | int)
 
 
-def look_up(value: ColumnLike, role: str, data: Any) -> ColumnLike:
+def look_up(value: Any, role: str, data: Any) -> Any:
     if not is_column_name(value, data):
         return value
     columns = frame_columns(data, value)
@@ -50,36 +58,7 @@ def look_up(value: ColumnLike, role: str, data: Any) -> ColumnLike:
     return columns[value]
 
 
-class ColumnReader:
-    """Reads the arguments of one call, and holds them to one length and one pandas index."""
-
-    def __init__(self, data: Any) -> None:
-        self._data = data
-        self._index: tuple[str, Any] | None = None
-        self.columns: list[Column] = []
-
-    def read(self, value: ColumnLike, role: str) -> Column:
-        found = look_up(value, role, self._data)
-        column = to_column(found, role)
-        if found is not value:
-            column.name = str(value)
-        if self.columns and column.values.size != (first := self.columns[0]).values.size:
-            raise InputError(
-                f"{first.subject} has {first.values.size:,} rows but {column.subject} has "
-                f"{column.values.size:,}. Give one value for each row."
-            )
-        if not isinstance(found, np.ndarray) and library_of(found) == "pandas" and hasattr(found, "iloc"):
-            self._check_index(column.subject, found.index)
-        self.columns.append(column)
-        return column
-
-    def optional(self, value: ColumnLike, role: str) -> Column | None:
-        return None if value is None else self.read(value, role)
-
-    def _check_index(self, subject: str, index: Any) -> None:
-        self._index = self._index or (subject, index)
-        if not index.equals(self._index[1]):
-            raise InputError(
-                f"{self._index[0]} and {subject} have different pandas indexes, so their rows may not match. "
-                "Align them with reindex(), or call to_numpy() on each to match them by position."
-            )
+def __getattr__(name: str) -> Any:  # until the callers have moved
+    if name == "ColumnReader":
+        return __import__("aurocs._inputs.former", fromlist=[name]).OptionalReader
+    raise AttributeError(name)

@@ -1,6 +1,5 @@
 """Group keys, from one column or several."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,8 @@ import numpy as np
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.types import ColumnLike, Ints
+from aurocs._base.types import Ints
 from aurocs._inputs.column import Column, factorize
-from aurocs._inputs.convert import is_frame
-from aurocs._inputs.frames import ColumnReader, frame_columns, is_column_name
 from aurocs._inputs.gaps import Omitted
 
 
@@ -22,26 +19,6 @@ class Grouping:
     keys: list[tuple[Any, ...]]  # in sorted order
     codes: Ints
     omitted: list[Omitted] | None = None  # by group, if any rows were
-
-
-def read_keys(reader: ColumnReader, by: ColumnLike, data: Any) -> list[Column]:
-    if isinstance(by, Mapping) or is_frame(by):
-        columns = [reader.read(values, "by") for values in frame_columns(by).values()]
-        for column, name in zip(columns, frame_columns(by), strict=True):
-            column.name = str(name)
-    elif isinstance(by, list | tuple) and all(_is_column(item, data, len(by), reader) for item in by):
-        columns = [reader.read(item, "by") for item in by]
-    else:
-        columns = [reader.read(by, "by")]
-    if not columns:
-        raise InputError(Option("by"), " is empty. Name at least one column.")
-    return columns
-
-
-def _is_column(item: Any, data: Any, items: int, reader: ColumnReader) -> bool:
-    if is_column_name(item, data):  # a list as long as the table may instead hold each row's key
-        return items != reader.columns[0].values.size or item in frame_columns(data, item)
-    return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
 
 
 def in_order(values: list[Any]) -> list[Any]:
@@ -73,7 +50,10 @@ def group_rows(columns: list[Column]) -> Grouping:
         used, codes = factorize(codes * len(values) + next_codes)
         within_limit("groups", used.size, fix)
         keys = [(*keys[code // len(values)], values[code % len(values)]) for code in used.tolist()]
-    names = [column.name or ("group" if len(columns) == 1 else f"group_{i}") for i, column in enumerate(columns, 1)]
+    if len(columns) == 1:
+        names = [columns[0].name or "group"]
+    else:
+        names = [column.name or f"group_{place}" for place, column in enumerate(columns, 1)]
     if len(set(names)) < len(names):
         raise InputError(Option("by"), f" repeats a column name: {', '.join(names)}. Give each column once.")
     return Grouping(names, keys, codes)

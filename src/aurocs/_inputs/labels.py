@@ -48,9 +48,12 @@ def mark_positives(labels: Column, positive: Any) -> Flags:
         ones: Flags | None = values if values.dtype.kind == "b" else kernel_for(values).mark_ones(values)
         if ones is not None:
             return ones
-    found, hint = labels.distinct(), ""
+    found = labels.distinct()
+    hint = ""
     if 2 < len(found) <= _FEW_LABELS:  # most likely a stray row, such as a total
-        rows = [labels.equals(label) & (True if labels.missing is None else ~labels.missing) for label in found]
+        rows = [labels.equals(label) for label in found]
+        if labels.missing is not None:
+            rows = [flags & ~labels.missing for flags in rows]
         hint = f"The rarest value is in {labels.first(min(rows, key=np.count_nonzero))}. "
     return labels.equals(positive_label(found, positive, labels.subject, hint))
 

@@ -4,16 +4,15 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
-from aurocs._base.text import listing
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._inputs.column import Column
 
 MAX_TOTAL_COUNT = 2**62
 
 
-def _non_negative(column: Column) -> Array:
-    if column.levels is not None:
-        raise InputError(f"{column.subject} holds {listing(column.distinct())}. Give numbers.")
+def non_negative(column: Column) -> Array:
+    """The column's finite numbers of 0 or more, with 0 for those that are missing."""
+    column.require_numbers()
     values = column.values
     if values.dtype == object:  # too large for a float counts as infinite
         values = np.where(abs(values) < 2**1023, values, np.inf).astype(np.float64)
@@ -27,12 +26,12 @@ def _non_negative(column: Column) -> Array:
 
 def read_weights(column: Column) -> Floats:
     """The weights, with 0 for those that are missing."""
-    return _non_negative(column).astype(np.float64, copy=False)
+    return non_negative(column).astype(np.float64, copy=False)
 
 
 def read_counts(column: Column) -> Ints:
     """The counts, with 0 for those that are missing."""
-    values = _non_negative(column)
+    values = non_negative(column)
     if values.dtype.kind == "f" and (fractional := values != np.floor(values)).any():
         raise InputError(
             f"{column.subject} is not a whole number in {column.first(fractional)}. "

@@ -1,6 +1,6 @@
 """Score columns as the user names them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from aurocs._base.checks import within_limit
@@ -8,23 +8,26 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike, Direction
-from aurocs._inputs.convert import is_frame
-from aurocs._inputs.frames import frame_columns, is_column_name
+from aurocs._inputs.column import Column
+from aurocs._inputs.frames import frame_columns, is_column_name, is_frame
 
 
 class ScoreArgument(NamedTuple):
     """One score column as the user gave it."""
 
-    scores: ColumnLike
+    scores: ColumnLike | Column
     direction: Direction = "higher"
     order: Iterable[Any] | None = None
     name: str | None = None
+    role: str = "scores"  # the argument that it was passed as
 
 
 def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[ScoreArgument]:
     """Several scores by name. `direction` and `order` are each one value for all, or a mapping by name."""
     if isinstance(scores, Mapping) or is_frame(scores):
-        names, columns = list(frame_columns(scores)), list(frame_columns(scores).values())
+        by_name = frame_columns(scores)
+        names = list(by_name)
+        columns = list(by_name.values())
     elif isinstance(scores, list | tuple) and all(is_column_name(name, data) for name in scores):
         names = columns = list(scores)
     else:
@@ -38,6 +41,7 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Sco
     if isinstance(direction, Mapping) and (unnamed := [name for name in names if name not in direction]):
         raise InputError(Option("direction"), f' lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
 
+    order = reusable_order(order)
     models: dict[str, ScoreArgument] = {}
     for name, column in zip(names, columns, strict=True):
         label = str(name)
@@ -54,6 +58,18 @@ def one_or_more_models(scores: Any, data: Any, direction: Any, order: Any) -> li
     if is_column_name(scores, data):
         return named_models([scores], data, direction, order)
     return [ScoreArgument(scores, direction, order)]
+
+
+def reusable_order(order: Any) -> Any:
+    """The option with each iterator in it read once, since the first score to use one would use it up."""
+    if isinstance(order, Iterator):
+        return tuple(order)
+    if isinstance(order, Mapping):
+        # Several names may share one iterator.
+        read = {id(grades): grades for grades in order.values()}
+        read = {identity: reusable_order(grades) for identity, grades in read.items()}
+        return {name: read[id(grades)] for name, grades in order.items()}
+    return order
 
 
 def _for(name: Any, option: Any) -> Any:

@@ -12,7 +12,7 @@ from aurocs._base.messages import Keyword, Option
 from aurocs._base.table import column_of
 from aurocs._base.text import listing
 from aurocs._base.types import DeviceArray, Direction
-from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.column import Column, factorize, python_value
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ def checked_order(order: Any) -> tuple[Any, ...]:
         raise InputError(
             Option("order"), f" is {order!r}. Give a list of the grades, from the lowest score to the highest."
         )
-    grades = tuple(grade.item() if isinstance(grade, np.generic) else grade for grade in order)
+    grades = tuple(map(python_value, order))
     if not all(isinstance(grade, Hashable) for grade in grades):
         raise InputError(Option("order"), f" holds {listing(grades)}. Give a flat list of the grades.")
     if len(set(grades)) < len(grades):

@@ -1,0 +1,70 @@
+"""The checks that the columns of one call belong to the same rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
+from aurocs._base.types import TableLike
+from aurocs._inputs.column import Column
+from aurocs._inputs.convert import to_column
+from aurocs._inputs.frames import frame_columns, is_column_name, is_frame, library_of, look_up
+
+
+class ColumnReader:
+    """Reads the arguments of one call, and holds them to one length and one pandas index."""
+
+    __slots__ = ("_data", "_index", "_index_subject", "columns")
+
+    def __init__(self, data: TableLike | None) -> None:
+        self._data = data
+        self._index: Any = None
+        self._index_subject = ""
+        self.columns: list[Column] = []
+
+    def read(self, value: Any, role: str, name: str | None = None) -> Column:
+        """One column. A `name` takes the place of its own."""
+        found = value if self._data is None else look_up(value, role, self._data)
+        column = to_column(found, role)
+        if found is not value:
+            column.name = str(value)
+        if self.columns and column.values.size != (first := self.columns[0]).values.size:
+            raise InputError(
+                f"{first.subject} has {first.values.size:,} rows but {column.subject} has "
+                f"{column.values.size:,}. Give one value for each row."
+            )
+        if not isinstance(found, np.ndarray) and library_of(found) == "pandas" and hasattr(found, "iloc"):
+            self._check_index(column.subject, found.index)
+        if name is not None:
+            column.name = str(name)
+        self.columns.append(column)
+        return column
+
+    def read_several(self, value: Any, role: str) -> list[Column]:
+        """One column, or a list, mapping or table of them."""
+        if isinstance(value, Mapping) or is_frame(value):
+            columns = [self.read(values, role, str(name)) for name, values in frame_columns(value).items()]
+        elif isinstance(value, list | tuple) and all(self._is_column(item, len(value)) for item in value):
+            columns = [self.read(item, role) for item in value]
+        else:
+            columns = [self.read(value, role)]
+        if not columns:
+            raise InputError(Option(role), " is empty. Name at least one column.")
+        return columns
+
+    def _is_column(self, item: Any, list_length: int) -> bool:
+        if is_column_name(item, self._data):  # a list as long as the table may instead hold each row's value
+            return list_length != self.columns[0].values.size or item in frame_columns(self._data, item)
+        return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
+
+    def _check_index(self, subject: str, index: Any) -> None:
+        if self._index is None:
+            self._index = index
+            self._index_subject = subject
+        elif not index.equals(self._index):
+            raise InputError(
+                f"{self._index_subject} and {subject} have different pandas indexes, so their rows may not match. "
+                "Align them with reindex(), or call to_numpy() on each to match them by position."
+            )

@@ -1,0 +1,50 @@
+"""Tables of counts, such as how many positives and negatives have each score. No cell may be missing."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.errors import InputError
+from aurocs._base.types import ColumnLike, Direction, TableLike
+from aurocs._inputs.column import Column
+from aurocs._inputs.masses import read_counts
+from aurocs._inputs.rows import RowOptions, Rows, read_rows
+from aurocs._inputs.sample import Design, Sample
+from aurocs._inputs.scores import rankable
+
+
+@dataclass(slots=True)
+class CountTable:
+    columns: Mapping[str, Any]
+
+    def arguments(self) -> Mapping[str, Any]:
+        return self.columns
+
+    def interpret(self, rows: Rows) -> list[Column]:
+        for column in rows.outcome_columns:
+            if column.missing is not None:
+                where = column.first(column.missing)
+                raise InputError(f"{column.subject} is missing in {where}. Fill in those values.")
+        return rows.outcome_columns
+
+
+def read_complete(data: TableLike | None, **arguments: Any) -> list[Column]:
+    """Columns of one length, for calls that have no `missing` option."""
+    # The reader's own error about a gap would advise that option, so it only marks them.
+    return read_rows(CountTable(arguments), [], RowOptions(data=data, missing="omit"))
+
+
+def read_counted(
+    scores: ColumnLike,
+    positives: ColumnLike,
+    negatives: ColumnLike,
+    data: TableLike | None,
+    direction: Direction,
+    order: Iterable[Any] | None,
+) -> Sample:
+    score_column, *classes = read_complete(data, scores=scores, positives=positives, negatives=negatives)
+    counts = np.stack([read_counts(column) for column in classes])
+    side, rows = np.nonzero(counts)
+    return Sample(side == 0, [rankable(score_column.take(rows), direction, order)], Design(counts=counts[side, rows]))

@@ -1,0 +1,203 @@
+"""The one row reader. Whatever the outcome, it converts and aligns the columns, omits rows and reads the design."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from aurocs._base.types import Array, ColumnLike, Flags, Missing, TableLike
+from aurocs._inputs.align import ColumnReader
+from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.gaps import Omitted, find_gaps
+from aurocs._inputs.keys import Grouping, group_rows
+from aurocs._inputs.masses import read_counts, read_weights
+from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.sample import Design, require_rows
+from aurocs._inputs.scores import Scores, rankable
+
+Read_co = TypeVar("Read_co", covariant=True)
+
+_NONE_OMITTED = Omitted()
+
+
+@dataclass(slots=True, kw_only=True)
+class RowOptions:
+    """The options that every call on rows shares. `roc` describes them."""
+
+    data: TableLike | None = None
+    positive: Any = None
+    weights: ColumnLike | None = None
+    counts: ColumnLike | None = None
+    clusters: ColumnLike | None = None
+    missing: Missing = "raise"
+    by: Any = None
+
+
+class OtherColumn(NamedTuple):
+    """A further argument with a value for each row, such as a PD or a reader. It is skipped if it is None."""
+
+    role: str
+    values: Any
+    # Checks the column and gives its numbers. It sees every row, so that its errors count them as the user does.
+    convert: Callable[[Column], Array] | None = None
+    several: bool = False  # whether it may be a list, mapping or table of columns, as `by` may
+
+
+class Outcome(Protocol[Read_co]):
+    """A kind of outcome."""
+
+    def arguments(self) -> Mapping[str, Any]:
+        """Its columns as the user gave them, by the role that messages call them."""
+
+    def interpret(self, rows: "Rows") -> Read_co:
+        """The sample that these rows make."""
+
+
+def read_rows(
+    outcome: Outcome[Read_co],
+    models: Sequence[ScoreArgument],
+    options: RowOptions,
+    others: Sequence[OtherColumn] = (),
+    *,
+    allow_empty: bool = False,
+) -> Read_co:
+    return outcome.interpret(Rows(outcome.arguments(), models, options, others, allow_empty))
+
+
+class Rows:
+    """The columns of one call, and which of their rows are kept: those with no gap and some mass.
+
+    Attributes
+    ----------
+    outcome_columns, score_columns : list of Column
+        With every row, as given. `kept` and `select` leave out the others.
+    design : Design
+        Of the rows that are kept.
+    """
+
+    __slots__ = (
+        "_count_column", "_counts", "_gaps", "_kept", "_keys", "_models", "_others",
+        "design", "options", "outcome_columns", "score_columns",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        outcome: Mapping[str, Any],
+        models: Sequence[ScoreArgument],
+        options: RowOptions,
+        others: Sequence[OtherColumn],
+        allow_empty: bool,
+    ) -> None:
+        reader = ColumnReader(options.data)
+        self.options = options
+        self._models = models
+        self.outcome_columns = []
+        for role, values in outcome.items():
+            self.outcome_columns.append(reader.read(values, role))
+        self.score_columns = []
+        for model in models:
+            self.score_columns.append(reader.read(model.scores, model.role, model.name))
+        self._keys = None if options.by is None else reader.read_several(options.by, "by")
+        self._others = _read_others(reader, others) if others else []
+        if not allow_empty:
+            require_rows(self.outcome_columns[0])
+
+        weights = None if options.weights is None else reader.read(options.weights, "weights")
+        self._count_column = None if options.counts is None else reader.read(options.counts, "counts")
+        clusters = None if options.clusters is None else reader.read(options.clusters, "clusters")
+        self._gaps = find_gaps(reader.columns, options.missing)
+        self._kept = None if self._gaps is None else ~self._gaps
+        self.design = Design()
+        if weights is not None:
+            self.design.weights = self._dropping_zeros(read_weights(weights))
+        if self._count_column is not None:
+            self.design.counts = self._dropping_zeros(read_counts(self._count_column))
+        self._counts = self.design.counts
+        if self._kept is not None:
+            self.design = self.design.take(self._kept)
+        if clusters is not None:
+            self.design.clusters = factorize(self.select(clusters.values))[1]
+
+    def _dropping_zeros(self, masses: Array) -> Array:
+        if not masses.all():
+            self._kept = masses > 0 if self._kept is None else self._kept & (masses > 0)
+        return masses
+
+    @property
+    def has_gaps(self) -> bool:
+        return self._gaps is not None
+
+    def kept(self, column: Column) -> Column:
+        return column if self._kept is None else column.take(self._kept)
+
+    def select(self, values: Array) -> Array:
+        """From a value for every row, those of the rows that are kept."""
+        return values if self._kept is None else values[self._kept]
+
+    def scores(self) -> list[Scores]:
+        ranked = []
+        for index, model in enumerate(self._models):
+            ranked.append(rankable(self.kept(self.score_columns[index]), model.direction, model.order))
+        return ranked
+
+    def others(self) -> dict[str, list[Column]]:
+        """The kept rows of each `OtherColumn`, by its role."""
+        by_role: dict[str, list[Column]] = {}
+        for other, column in self._others:
+            if other.convert is not None:
+                column = replace(column, values=other.convert(column), levels=None)
+            by_role.setdefault(other.role, []).append(self.kept(column))
+        return by_role
+
+    def omitted(self, positive: Flags) -> Omitted:
+        """How many rows had a gap, given a flag for every row."""
+        if self._gaps is None:
+            return _NONE_OMITTED
+        return self._count_omitted(positive, self._gaps, 0, 1)[0]
+
+    def grouping(self, positive: Flags) -> Grouping | None:
+        """The groups of `by`. One stays even if all its rows were omitted, so that none vanishes unseen."""
+        if self._keys is None:
+            return None
+        if self._gaps is None or self._kept is None:
+            return group_rows([self.kept(key) for key in self._keys])
+        omitted = self._gaps & ~_any_missing(self._keys)
+        keyed = self._kept | omitted
+        groups = group_rows([key.take(keyed) for key in self._keys])
+        groups.omitted = self._count_omitted(positive, omitted, groups.codes[omitted[keyed]], len(groups.keys))
+        groups.codes = groups.codes[self._kept[keyed]]
+        return groups
+
+    def _count_omitted(self, positive: Flags, rows: Flags, groups: Any, size: int) -> list[Omitted]:
+        kinds = np.where(positive[rows], 0, 1)  # an index into `Omitted`
+        kinds[_any_missing(self.outcome_columns)[rows]] = 2
+        sums = np.zeros((size, len(Omitted._fields)), np.int64)
+        np.add.at(sums, (groups, kinds), self._cases(rows))
+        return [Omitted(*counts) for counts in sums.tolist()]
+
+    def _cases(self, rows: Flags) -> Array | int:
+        """How many cases each of these rows stands for. One whose count is missing stands for one."""
+        if self._count_column is None or self._counts is None:
+            return 1
+        return np.where(_any_missing([self._count_column])[rows], 1, self._counts[rows])
+
+
+def _read_others(reader: ColumnReader, others: Sequence[OtherColumn]) -> list[tuple[OtherColumn, Column]]:
+    found: list[tuple[OtherColumn, Column]] = []
+    for other in others:
+        if other.values is None:
+            continue
+        if other.several:
+            found.extend((other, column) for column in reader.read_several(other.values, other.role))
+        else:
+            found.append((other, reader.read(other.values, other.role)))
+    return found
+
+
+def _any_missing(columns: Sequence[Column]) -> Flags:
+    flags = np.zeros(columns[0].values.size, bool)
+    for column in columns:
+        if column.missing is not None:
+            flags |= column.missing
+    return flags
