@@ -46,13 +46,14 @@ class ResamplingPlan:
         draws = draws[~np.isnan(draws)]
         if not draws.size:
             return math.nan, math.nan
-        tails = [tail := tail or (1 - self.confidence_level) / 2, 1 - tail]
+        if tail is None:
+            tail = (1 - self.confidence_level) / 2
         if np.isinf(draws).any():  # no interpolation reaches an infinity
-            return float(np.quantile(draws, tails[0], method="lower")), float(
-                np.quantile(draws, tails[1], method="higher")
-            )
-        low, high = np.quantile(draws, tails).tolist()
-        return low, high
+            low = np.quantile(draws, tail, method="lower")
+            high = np.quantile(draws, 1 - tail, method="higher")
+        else:
+            low, high = np.quantile(draws, [tail, 1 - tail])
+        return float(low), float(high)
 
     def estimate(self, value: float, draws: Floats) -> Estimate:
         low, high = self.limits(draws)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Array, Ints
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally.tally import Tally
@@ -18,8 +19,9 @@ def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, 
     assert second is not None
     if (cases := int(first.masses().sum())) > _MOST_CASES:
         raise InputError(
-            f"Venkatraman's test ranks each case, and {cases:,} are over its limit of {_MOST_CASES:,}. "
-            'Use method="delong".'
+            f"Venkatraman's test ranks each case, and {cases:,} are over its limit of {_MOST_CASES:,}. Use ",
+            Keyword("method", "delong"),
+            ".",
         )
     # One shuffle breaks both models' ties, so a score still equals itself.
     shuffle = np.random.Generator(np.random.Philox(key=plan.keys(1)[0])).permutation(cases)
@@ -35,7 +37,8 @@ def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, 
         to_first = swapped[owners] == [False, True]
         # Each rank is held once by each model. Where both land in one list, chance orders them.
         turn = reversed_rank[:, None]
-        pooled, to_first = (np.where(turn, ranked[:, ::-1], ranked), np.where(turn, to_first[:, ::-1], to_first))
+        pooled = np.where(turn, ranked[:, ::-1], ranked)
+        to_first = np.where(turn, to_first[:, ::-1], to_first)
         return _distance(pooled[to_first], pooled[~to_first])
 
     observed = _distance(*ranked.T)
