@@ -40,10 +40,11 @@ def test_further_columns_are_checked_like_the_rest():
         read(OtherColumn("pd", np.array([0, 0, 0, 0, 2, 0]), read_probabilities), weights="w")
 
 
+@pytest.mark.filterwarnings("ignore:.*too small for DeLong")
 @pytest.mark.parametrize("once", [iter, lambda grades: dict.fromkeys(GRADES, iter(grades))], ids=["one", "by name"])
 def test_an_iterator_as_the_order_serves_every_score(once):
     order = ["a", "b", "c"]
     wanted = aurocs.compare(LABELS, GRADES, order=order).to_dict()
     assert aurocs.compare(LABELS, GRADES, order=once(order)).to_dict() == wanted
     wanted = aurocs.report(LABELS, GRADES, order=order).to_dict()["models"]
-    assert aurocs.report(LABELS, GRADES, order=once(order)).to_dict()["models"] == wanted
+    np.testing.assert_equal(aurocs.report(LABELS, GRADES, order=once(order)).to_dict()["models"], wanted)
