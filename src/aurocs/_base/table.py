@@ -128,7 +128,8 @@ def table_from_rows(rows: list[dict[str, Any]]) -> Table:
 
 
 def records(table: Table) -> list[dict[str, Any]]:
-    return [dict(zip(table, row, strict=True)) for row in zip(*table.to_dict().values(), strict=True)]
+    columns = [column.tolist() for column in table.values()]
+    return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def row_count(table: Table) -> int:
