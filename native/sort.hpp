@@ -44,7 +44,8 @@ void sort_by_bins(Item* items, Item* spare, std::size_t size, KeyOfItem key_of) 
             least = key < least ? key : least;
             most = key > most ? key : most;
         }
-        low = least, high = most;
+        low = least;
+        high = most;
     });
     if (low == high) return;
 
@@ -99,7 +100,10 @@ template <class Key, class Value>
 void sort_along(Key* keys, Value* values, std::size_t size) {
     const auto item_at = [=](std::size_t i) { return Keyed<Key, Value>{keys[i], values[i]}; };
     const auto items = sorted_items<Key, Value>(size, item_at);
-    for (std::size_t i = 0; i < size; ++i) keys[i] = items[i].key, values[i] = items[i].value;
+    for (std::size_t i = 0; i < size; ++i) {
+        keys[i] = items[i].key;
+        values[i] = items[i].value;
+    }
 }
 
 }  // namespace aurocs

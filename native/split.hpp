@@ -72,6 +72,8 @@ class Ranges {
 public:
     using Key = KeyOf<Score>;
 
+    static constexpr std::size_t most = std::size_t{1} << 16;
+
     Ranges(const Score* scores, std::size_t size, std::size_t count, KeyCodec<Score> codec) {
         if (count > 1 && size > 0) {
             std::vector<Key> sample(count * per_range);

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import aurocs._kernel
 from aurocs._kernel import twin
 
 SIZES = [1, 2, 7, 513, 5_000, 9_000, 260_000]
@@ -25,11 +24,6 @@ SHAPES = {
     "bool": lambda rng, n: rng.random(n) < 0.5,
     "strided": lambda rng, n: rng.normal(size=2 * n)[::-2],
 }
-
-
-@pytest.fixture
-def native(require):
-    return require(aurocs._kernel.compiled, "the native kernel is not built")
 
 
 def assert_same(first, second):
@@ -65,13 +59,13 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
 
 @pytest.mark.parametrize("dtype", [np.uint32, np.uint64])
 @pytest.mark.parametrize("size", SIZES)
-def test_keys_of_every_magnitude_are_sorted_with_their_values(native, size, dtype):
+def test_keys_of_every_magnitude_are_sorted_with_their_values(bindings, size, dtype):
     rng = np.random.default_rng(size)
     largest = np.iinfo(dtype)
     keys = rng.integers(largest.max, size=size, dtype=dtype) >> rng.integers(largest.bits, size=size, dtype=dtype)
     alone, along, values = keys.copy(), keys.copy(), np.arange(size, dtype=float)
-    native._native.sort(alone)
-    native._native.sort_with(along, values)
+    bindings.sort(alone)
+    bindings.sort_with(along, values)
     assert_same(
         [alone, along, keys[values.astype(int)], np.sort(values)], [np.sort(keys)] * 3 + [np.arange(size * 1.0)]
     )

@@ -1,0 +1,34 @@
+// Bindings of the sums over a tally's cells.
+#include "../cells.hpp"
+#include "binding.hpp"
+
+namespace aurocs {
+namespace {
+
+Cells cells_of(const In<int64_t>& positives, const In<int64_t>& negatives) {
+    require_length("negatives", negatives.size(), positives.size());
+    return {positives.data(), negatives.data(), positives.size()};
+}
+
+std::tuple<std::uint64_t, std::uint64_t> count_pairs_of_cells(In<int64_t> positives, In<int64_t> negatives) {
+    return count_cell_pairs(cells_of(positives, negatives));
+}
+
+double scatter_of_cells(In<int64_t> own, In<int64_t> other, double centre) {
+    require_length("other", other.size(), own.size());
+    return scatter(own.data(), other.data(), own.size(), centre);
+}
+
+double largest_gap_of_cells(In<int64_t> positives, In<int64_t> negatives, double all_positives, double all_negatives) {
+    return largest_gap(cells_of(positives, negatives), all_positives, all_negatives);
+}
+
+}  // namespace
+
+void bind_sums(nb::module_& module) {
+    bind(module, "count_cell_pairs", count_pairs_of_cells);
+    bind(module, "scatter", scatter_of_cells);
+    bind(module, "largest_gap", largest_gap_of_cells);
+}
+
+}  // namespace aurocs

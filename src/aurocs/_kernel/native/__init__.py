@@ -1,0 +1,24 @@
+"""The kernel's operations on the C++ module. The twin documents each of them."""
+
+from aurocs._kernel.native.arrays import accepts
+from aurocs._kernel.native.pairs import count_pairs, weigh_pairs
+from aurocs._kernel.native.resampling import draw_rows
+from aurocs._kernel.native.scans import is_finite, mark_ones
+from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter
+from aurocs._kernel.native.tallies import count_groups, count_scores, place_rows, rank_scores
+
+__all__ = [
+    "accepts",
+    "count_cell_pairs",
+    "count_groups",
+    "count_pairs",
+    "count_scores",
+    "draw_rows",
+    "is_finite",
+    "largest_gap",
+    "mark_ones",
+    "place_rows",
+    "rank_scores",
+    "scatter",
+    "weigh_pairs",
+]

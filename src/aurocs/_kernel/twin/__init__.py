@@ -1,0 +1,30 @@
+"""The kernel's operations in plain array code.
+
+This is the native kernel's oracle and its fallback. The functions that take a `DeviceArray` keep to the
+array API standard, so they run wherever the arrays live.
+"""
+
+from aurocs._kernel.twin.arrays import by_class, namespace
+from aurocs._kernel.twin.pairs import count_pairs, weigh_pairs
+from aurocs._kernel.twin.resampling import draw_rows
+from aurocs._kernel.twin.scans import is_finite, mark_ones
+from aurocs._kernel.twin.sums import count_cell_pairs, largest_gap, scatter
+from aurocs._kernel.twin.tallies import count_groups, count_scores, place_rows, rank_scores, sum_scores
+
+__all__ = [
+    "by_class",
+    "count_cell_pairs",
+    "count_groups",
+    "count_pairs",
+    "count_scores",
+    "draw_rows",
+    "is_finite",
+    "largest_gap",
+    "mark_ones",
+    "namespace",
+    "place_rows",
+    "rank_scores",
+    "scatter",
+    "sum_scores",
+    "weigh_pairs",
+]

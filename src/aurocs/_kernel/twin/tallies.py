@@ -1,0 +1,85 @@
+"""From rows to the cells of a tally."""
+
+import numpy as np
+
+from aurocs._base.types import Array, DeviceArray, Flags, Floats, Ints
+from aurocs._kernel.twin.arrays import by_class, namespace
+from aurocs._kernel.twin.sums import twice_ahead
+
+
+def _sort(scores: DeviceArray, descending: bool) -> tuple[DeviceArray, DeviceArray, DeviceArray]:
+    """The sorting order, the distinct scores, and where in that order each first appears."""
+    xp = namespace(scores)
+    order = xp.argsort(scores, stable=False)
+    if descending:
+        order = xp.flip(order)
+    ordered = xp.take(scores, order)
+    opens = xp.ones(ordered.shape, dtype=xp.bool, device=ordered.device)
+    if ordered.shape[0]:
+        opens[1:] = ordered[1:] != ordered[:-1]
+    distinct = ordered[opens]
+    if xp.isdtype(distinct.dtype, "real floating"):
+        distinct = distinct + 0.0  # -0.0 becomes 0.0
+    return order, distinct, opens
+
+
+def _sum_runs(values: DeviceArray, opens: DeviceArray) -> DeviceArray:
+    xp = namespace(values)
+    if xp is np:
+        return np.add.reduceat(values, np.flatnonzero(opens))
+    if xp.isdtype(values.dtype, "integral"):
+        running = xp.cumulative_sum(values, include_initial=True)
+        edges = xp.concat([running[:-1][opens], running[-1:]])
+        return edges[1:] - edges[:-1]
+    # Differences of a running sum would lose light cells after heavy ones, so add up by doubling.
+    run = xp.cumulative_sum(xp.astype(opens, xp.int64))
+    step = 1
+    while step < values.shape[0] and bool(xp.any(same := run[step:] == run[:-step])):
+        values = xp.concat([values[:-step] + by_class(same, values[step:])[0], values[-step:]])
+        step *= 2
+    return values[opens]
+
+
+def sum_scores(scores: DeviceArray, descending: bool, *columns: DeviceArray) -> tuple[DeviceArray, list[DeviceArray]]:
+    """The distinct scores in order, and each column's sum at each of them."""
+    order, distinct, opens = _sort(scores, descending)
+    return distinct, [_sum_runs(namespace(scores).take(column, order), opens) for column in columns]
+
+
+def count_scores(
+    scores: DeviceArray, positive: DeviceArray, descending: bool
+) -> tuple[DeviceArray, DeviceArray, DeviceArray]:
+    """The distinct scores in order, with the positives and the negatives at each."""
+    xp = namespace(scores)
+    flags = (xp.astype(flag, xp.int64) for flag in (positive, ~positive))
+    distinct, (positives, negatives) = sum_scores(scores, descending, *flags)
+    return distinct, positives, negatives
+
+
+def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
+    """`count_scores`, which also fills `ahead` with twice the other class's count ahead of each row.
+
+    A tie is half ahead.
+    """
+    distinct, cells = rank_scores(scores, descending)
+    positives, negatives = (np.bincount(cells[rows], minlength=distinct.size) for rows in (positive, ~positive))
+    ahead[:] = np.where(positive, twice_ahead(negatives)[cells], twice_ahead(positives)[cells])
+    return distinct, positives, negatives
+
+
+def count_groups(
+    scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
+) -> tuple[Array, Ints, Ints, Ints]:
+    """`count_scores` for each group, laid end to end, and the edges between the groups."""
+    distinct, cells = rank_scores(scores, descending)
+    keys, positives, negatives = count_scores(groups * distinct.size + cells, positive, False)
+    edges = np.searchsorted(keys, np.arange(group_count + 1) * distinct.size)
+    return distinct[keys % distinct.size], positives, negatives, edges
+
+
+def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
+    """The distinct scores in order, and each row's index among them."""
+    order, distinct, opens = _sort(scores, descending)
+    cells = np.empty(scores.size, np.int64)
+    cells[order] = np.cumsum(opens) - 1
+    return distinct, cells

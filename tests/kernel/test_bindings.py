@@ -1,0 +1,109 @@
+"""A wrong call of the C++ module is an error, and never a read or a write outside an array."""
+
+import numpy as np
+import pytest
+
+ROWS = 6
+THREADS = np.intp(2)  # a type of its own, by which the tests find this argument
+
+
+def right_calls():
+    """For each function, arguments that it takes."""
+    scores, weights = np.arange(ROWS, dtype=float), np.ones(ROWS)
+    flags = np.arange(ROWS, dtype=np.uint8) % 2
+    keys, rows = np.arange(ROWS, dtype=np.uint64), np.arange(ROWS, dtype=np.uint32)
+    counts, starts = np.ones(ROWS, np.int64), np.zeros(5, np.int64)
+    calls = {
+        "count_small": [scores, flags],
+        "count_pairs": [keys, keys],
+        "weigh_pairs": [keys, weights, keys, weights],
+        "place_rows": [keys, keys, rows, 0, weights],
+        "draw_rows": [rows, 1, counts],
+        "is_finite": [scores, THREADS],
+        "mark_ones": [counts, THREADS, flags],
+        "split_classes": [scores, flags, False, THREADS, keys, starts],
+        "split_weighted": [scores, flags, weights, THREADS, keys, starts, weights],
+        "split_rows": [scores, flags, False, THREADS, keys, starts, rows],
+        "split_groups": [scores, flags, counts, False, THREADS, keys, starts],
+        "count_cell_pairs": [counts, counts],
+        "scatter": [counts, counts, 0.0],
+        "largest_gap": [counts, counts, 1.0, 1.0],
+        "sort": [keys],
+        "sort_with": [keys, weights],
+        "count_cells": [keys, keys],
+        "fill_cells": [keys, keys, False, scores, counts, counts],
+        "fill_few": [scores, flags, False, THREADS, scores, counts, counts],
+        "number_rows": [keys, rows, False, 0, scores, counts],
+    }
+    return {name: [each.copy() if is_array(each) else each for each in call] for name, call in calls.items()}
+
+
+def is_array(argument):
+    return isinstance(argument, np.ndarray)
+
+
+def call(bindings, name, changes=None):
+    arguments = dict(enumerate(right_calls()[name])) | (changes or {})
+    return getattr(bindings, name)(*(int(each) if each is THREADS else each for each in arguments.values()))
+
+
+# The arguments, by position, that may have any length.
+FREE_LENGTHS = {
+    "count_pairs": {0, 1},
+    "place_rows": {0},
+    "draw_rows": {0},
+    "is_finite": {0},
+    "sort": {0},
+    "count_cells": {0, 1},
+    "fill_cells": {0, 1},
+}
+TIED_LENGTHS = [
+    (name, place)
+    for name, arguments in right_calls().items()
+    for place, argument in enumerate(arguments)
+    if is_array(argument) and place not in FREE_LENGTHS.get(name, ())
+]
+THREADED = [
+    (name, place)
+    for name, arguments in right_calls().items()
+    for place, argument in enumerate(arguments)
+    if argument is THREADS
+]
+
+
+@pytest.mark.parametrize("name", right_calls())
+def test_an_array_of_another_type_is_not_converted(bindings, name):
+    call(bindings, name)
+    with pytest.raises(TypeError):
+        call(bindings, name, {0: right_calls()[name][0].astype(np.int16)})
+
+
+@pytest.mark.parametrize(("name", "place"), TIED_LENGTHS)
+def test_a_short_array_is_refused(bindings, name, place):
+    with pytest.raises(ValueError, match=r"length|index|room|starts"):
+        call(bindings, name, {place: right_calls()[name][place][:-1].copy()})
+
+
+@pytest.mark.parametrize(("name", "place"), THREADED)
+def test_no_threads_are_refused(bindings, name, place):
+    with pytest.raises(ValueError, match="threads is 0"):
+        call(bindings, name, {place: 0})
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "problem"),
+    [
+        ("split_groups", {2: np.array([0, 0, 0, 0, 0, 2])}, "groups has an index"),
+        ("split_groups", {2: np.array([-1, 0, 0, 0, 0, 0])}, "groups has an index"),
+        ("split_groups", {2: np.array([0, 0, 2**32, 0, 0, 0])}, "groups has an index"),
+        ("split_classes", {5: np.zeros(1, np.int64)}, "no range"),
+        ("split_classes", {5: np.zeros(2**17 + 3, np.int64)}, "too many"),
+        ("number_rows", {3: 1}, "no room"),
+        ("number_rows", {3: 2**63}, "past the end"),
+        ("fill_cells", {1: np.arange(1, ROWS + 1, dtype=np.uint64)}, "no room"),
+        ("fill_cells", {0: np.zeros(1, np.uint64), 1: np.zeros(1, np.uint64)}, "scores has length 6, not 1"),
+    ],
+)
+def test_an_index_outside_its_array_is_refused(bindings, name, changes, problem):
+    with pytest.raises(ValueError, match=problem):
+        call(bindings, name, changes)
