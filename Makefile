@@ -36,7 +36,7 @@ clean:
 	$(BIN)/pip install --quiet "pip>=25.1"
 	@touch $@
 
-.venv/.aurocs: .venv/.pip pyproject.toml CMakeLists.txt $(wildcard native/*)
+.venv/.aurocs: .venv/.pip pyproject.toml CMakeLists.txt $(wildcard native/* native/*/*)
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
