@@ -4,20 +4,23 @@ import inspect
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
-from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.errors import InputError, collecting_warnings, message_of, warn
 from aurocs._base.results import to_json
 from aurocs._cli import terminal
 from aurocs._cli.files import Files
-from aurocs._cli.wording import for_command_line
-from aurocs._report.entries import SCHEMA_VERSION, Entry
+from aurocs._cli.spelling import Spelling
+from aurocs._report.blocks import Block
+from aurocs._report.renderers.terminal import render
+from aurocs._report.section import SCHEMA_VERSION, Content
 
 _GATE_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+_CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 _JSON = inspect.Parameter(
     "as_json",
     inspect.Parameter.KEYWORD_ONLY,
@@ -27,51 +30,63 @@ _JSON = inspect.Parameter(
 
 
 @dataclass
-class Outcome:
-    content: Callable[[], Entry]  # for --json
-    show: Callable[[], None]  # for people
+class Output:
+    """What a command found. Only the form that is asked for is made."""
+
+    content: Callable[[], Content]  # for --json
+    blocks: Callable[[], Iterable[Block]]  # for people
     failure: str | None = None  # why a gate failed
 
 
-def command(run: Callable[..., Outcome]) -> Callable[..., None]:
-    """A parameter named `files` stands for all the options of `Files`, and `as_json` for --json."""
-    own = dict(inspect.signature(run).parameters)
-    shared = dict(inspect.signature(Files).parameters) if own.pop("files", None) else {}
+def command(run: Callable[..., Output]) -> Callable[..., None]:
+    """Make a command of a function whose parameters are its options.
 
-    knows_json = bool(own.pop("as_json", None))
+    Three names are special. `files` stands for all the options of `Files`, `as_json` is told whether --json
+    was given, and `spelling` is the command's `Spelling`.
+    """
+    wanted = inspect.signature(run).parameters
+    shared = list(inspect.signature(Files).parameters.values()) if "files" in wanted else []
+    own = [parameter for name, parameter in wanted.items() if name not in ("files", "as_json", "spelling")]
 
-    def invoke(as_json: bool, **options: Any) -> None:
-        options |= {"as_json": as_json} if knows_json else {}
+    def invoke(context: typer.Context, as_json: bool, **options: Any) -> None:
+        spelling = Spelling(frozenset(flag for parameter in context.command.params for flag in parameter.opts))
 
-        def work() -> Outcome:
-            return run(Files(**{name: options.pop(name) for name in shared}), **options) if shared else run(**options)
+        def work() -> Output:
+            if shared:
+                options["files"] = Files(**{parameter.name: options.pop(parameter.name) for parameter in shared})
+            if "as_json" in wanted:
+                options["as_json"] = as_json
+            if "spelling" in wanted:
+                options["spelling"] = spelling
+            return run(**options)
 
-        raise typer.Exit(_carry_out(work, as_json))
+        raise typer.Exit(_carry_out(work, as_json, spelling))
 
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*shared.values(), *own.values(), _JSON)]
-    invoke.__dict__["__signature__"] = inspect.Signature(parameters)
-    invoke.__annotations__, invoke.__doc__ = {each.name: each.annotation for each in parameters}, run.__doc__
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (_CONTEXT, *shared, *own, _JSON)]
+    invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    invoke.__annotations__ = {each.name: each.annotation for each in parameters}
+    invoke.__doc__ = run.__doc__
     return invoke
 
 
-def _carry_out(work: Callable[[], Outcome], as_json: bool) -> int:
+def _carry_out(work: Callable[[], Output], as_json: bool, spelling: Spelling) -> int:
     try:
         with collecting_warnings() as messages, warnings.catch_warnings(), terminal.showing_progress():
             warnings.showwarning = lambda message, *_, **__: warn(str(message))  # a library's, such as a missing glyph
-            outcome = work()
-            content = outcome.content() if as_json else None
+            output = work()
+            content = output.content() if as_json else None
     except InputError as error:
-        return _refuse(str(error))
+        return _refuse(spelling.spell(message_of(error)))
     except OSError as error:
         return _refuse(f"{error.strerror}: {error.filename!r}." if error.filename else f"{error}.")
     except MemoryError:
         return _refuse("The data does not fit in memory. `aurocs auc --memory-limit 1GB` works on disk.")
     except KeyboardInterrupt:
         return _INTERRUPTED
-    texts = list(dict.fromkeys(map(for_command_line, messages)))
+    texts = list(dict.fromkeys(map(spelling.spell, messages)))
     try:
         if content is None:
-            outcome.show()
+            render(output.blocks())
         else:
             print(to_json({"schema_version": SCHEMA_VERSION, "warnings": [], **content} | {"warnings": texts}))
         sys.stdout.flush()
@@ -81,11 +96,11 @@ def _carry_out(work: Callable[[], Outcome], as_json: bool) -> int:
         return _refuse(f"The result could not be written: {error}.")
     for message in texts:
         terminal.notice("Warning", message)
-    if outcome.failure:
-        terminal.notice("Failed", outcome.failure)
-    return _GATE_FAILED if outcome.failure else 0
+    if output.failure:
+        terminal.notice("Failed", output.failure)
+    return _GATE_FAILED if output.failure else 0
 
 
 def _refuse(message: str) -> int:
-    terminal.notice("Error", for_command_line(message))
+    terminal.notice("Error", message)
     return _BAD_INPUT

@@ -1,74 +1,36 @@
-"""Printing for people. Users' text is never read as markup, and cannot steer the terminal."""
+"""What a command writes beside its result: notices, and its progress."""
 
-import os
-import shutil
 import sys
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TextIO
+from dataclasses import dataclass
 
 from aurocs._base.text import printable
+from aurocs._report.renderers.terminal import styled, wrapped
 
-_stage: ContextVar[list[tuple[str, Callable[[], float] | None]]] = ContextVar("stage")
 _COLOURS = {"Warning": "33", "Error": "31", "Failed": "31"}
 _QUIET_SECONDS = 0.7
 
 
-def _styled(text: str, code: str, stream: TextIO) -> str:
-    is_plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return text if is_plain else f"\x1b[{code}m{text}\x1b[0m"
+@dataclass
+class _Progress:
+    stage: str = "Working"
+    share_done: Callable[[], float] | None = None
 
 
-def _wrapped(text: str, stream: TextIO) -> str:
-    """Only on a terminal, so that a message in a log stays one line."""
-    width = min(shutil.get_terminal_size().columns, 100)
-    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False) if stream.isatty() else text
-
-
-def say(*paragraphs: str) -> None:
-    for paragraph in paragraphs:
-        print(_wrapped(printable(paragraph), sys.stdout))
-
-
-def heading(text: str) -> None:
-    print(_styled(_wrapped(printable(text), sys.stdout), "1", sys.stdout))
+_shown: ContextVar[_Progress | None] = ContextVar("shown", default=None)
 
 
 def notice(kind: str, message: str) -> None:
-    text = _wrapped(f"{kind}: {printable(message)}", sys.stderr)
-    print(_styled(kind, _COLOURS[kind], sys.stderr) + text.removeprefix(kind), file=sys.stderr)
-
-
-def table(
-    header: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    *,
-    text_columns: int = 1,
-    widest: Iterable[Sequence[str]] | None = None,
-) -> None:
-    """Text on the left and numbers on the right, never cut or folded. With `widest`, rows are streamed."""
-    from rich.cells import cell_len
-
-    if widest is None:
-        rows = widest = list(rows)
-    widths = [max(cell_len(printable(cell)) for cell in column) for column in zip(header, *widest, strict=True)]
-
-    def line(cells: Sequence[str]) -> str:
-        padded = []
-        for column, cell in enumerate(map(printable, cells)):
-            gap = " " * (widths[column] - cell_len(cell))
-            padded.append(cell + gap if column < text_columns else gap + cell)
-        return "  ".join(padded).rstrip()
-
-    print(_styled(line(header), "1", sys.stdout))
-    for row in rows:
-        print(line(row))
+    text = wrapped(f"{kind}: {printable(message)}", sys.stderr)
+    print(styled(kind, _COLOURS[kind], sys.stderr) + text.removeprefix(kind), file=sys.stderr)
 
 
 def progress(stage: str, share_done: Callable[[], float] | None = None) -> None:
-    _stage.get([])[:] = [(stage, share_done)]
+    if shown := _shown.get():
+        shown.stage = stage
+        shown.share_done = share_done
 
 
 @contextmanager
@@ -85,15 +47,24 @@ def showing_progress() -> Iterator[None]:
     from rich.table import Table
     from rich.text import Text
 
-    _stage.set([("Working", None)])
-    started, stages = monotonic(), _stage.get()
+    shown = _Progress()
+    _shown.set(shown)
+    started = monotonic()
 
     def line() -> RenderableType:
-        (stage, share_done), elapsed = stages[0], monotonic() - started
-        done, grid = share_done and share_done(), Table.grid(padding=(0, 2))
-        bar = ProgressBar(None if done is None else 1, done or 0, width=30)
-        grid.add_row(Text(printable(stage)), bar, f"{'' if done is None else f'{done:.0%}  '}{elapsed:.0f} s")
-        return grid if elapsed > _QUIET_SECONDS else ""
+        elapsed = monotonic() - started
+        if elapsed <= _QUIET_SECONDS:
+            return ""
+        share_done = shown.share_done  # read once, since the work changes it from another thread
+        if share_done is None:
+            bar = ProgressBar(None, width=30)
+            status = f"{elapsed:.0f} s"
+        else:
+            bar = ProgressBar(1, share_done(), width=30)
+            status = f"{bar.completed:.0%}  {elapsed:.0f} s"
+        grid = Table.grid(padding=(0, 2))
+        grid.add_row(Text(printable(shown.stage)), bar, status)
+        return grid
 
     with Live(
         console=Console(stderr=True), get_renderable=line, transient=True, redirect_stdout=False, refresh_per_second=8

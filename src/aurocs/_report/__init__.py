@@ -1,1 +1,1 @@
-"""The report: its content, and that content as a page."""
+"""Results as documents: sections turn them into blocks, and renderers turn blocks into each format."""

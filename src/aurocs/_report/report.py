@@ -12,60 +12,86 @@ from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
 from aurocs._base.results import Result, lazy, to_json
-from aurocs._base.types import ColumnLike, Direction, Missing
+from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.models import one_or_more_models
-from aurocs._inputs.sample import Sample, read_sample
+from aurocs._inputs.read import read_sample
+from aurocs._inputs.rows import RowOptions
+from aurocs._inputs.sample import Sample
 
+# The sections are imported only when a report is made, which keeps `import aurocs` quick.
 if TYPE_CHECKING:
-    from aurocs._report.study import Origin, Settings, Study
+    from aurocs._report.layout import Contents
+    from aurocs._report.study import Origin, Settings
 
 SUFFIXES = (".html", ".htm", ".json")
+_COLUMN_ARGUMENTS = ("labels", "scores", "weights", "counts", "clusters", "by")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(Result):
     """The outcome of `report`. A notebook shows it as the page."""
 
-    _study: "Study"
-    _content: dict[str, Any]
+    _contents: "Contents"
 
     @property
     def findings(self) -> tuple[str, ...]:
         """The sentences that the page leads with."""
-        return tuple(self._content["findings"])
+        return self._contents.findings
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Every warning that arose, as the page lists them."""
-        return tuple(self._content["warnings"])
+        return self._contents.warnings
 
     @lazy
     def _page(self) -> str:
-        from aurocs._report.html import render
+        from aurocs._report.renderers.html import render
 
-        with collecting_warnings():  # the content already holds them
-            return render(self._study, self._content)
+        with collecting_warnings():  # the document already lists them
+            return render(self._contents.document)
 
     def to_html(self) -> str:
-        """The page, which works offline and needs no other file."""
+        """Return the page, which works offline and needs no other file.
+
+        Returns
+        -------
+        str
+            A whole HTML document.
+        """
         return self._page
 
     def to_dict(self) -> dict[str, Any]:
-        """The content, as in the JSON file."""
-        return copy.deepcopy(self._content)
+        """Return the content, as in the JSON file.
+
+        Returns
+        -------
+        dict
+            Plain Python values at full precision, with an entry in "models" for each score.
+        """
+        return copy.deepcopy(dict(self._contents.json))
 
     def save(self, path: PathLike) -> None:
-        """Write the page to a ``.html`` file, or its content to a ``.json`` file."""
+        """Write the report to a file, whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+            Its ending chooses the format: ``.html`` for the page, or ``.json`` for its content.
+
+        Raises
+        ------
+        InputError
+            If the ending is another, or the folder does not exist.
+        """
         suffix = Path(path).suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"{str(path)!r} does not say which format to write. End its name in .html or .json.")
         with replacing(path) as scratch:
-            scratch.write_text(
-                to_json(self._content) + "\n" if suffix == ".json" else self._page, "utf-8", "xmlcharrefreplace"
-            )
+            text = to_json(self._contents.json) + "\n" if suffix == ".json" else self._page
+            scratch.write_text(text, "utf-8", "xmlcharrefreplace")
 
     def __repr__(self) -> str:
-        return "\n".join([f"<Report {self._content['title']!r}>", *self.findings])
+        return "\n".join([f"<Report {self._contents.document.title!r}>", *self.findings])
 
     def _repr_html_(self) -> str:
         frame = 'title="Report" sandbox="allow-scripts" style="width: 100%; height: 80vh; border: 0"'
@@ -76,13 +102,13 @@ def report(
     labels: ColumnLike,
     scores: Any,
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction | Mapping[Any, Direction] = "higher",
     order: Iterable[Any] | Mapping[Any, Iterable[Any]] | None = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
     by: Any = None,
     threshold: Any = None,
@@ -97,19 +123,50 @@ def report(
 ) -> Report:
     """Analyse one score or several, for a page that can be handed in.
 
-    Arguments that are not listed here are those of `compare`, `roc_by_group` and `ROC.best_threshold`.
-
     Parameters
     ----------
-    scores : one column, or several as for `compare`
-    threshold : optional
+    labels : column
+        As for `roc`.
+    scores : column, or several
+        One score, or several as for `compare`. They are all judged on the rows that are complete on every one.
+    data, positive, weights, counts, clusters, missing
+        As for `roc`.
+    direction, order
+        As for `roc`, or a mapping by the score's name.
+    by : column, or a list or a mapping of columns, optional
+        Adds a section on these segments, as `roc_by_group` makes them.
+    threshold : number, grade or mapping, optional
         The first score's threshold, or a mapping by name. By default the cheapest for the costs, or
         without costs the one with the best Youden's index.
-    baseline : ROC, optional
+    prevalence : float, optional
+        The base rate where the score will be used, if not the sample's.
+    cost_fp, cost_fn : float, optional
+        The cost of a false positive and of a false negative.
+    baseline : ROC or mapping, optional
         The first score's earlier curve, such as the development sample's, or a mapping by name.
     title : str, optional
+        By default it names the scores.
+    confidence_level : float, default 0.95
+        The level of every interval. Tests are judged at one minus it.
     replicates, seed : int
         For the curves' confidence bands.
+
+    Returns
+    -------
+    Report
+        `Report.save` writes it.
+
+    Raises
+    ------
+    UndefinedROCError
+        If there is only one class.
+    InputError
+        For any other input that has no right answer, and past 12 scores or 1,000 groups.
+
+    Warns
+    -----
+    ROCWarning
+        Whatever its parts warn of. The report lists each warning too.
 
     Examples
     --------
@@ -131,14 +188,13 @@ def report(
         replicates=replicates,
         seed=seed,
     )
-    models, design = (
-        one_or_more_models(scores, data, direction, order),
-        {"weights": weights, "counts": counts, "clusters": clusters},
-    )
+    models = one_or_more_models(scores, data, direction, order)
     if not models:
         raise InputError("scores is empty. Give at least one score.")
-    sample = read_sample(labels, models, data=data, positive=positive, by=by, missing=missing, **design)
-    return report_of(sample, settings, Origin(command))
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
+    )
+    return report_of(read_sample(labels, models, options), settings, Origin(command))
 
 
 def report_of(
@@ -146,39 +202,42 @@ def report_of(
     settings: "Settings",
     origin: "Origin",
     earlier_warnings: Iterable[Message] = (),
-    reword: Callable[[Message], str] = str,
+    spell: Callable[[Message], str] = str,
 ) -> Report:
-    from aurocs._report.content import content
-    from aurocs._report.entries import both_intervals_shown
-    from aurocs._report.study import study
+    from aurocs._report import layout
+    from aurocs._report.sections.ranking import both_intervals_shown
+    from aurocs._report.study import study_of
 
     with collecting_warnings() as warnings, both_intervals_shown():
         warnings += earlier_warnings
-        results = study(sample, settings, origin)
-        texts: list[str] = []
-        finished = Report(results, content(results, texts))
+        study = study_of(sample, settings, origin)
+        body = layout.body_of(study)
     for message in warnings:
         warn(message)
-    texts[:] = map(reword, warnings)
-    return finished
+    return Report(layout.assemble(study, body, [spell(message) for message in warnings]))
 
 
-def _as_call(arguments: dict[str, Any]) -> str:
+def subtitle_of(report: Report) -> str:
+    return report._contents.document.subtitle  # noqa: SLF001
+
+
+def _as_call(arguments: Mapping[str, object]) -> str:
     """The call to `report`, with each argument's own name standing for any data."""
 
-    def is_option(value: Any, depth: int = 0) -> bool:
-        if isinstance(value, list | tuple | dict) and len(value) <= 100 and depth < 2:
-            return all(is_option(item, depth + 1) for item in (value.values() if isinstance(value, dict) else value))
-        return isinstance(value, str | int | float)
-
     def shown(name: str) -> str:
-        is_column = name in ("labels", "scores", "weights", "counts", "clusters", "by") and arguments["data"] is None
-        return repr(arguments[name]) if is_option(arguments[name]) and not is_column and name != "data" else name
+        holds_rows = name == "data" or (name in _COLUMN_ARGUMENTS and arguments["data"] is None)
+        return repr(arguments[name]) if _is_option(arguments[name]) and not holds_rows else name
 
-    defaults = report.__kwdefaults__ or {}
-    given = [
-        name for name, default in defaults.items() if arguments[name] is not default and shown(name) != repr(default)
-    ]
-    return (
-        f"aurocs.report({', '.join([shown('labels'), shown('scores'), *(f'{name}={shown(name)}' for name in given)])})"
-    )
+    parts = [shown("labels"), shown("scores")]
+    for name, default in (report.__kwdefaults__ or {}).items():
+        if arguments[name] is not default and shown(name) != repr(default):
+            parts.append(f"{name}={shown(name)}")
+    return f"aurocs.report({', '.join(parts)})"
+
+
+def _is_option(value: object, depth: int = 0) -> bool:
+    """Whether it is short and plain enough to be shown as it was typed."""
+    if isinstance(value, list | tuple | dict) and len(value) <= 100 and depth < 2:
+        items = value.values() if isinstance(value, dict) else value
+        return all(_is_option(item, depth + 1) for item in items)
+    return isinstance(value, str | int | float)

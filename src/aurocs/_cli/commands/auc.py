@@ -1,5 +1,6 @@
 """AUC with its interval, Gini and KS for each score."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -8,12 +9,25 @@ from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.groups.groups import groups_of
 from aurocs._base.checks import number, proportion
 from aurocs._base.errors import InputError
-from aurocs._cli import options, terminal, views
+from aurocs._cli import options, terminal
 from aurocs._cli.files import Files
-from aurocs._cli.runner import Outcome
-from aurocs._report import entries
-from aurocs._report.entries import Entry
+from aurocs._cli.runner import Output
+from aurocs._report.blocks import Block
+from aurocs._report.section import Content
+from aurocs._report.sections import ranking
+from aurocs._report.sections.description import Description
+from aurocs._report.sections.ranking import Ranking
+from aurocs._report.sections.segments import Segments
 from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
+
+
+@dataclass(frozen=True)
+class _Scored:
+    pooled: Ranking
+    segments: Segments | None = None
+
+    def content(self) -> Content:
+        return {**self.pooled.content(), "segments": self.segments and self.segments.content()}
 
 
 def run(
@@ -30,7 +44,7 @@ def run(
         str | None,
         Option(metavar="SIZE", help="Stay near this much memory, such as 1GB, by working on disk. Still exact."),
     ] = None,
-) -> Outcome:
+) -> Output:
     """Show how well each score ranks: the AUC with its interval, Gini and KS.
 
     \b
@@ -41,43 +55,46 @@ def run(
     """
     proportion("confidence_level", confidence_level)
     checked_method(method)
-    floor = None if fail_under is None else number("--fail-under", fail_under, 0, 1)
+    floor = None if fail_under is None else number("fail_under", fail_under, 0, 1)
     if memory_limit is None:
-        models = _in_memory(files, by, confidence_level, method)
+        scores = _in_memory(files, by, confidence_level, method)
     elif by or files.cluster:
         raise InputError("--memory-limit does not work with --by or --cluster. For a group at a time, use --where.")
     else:
-        models = _on_disk(files, memory_limit, confidence_level, method)
-    short = [model for model in models if floor is not None and model["auc"]["value"] < floor]
-    gate = None if floor is None else {"passed": not short, "failed": [model["name"] for model in short]}
+        scores = _on_disk(files, memory_limit, confidence_level, method)
+    rankings = [score.pooled for score in scores]
+    short = [each for each in rankings if floor is not None and each.auc.value < floor]
 
-    def show() -> None:
-        views.show_models(models)
-        for model in models if by else ():
-            views.show_segments(model)
+    def content() -> Content:
+        gate = None if floor is None else {"passed": not short, "failed": [each.name for each in short]}
+        return {"models": [score.content() for score in scores], "gate": gate}
 
-    failure = " ".join(f"The AUC of {model['name']} is {model['auc']['value']:.10g}, under {floor}." for model in short)
-    return Outcome(lambda: {"models": models, "gate": gate}, show, failure)
+    def blocks() -> list[Block]:
+        segments = [score.segments.printed(score.pooled) for score in scores if score.segments]
+        return [ranking.printed(rankings), *segments]
+
+    failure = " ".join(f"The AUC of {each.name} is {each.auc.value:.10g}, under {floor}." for each in short)
+    return Output(content, blocks, failure)
 
 
-def _in_memory(files: Files, by: list[str] | None, level: float, method: str | None) -> list[Entry]:
+def _in_memory(files: Files, by: list[str] | None, level: float, method: str | None) -> list[_Scored]:
     with files.extract(files.request(by)) as extract:
         samples = list(extract.samples())
-    models = []
+    scores = []
     for sample in samples:
-        segments = entries.segments(groups_of(sample, sample.scores[0]), level, method) if by else None
-        models.append(entries.headline_of(curve_of(sample, sample.scores[0]), level, method) | {"segments": segments})
-    return models
+        segments = Segments.of(groups_of(sample, sample.scores[0]), level, method) if by else None
+        scores.append(_Scored(Ranking.of(curve_of(sample, sample.scores[0]), level, method), segments))
+    return scores
 
 
-def _on_disk(files: Files, memory_limit: str, level: float, method: str | None) -> list[Entry]:
+def _on_disk(files: Files, memory_limit: str, level: float, method: str | None) -> list[_Scored]:
     from aurocs._files.out_of_core import parse_size, summarise_files
 
-    request, models = files.request(), []
+    request = files.request()
     found = summarise_files(files.paths, request, parse_size(memory_limit), terminal.progress)
-    for score, (summary, omitted) in zip(request.scores, found, strict=True):
-        warn_if_backwards(summary.auc_variance, score.name, score.direction)
-        models.append(
-            entries.headline(score.name, score.direction, summary, omitted, level, method) | {"segments": None}
-        )
-    return models
+    scores = []
+    for score, (headline, omitted) in zip(request.scores, found, strict=True):
+        warn_if_backwards(headline.auc_variance, score.name, score.direction)
+        description = Description(score.name, score.direction, headline.positives, headline.negatives, omitted)
+        scores.append(_Scored(Ranking.of_headline(description, headline, level, method)))
+    return scores

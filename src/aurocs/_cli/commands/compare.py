@@ -8,13 +8,14 @@ from typer import Option
 from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
-from aurocs._base.text import level, rounded
-from aurocs._cli import options, terminal, views
+from aurocs._cli import options
 from aurocs._cli.files import Files
-from aurocs._cli.runner import Outcome
+from aurocs._cli.runner import Output
 from aurocs._files.header import fold
-from aurocs._report import entries, prose
-from aurocs._report.entries import Entry
+from aurocs._report.blocks import Block, Paragraph, Passage
+from aurocs._report.section import Content
+from aurocs._report.sections import comparison, ranking
+from aurocs._report.sections.ranking import Ranking
 
 
 def run(
@@ -44,7 +45,7 @@ def run(
     confidence_level: options.Level = 0.95,
     replicates: options.Replicates = None,
     seed: options.Seed = None,
-) -> Outcome:
+) -> Output:
     """Test the differences between scores, on the rows that are complete on all of them.
 
     \b
@@ -68,64 +69,37 @@ def run(
     with files.extract() as extract:
         sample = extract.sample()
     result = replace(test, against_last=baseline is not None).run(sample)
-    with entries.both_intervals_shown():
-        models = [entries.headline_of(curve, confidence_level) for curve in result.curves.values()]
-    comparison = entries.comparison(result)
-    # Every score must pass, so the p-values need no adjustment (Berger 1982).
-    failed = (
-        [pair.first for pair in result.differences if not pair.p_value <= 1 - confidence_level] if fail_if_worse else []
-    )
-    gate = {"passed": not failed, "failed": failed} if fail_if_worse else None
+    with ranking.both_intervals_shown():
+        rankings = [Ranking.of(curve, confidence_level) for curve in result.curves.values()]
+    failed = []
+    if fail_if_worse:  # every score must pass, so the p-values need no adjustment (Berger 1982)
+        failed = [pair.first for pair in result.differences if not pair.p_value <= 1 - confidence_level]
 
-    def show() -> None:
-        views.show_models(models)
-        terminal.say(*["Only the rows that are complete on every score are used."] * (result.omitted > 0), "")
-        _show(comparison)
-        terminal.say(*[f"Passed: each score is shown non-inferior to {baseline}."] * (fail_if_worse and not failed))
+    def content() -> Content:
+        return {
+            "models": [each.content() for each in rankings],
+            "comparison": comparison.content(result),
+            "gate": {"passed": not failed, "failed": failed} if fail_if_worse else None,
+        }
 
-    failure = f"Not shown non-inferior to {baseline}, with a margin of {margin:g}: {', '.join(failed)}." * bool(failed)
-    return Outcome(lambda: {"models": models, "comparison": comparison, "gate": gate}, show, failure)
+    def blocks() -> list[Block]:
+        remarks = ["Only the rows that are complete on every score are used."] if result.omitted else []
+        tests = comparison.printed(result)
+        if fail_if_worse and not failed:
+            tests.append(Paragraph([f"Passed: each score is shown non-inferior to {baseline}."]))
+        return [ranking.printed(rankings, remarks), Passage(tests)]
+
+    failure = None
+    if failed:
+        failure = f"Not shown non-inferior to {baseline}, with a margin of {margin:g}: {', '.join(failed)}."
+    return Output(content, blocks, failure)
 
 
 def _rates(flag: str, text: str | None) -> Any:
+    if text is None:
+        return None
     try:
-        rates = None if text is None else tuple(map(float, text.split(",")))
+        rates = tuple(map(float, text.split(",")))
     except ValueError:
         raise InputError(f"{flag} is {text!r}. Give a rate such as 0.1, or a range such as 0,0.1.") from None
-    return rates[0] if rates and len(rates) == 1 else rates
-
-
-def _show(comparison: Entry) -> None:
-    pairs, method = (comparison["differences"], prose.METHOD_NAMES.get(comparison["method"], comparison["method"]))
-    sides, margin = pairs[0]["alternative"], pairs[0]["margin"]
-    bound = f"> {0 - margin:g}" if sides == "greater" else f"< {margin:g}"
-    question = "two-sided" if sides == "two-sided" else f"one-sided, that first - second {bound}"
-    terminal.heading(f"Paired tests of {comparison['metric']} ({method}; {question})")
-    rows = [
-        [
-            *(pair["first"], pair["second"], rounded(pair["value"]), prose.span(pair["low"], pair["high"])),
-            *(
-                prose.statistic_text(pair["statistic"]),
-                prose.p_text(pair["p_value"]),
-                prose.p_text(pair["adjusted_p_value"]),
-            ),
-        ]
-        for pair in pairs
-    ]
-    header = [
-        "First",
-        "Second",
-        "Difference",
-        f"{level(pairs[0]['confidence_level'])} CI",
-        "Statistic",
-        "p",
-        "Holm's p",
-    ]
-    terminal.table(header, rows, text_columns=2)
-    if comparison["metric"] != "auc":
-        terminal.say(
-            f"{comparison['metric']}: "
-            + ", ".join(f"{name} {rounded(value)}" for name, value in comparison["values"].items())
-        )
-    if len(comparison["values"]) > 2:
-        terminal.say(f"Test that all {len(comparison['values'])} are equal: {prose.p_clause(comparison['p_value'])}")
+    return rates[0] if len(rates) == 1 else rates

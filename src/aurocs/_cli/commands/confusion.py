@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-from aurocs._analysis.curve.confusion import Confusion
+from aurocs._analysis.thresholds.confusion import Confusion, has_intervals
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError, warn
-from aurocs._cli import options, views
-from aurocs._cli.runner import Outcome
-from aurocs._report import entries
+from aurocs._cli import options
+from aurocs._cli.runner import Output
+from aurocs._report.sections.matrix import Matrix
 
 
 def run(
@@ -20,7 +20,7 @@ def run(
     prevalence: options.Prevalence = None,
     method: options.RateMethod = None,
     confidence_level: options.Level = 0.95,
-) -> Outcome:
+) -> Output:
     """Show every rate of a confusion matrix with its interval, and Bayes' rule.
 
     \b
@@ -28,11 +28,12 @@ def run(
       aurocs confusion --tp 90 --fn 10 --fp 50 --tn 950 --prevalence 0.001
     """
     counts = Confusion(tp=_count("--tp", tp), fp=_count("--fp", fp), fn=_count("--fn", fn), tn=_count("--tn", tn))
-    if counts._evidence is None:
+    if not has_intervals(counts):
         warn("The counts are not whole numbers, so the sample size is unknown and there are no intervals.")
-    counts = counts if prevalence is None else counts.with_prevalence(prevalence)
-    entry = entries.matrix(counts, proportion("confidence_level", confidence_level), method)
-    return Outcome(lambda: entry, lambda: views.show_matrix(entry))
+    if prevalence is not None:
+        counts = counts.with_prevalence(prevalence)
+    matrix = Matrix.of(counts, proportion("confidence_level", confidence_level), method)
+    return Output(matrix.content, matrix.printed)
 
 
 def _count(flag: str, text: str) -> float:

@@ -11,15 +11,18 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records, row_count, text_rows
-from aurocs._cli import options, terminal
+from aurocs._cli import options
 from aurocs._cli.files import Files
-from aurocs._cli.runner import Outcome
-from aurocs._report import entries, prose
-from aurocs._report.entries import Entry
+from aurocs._cli.runner import Output
+from aurocs._report.blocks import Block, Grid, Heading, Paragraph, Passage
+from aurocs._report.section import Content
+from aurocs._report.sections.description import Description
 from aurocs._stats.tally.lookup import grid
 
 _PICTURES = (".png", ".svg", ".pdf")
 _PRINTED = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "ppv", "npv", "mcc", "slope")
+_ROWS_AT_A_TIME = 1000
+_MEASURED_ROWS = 2000
 _KINDS = "roc (the default), pr, cap, ks, lift, det, rates, scores, calibration or net_benefit"
 
 
@@ -36,7 +39,7 @@ def run(
     kind: Annotated[str | None, Option(metavar="NAME", help=f"The plot: {_KINDS}.")] = None,
     band: Annotated[bool, Option("--band", help="Draw a 95% simultaneous bootstrap band.")] = False,
     log_fpr: Annotated[bool, Option("--log-fpr", help="Draw the FPR on a logarithmic axis.")] = False,
-) -> Outcome:
+) -> Output:
     """Print the counts and rates at every threshold, or draw the curve.
 
     \b
@@ -55,53 +58,66 @@ def run(
     with files.extract() as extract:
         samples = list(extract.samples())
     curves = [curve_of(sample, sample.scores[0]) for sample in samples]
-    curves = curves if prevalence is None else [curve.with_prevalence(prevalence) for curve in curves]
-    tables = [] if is_picture else [curve.table(step=step) for curve in curves]
-    if output is not None and is_picture:
+    if prevalence is not None:
+        curves = [curve.with_prevalence(prevalence) for curve in curves]
+    if output is None:
+        return _printed(curves, [curve.table(step=step) for curve in curves])
+    if is_picture:
         _draw(curves, output, kind or "roc", band, log_fpr)
-    elif output is not None:
-        _stacked(curves, tables).to_csv(output)
-
-    def content() -> Entry:
-        models = [_entry(curve) for curve in curves]
-        for model, table in zip(models, () if output else tables, strict=False):
-            within_limit("grid points", row_count(table), "For that many rows, use --step, or -o with a .csv file.")
-            model["table"] = records(table)
-        return {"models": models, "output": output and str(output)}
-
-    def show() -> None:
-        for index, model in enumerate(map(_entry, curves)):
-            terminal.say(*[""] * (index > 0 and not output))
-            terminal.heading(f"{model['name']}: AUC {model['auc']['value']:.4f}; {prose.sizes(model)}")
-            if output is None:
-                terminal.say(f"Flagged when {model['name']} {model['operator']} threshold")
-                _print(tables[index])
-        terminal.say(*[f"Wrote {output}"] * bool(output))
-
-    return Outcome(content, show)
-
-
-def _entry(curve: ROC) -> Entry:
-    operator = ">=" if curve.direction == "higher" else "<="
-    return entries.description_of(curve) | {"operator": operator, "auc": {"value": curve.auc}, "table": None}
-
-
-def _print(table: Table) -> None:
-    shown, rows = Table({name: table[name] for name in _PRINTED}), row_count(table)
-    blocks = (text_rows(shown, range(first, min(first + 1000, rows))) for first in range(0, rows, 1000))
-    sampled = np.unique(np.linspace(0, rows - 1, 2000).astype(int)).tolist()
-    terminal.table(
-        _PRINTED, (row for block in blocks for row in block), text_columns=0, widest=text_rows(shown, sampled)
+    else:
+        _stacked(curves, [curve.table(step=step) for curve in curves]).to_csv(output)
+    return Output(
+        lambda: {"models": [_content(curve, None) for curve in curves], "output": str(output)},
+        lambda: [*map(_heading, curves), Paragraph([f"Wrote {output}"])],
     )
 
 
-def _stacked(curves: list[ROC], tables: list[Table]) -> Table:
-    sizes, described = [row_count(table) for table in tables], list(map(_entry, curves))
-    names = {
-        key: np.repeat(np.array([each[field] for each in described], object), sizes)
-        for key, field in (("score", "name"), ("operator", "operator"))
+def _printed(curves: list[ROC], tables: list[Table]) -> Output:
+    return Output(
+        lambda: {"models": list(map(_content, curves, tables)), "output": None},
+        lambda: map(_passage, curves, tables),
+    )
+
+
+def _operator(curve: ROC) -> str:
+    return ">=" if curve.direction == "higher" else "<="
+
+
+def _content(curve: ROC, table: Table | None) -> Content:
+    if table is not None:
+        within_limit("grid points", row_count(table), "For that many rows, use --step, or -o with a .csv file.")
+    return {
+        **Description.of(curve).content(),
+        "operator": _operator(curve),
+        "auc": {"value": curve.auc},
+        "table": None if table is None else records(table),
     }
-    return Table(names | {name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
+
+
+def _heading(curve: ROC) -> Block:
+    description = Description.of(curve)
+    return Heading(f"{description.name}: AUC {curve.auc:.4f}; {description.sizes()}")
+
+
+def _passage(curve: ROC, table: Table) -> Block:
+    """There may be millions of rows, so they are put into words only as they are printed."""
+    shown = Table({name: table[name] for name in _PRINTED})
+    count = row_count(table)
+    batches = (range(first, min(first + _ROWS_AT_A_TIME, count)) for first in range(0, count, _ROWS_AT_A_TIME))
+    rows = (row for batch in batches for row in text_rows(shown, batch))
+    measured = np.unique(np.linspace(0, count - 1, _MEASURED_ROWS).astype(int)).tolist()
+    rule = f"Flagged when {Description.of(curve).name} {_operator(curve)} threshold"
+    grid = Grid("Every threshold", _PRINTED, rows, text_columns=0, widest_rows=text_rows(shown, measured))
+    return Passage([_heading(curve), Paragraph([rule]), grid])
+
+
+def _stacked(curves: list[ROC], tables: list[Table]) -> Table:
+    sizes = [row_count(table) for table in tables]
+    columns = {
+        "score": np.repeat(np.array([Description.of(curve).name for curve in curves], object), sizes),
+        "operator": np.repeat(np.array([_operator(curve) for curve in curves], object), sizes),
+    }
+    return Table(columns | {name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
 
 
 def _draw(curves: list[ROC], output: Path, kind: str, band: bool, log_fpr: bool) -> None:

@@ -7,8 +7,9 @@ from typer import Option
 from aurocs import power as planning
 from aurocs._base.errors import InputError
 from aurocs._base.text import level, percent
-from aurocs._cli import options, terminal
-from aurocs._cli.runner import Outcome
+from aurocs._cli import options
+from aurocs._cli.runner import Output
+from aurocs._report.blocks import Paragraph
 
 
 def run(
@@ -40,7 +41,7 @@ def run(
     confidence_level: Annotated[
         float | None, Option(metavar="P", help="The interval's level.  [default: 0.95]")
     ] = None,
-) -> Outcome:
+) -> Output:
     """Plan a study: the cases that it needs, or the power or precision that it will have.
 
     \b
@@ -73,13 +74,15 @@ def run(
             result = planning.one_auc(auc, **classes, **test)
         else:
             result = planning.two_aucs(reference, auc, correlation=correlation or 0.0, **classes, **test)
-        each = " in each of two independent samples" * (reference is not None and correlation is None)
+        sizes = _sizes(result)
+        if reference is not None and correlation is None:
+            sizes += " in each of two independent samples"
         sides = "two-sided" if result.alternative == "two-sided" else "one-sided"
         text = (
-            f"With {_sizes(result)}{each}, a {sides} test at the level {result.alpha:g} has {percent(result.power)} "
+            f"With {sizes}, a {sides} test at the level {result.alpha:g} has {percent(result.power)} "
             f"power to tell an AUC of {auc:g} from {reference or 0.5:g}."
         )
-    return Outcome(result.to_dict, lambda: terminal.say(text))
+    return Output(result.to_dict, lambda: [Paragraph([text])])
 
 
 def _width(result: Any) -> str:

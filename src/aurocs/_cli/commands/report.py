@@ -15,18 +15,20 @@ from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
 from aurocs._cli import options, terminal
 from aurocs._cli.files import Files, pairs, threshold_from
-from aurocs._cli.runner import Outcome
-from aurocs._cli.wording import for_command_line
+from aurocs._cli.runner import Output
+from aurocs._cli.spelling import Spelling
 from aurocs._files.header import fold
 from aurocs._files.request import Request
 from aurocs._inputs.sample import Sample
-from aurocs._report import prose
-from aurocs._report.report import SUFFIXES, report_of
+from aurocs._report.blocks import Paragraph, Passage
+from aurocs._report.report import SUFFIXES, report_of, subtitle_of
+from aurocs._report.study import Fingerprint, Origin, Settings
 
 
 def run(
     files: Files,
     as_json: bool,
+    spelling: Spelling,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="The .html page, or a .json file of its content.")
     ] = None,
@@ -54,7 +56,7 @@ def run(
     confidence_level: options.Level = 0.95,
     replicates: options.Replicates = None,
     seed: options.Seed = None,
-) -> Outcome:
+) -> Output:
     """Write one self-contained page with the findings, curves, threshold, gains, segments and methods.
 
     \b
@@ -62,8 +64,6 @@ def run(
       aurocs report loans.xlsx --label status --positive bad --score pd -o report.html
       aurocs report 2026.csv --label bad --score pd --by region --baseline 2023.csv -o report.html
     """
-    from aurocs._report.study import Origin, Settings
-
     within_limit("scores in a report", len(files.score), "Report on fewer at a time.")
     if output is None and not as_json:
         raise InputError("Name the page with -o report.html, or print its content with --json.")
@@ -83,46 +83,45 @@ def run(
         **resampling,
     )
     sample, inputs = _read(files, files.request(by))
+    earlier = None
     with collecting_warnings() as messages:
-        earlier, earlier_inputs = (
-            _baseline(replace(files, paths=[baseline], where=baseline_where, sheet=baseline_sheet))
-            if baseline
-            else (None, [])
-        )
+        if baseline:
+            earlier, earlier_inputs = _baseline(
+                replace(files, paths=[baseline], where=baseline_where, sheet=baseline_sheet)
+            )
+            inputs += earlier_inputs
     settings = replace(settings, threshold=_thresholds(files, threshold, sample), baseline=earlier)
-    origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs + earlier_inputs)
-    page = report_of(
-        sample, settings, origin, [Message("In the baseline: ", message) for message in messages], for_command_line
-    )
+    origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs)
+    earlier_warnings = [Message("In the baseline: ", message) for message in messages]
+    report = report_of(sample, settings, origin, earlier_warnings, spelling.spell)
     if output is not None:
         terminal.progress("Drawing")
-        page.save(output)
-    return Outcome(
-        page.to_dict,
-        lambda: terminal.say(*page.findings, prose.sizes(page.to_dict()["models"][0]), "", f"Wrote {output}"),
-    )
+        report.save(output)
+    summary = Paragraph([*report.findings, subtitle_of(report)])
+    return Output(report.to_dict, lambda: [summary, Passage([Paragraph([f"Wrote {output}"])])])
 
 
-def _read(files: Files, request: Request) -> tuple[Sample, list[dict[str, str]]]:
+def _read(files: Files, request: Request) -> tuple[Sample, list[Fingerprint]]:
     with files.extract(request) as extract:
-        return extract.sample(), [source.fingerprint() for source in extract.sources]
+        return extract.sample(), [Fingerprint(**source.fingerprint()) for source in extract.sources]
 
 
-def _baseline(files: Files) -> tuple[ROC, list[dict[str, str]]]:
+def _baseline(files: Files) -> tuple[ROC, list[Fingerprint]]:
     from aurocs._files.sources import Source
 
     if (path := files.paths[0]).lower().endswith(".npz"):
         curve = load(path)
         if curve.name is not None and fold(curve.name) != fold(files.score[0]):
             warn(f"The curve is that of {curve.name!r}, but it is tested against {files.score[0]!r}.")
-        return curve, [Source(path, Path(path)).fingerprint()]
+        return curve, [Fingerprint(**Source(path, Path(path)).fingerprint())]
     request = files.request()
     sample, inputs = _read(files, replace(request, scores=request.scores[:1]))
     return curve_of(sample, sample.scores[0]), inputs
 
 
 def _thresholds(files: Files, given: list[str] | None, sample: Sample) -> dict[str, Any]:
-    grades, chosen = {scores.name: scores.grades for scores in sample.scores}, {}
+    grades = {scores.name: scores.grades for scores in sample.scores}
+    chosen = {}
     named = [text if "=" in text[1:] else f"{files.score[0]}={text}" for text in given or ()]
     for name, text in pairs("--threshold", named, "pd=0.05", files.score):
         if (score := files.named("--threshold", name)) in chosen:

@@ -1,0 +1,46 @@
+"""The library's messages, with the running command's flags in place of Python's arguments."""
+
+from dataclasses import dataclass
+
+from aurocs._base.messages import Keyword, Message, MessagePart, Option
+
+# Any other argument's flag is its own name, with hyphens.
+_FLAGS = {
+    "clusters": "--cluster",
+    "counts": "--count",
+    "labels": "--label",
+    "scores": "--score",
+    "weights": "--weight",
+}
+# Where the command line does not say it as a flag followed by the same value.
+_KEYWORDS = {
+    Keyword("missing", "omit"): "--omit-missing",
+    Keyword("order"): "--order COL=A,B,C",
+}
+_PHRASES: dict[str, MessagePart] = {
+    "a_range": "a range, such as 0,0.1",
+    "bootstrap_threshold": "--bootstrap",
+    "challenger": "--auc",
+    "see_small_sample": "",
+    "turn_higher": "leave out --lower",
+    "turn_lower": "pass --lower with its name",
+}
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """An option for which the command has no flag keeps its Python name, so that no flag is ever invented."""
+
+    flags: frozenset[str]
+
+    def spell(self, message: Message) -> str:
+        return message.reworded(_PHRASES).spelled(self._option)
+
+    def _option(self, option: Option | Keyword) -> str:
+        if isinstance(option, Keyword) and option in _KEYWORDS:
+            words = _KEYWORDS[option].split()
+        else:
+            words = [_FLAGS.get(option.name, "--" + option.name.replace("_", "-"))]
+            if isinstance(option, Keyword) and option.value is not None:
+                words.append(option.value if isinstance(option.value, str) else f"{option.value:g}")
+        return " ".join(words) if words[0] in self.flags else str(option)

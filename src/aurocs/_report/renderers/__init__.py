@@ -1,0 +1,1 @@
+"""A module for each format. They render blocks, and know no statistics."""

@@ -1,0 +1,112 @@
+"""Each score's ROC curve with its band, and the other views of it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from aurocs._analysis.charts.score_charts import FARTHEST
+from aurocs._analysis.curve.bootstrap import Band
+from aurocs._analysis.curve.roc import ROC, tally_of, with_tally
+from aurocs._base.table import records
+from aurocs._base.text import level
+from aurocs._report.blocks import Block, Columns, Figure
+from aurocs._report.section import Content, Section
+from aurocs._report.study import Settings, StudiedScore, Study
+from aurocs._stats.streaming.coarsen import coarsen
+
+# A replicate of cells costs their number, and one of weighted or clustered rows costs the rows.
+_MOST_BAND_CELLS = 20_000
+_COARSE_BAND_POINTS = 2000
+_MOST_BAND_ROW_DRAWS = 400_000_000
+_FEWEST_BAND_REPLICATES = 200
+
+
+@dataclass(frozen=True)
+class _BandedCurve:
+    score: StudiedScore
+    band: Band | None
+    replicates: int
+    coarsened_to: int | None = None
+
+
+def section(study: Study) -> Section:
+    curves = [_banded(score, study.settings) for score in study.scores]
+    return Section(
+        title="Curves",
+        blocks=study.under_names(curves, _figures),
+        methods=[_method(curves[0], study)],
+        score_content=[{"band": _content(curve, study.settings)} for curve in curves],
+    )
+
+
+def _banded(score: StudiedScore, settings: Settings) -> _BandedCurve:
+    curve = score.curve
+    tally = tally_of(curve)
+    replicates = settings.replicates
+    coarsened_to = None
+    if tally.rows is not None:
+        replicates = min(replicates, _MOST_BAND_ROW_DRAWS // tally.rows.cells.size)
+        if replicates < min(_FEWEST_BAND_REPLICATES, settings.replicates):
+            return _BandedCurve(score, None, 0)
+    elif tally.scores.size > _MOST_BAND_CELLS:
+        coarsened_to = _COARSE_BAND_POINTS
+        curve = with_tally(curve, coarsen(tally, coarsened_to))
+    resampled = curve.bootstrap(replicates=replicates, seed=settings.seed, confidence_level=settings.confidence_level)
+    return _BandedCurve(score, resampled.band(), replicates, coarsened_to)
+
+
+def _content(curve: _BandedCurve, settings: Settings) -> Content:
+    return {
+        "replicates": curve.replicates,
+        "seed": settings.seed,
+        "coarsened_to": curve.coarsened_to,
+        "points": [] if curve.band is None else records(curve.band),
+    }
+
+
+def _figures(banded: _BandedCurve) -> list[Block]:
+    curve, point = banded.score.curve, banded.score.point
+    roc_caption = "ROC curve: the positives caught against the negatives wrongly flagged, at every threshold."
+    if banded.coarsened_to:
+        roc_caption += " The band comes from a coarsened curve."
+    figures = [
+        Figure(roc_caption, partial(curve.plot, band=banded.band, points=point)),
+        Figure(
+            "CAP curve: the positives caught as more of all cases are flagged. "
+            "Its accuracy ratio is the Gini coefficient.",
+            partial(curve.plot, "cap", points=point),
+        ),
+    ]
+    if _has_axis(curve):
+        figures += [
+            Figure(
+                "KS: the largest gap between the shares of the two classes that a threshold flags.",
+                partial(curve.plot, "ks"),
+                is_wide=True,
+            ),
+            Figure(
+                "The distribution of the score in each class.",
+                partial(curve.plot, "scores", points=point),
+                is_wide=True,
+            ),
+        ]
+    return [Columns(figures)]
+
+
+def _has_axis(curve: ROC) -> bool:
+    return bool((np.abs(tally_of(curve).scores.astype(np.float64, copy=False)) < FARTHEST).any())
+
+
+def _method(curve: _BandedCurve, study: Study) -> str:
+    if curve.band is None:
+        return "No confidence band is drawn, since resampling this many weighted or clustered rows takes too long."
+    unit = "each class" if study.sample.design.clusters is None else "whole clusters"
+    sentence = (
+        f"The band around each ROC curve is a {level(study.confidence_level)} simultaneous band of fixed width "
+        f"(after Campbell 1994), from {curve.replicates:,} bootstrap resamples of {unit} with seed "
+        f"{study.settings.seed}."
+    )
+    if curve.coarsened_to:
+        sentence += f" It comes from the curve coarsened to at most {curve.coarsened_to:,} points."
+    return sentence

@@ -1,0 +1,182 @@
+"""The AUC in each group of rows, and whether it differs between them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any, Self
+
+from aurocs._analysis.groups.across_groups import Decomposition
+from aurocs._analysis.groups.groups import Groups, groups_of
+from aurocs._base.errors import UndefinedROCError
+from aurocs._base.results import HypothesisTest, plain
+from aurocs._base.table import records
+from aurocs._base.text import exact, percent, plural, printable
+from aurocs._report import cells, prose
+from aurocs._report.blocks import Block, Columns, Figure, Grid, Heading, Paragraph, Passage
+from aurocs._report.cells import Cell
+from aurocs._report.section import Content, Finding, Section, Topic
+from aurocs._report.sections.ranking import SCORE_INTERVAL_METHOD, Ranking
+from aurocs._report.study import Study
+
+_MOST_CURVES_DRAWN = 12
+_CAPTION = "The AUC in each group"
+_METHOD = "The segments' AUCs were tested for equality by a chi-square test on DeLong's variances."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segment:
+    """A row of `Groups.table`, with the score interval where the group is too small for the other."""
+
+    positives: float
+    negatives: float
+    prevalence: float
+    auc: float
+    low: float
+    high: float
+    standard_error: float
+    gini: float
+    ks: float
+    small_sample: bool
+    reason: str | None
+    omitted: int
+    key: dict[str, Any]
+    small_sample_low: float | None
+    small_sample_high: float | None
+
+    def names(self) -> list[str]:
+        return [exact(value) for value in self.key.values()]
+
+    def limits(self) -> Cell:
+        return self.reason or cells.interval(self.low, self.high)
+
+    def score_limits(self) -> Cell:
+        if self.small_sample_low is None or self.small_sample_high is None:
+            return ""
+        return cells.interval(self.small_sample_low, self.small_sample_high)
+
+
+@dataclass(frozen=True)
+class Segments:
+    groups: Groups
+    rows: Sequence[Segment]
+    homogeneity: HypothesisTest | None
+    confidence_level: float
+
+    @classmethod
+    def of(cls, groups: Groups, confidence_level: float, method: str | None = None) -> Self:
+        rows = records(groups.table(confidence_level=confidence_level, method=method))
+        with_score_intervals = rows
+        if any(row["small_sample"] for row in rows):
+            with_score_intervals = records(groups.table(confidence_level=confidence_level, method="score"))
+        key_columns = list(rows[0])[: len(groups.by)]
+        segments = []
+        for row, other in zip(rows, with_score_intervals, strict=True):
+            key = {name: row.pop(column) for name, column in zip(groups.by, key_columns, strict=True)}
+            low, high = (other["low"], other["high"]) if row["small_sample"] else (None, None)
+            segments.append(Segment(**row, key=key, small_sample_low=low, small_sample_high=high))
+        try:
+            homogeneity = groups.homogeneity_test()
+        except UndefinedROCError:
+            homogeneity = None
+        return cls(groups, segments, homogeneity, confidence_level)
+
+    @property
+    def by(self) -> str:
+        return printable(", ".join(self.groups.by))
+
+    @property
+    def has_small(self) -> bool:
+        return any(row.small_sample for row in self.rows)
+
+    def content(self) -> Content:
+        return {
+            "by": list(self.groups.by),
+            "groups": [asdict(row) for row in self.rows],
+            "homogeneity": plain(self.homogeneity),
+        }
+
+    def test_sentence(self) -> str:
+        test = self.homogeneity
+        if test is None or test.degrees_of_freedom is None or math.isnan(test.p_value):
+            return f"The groups of {self.by} are too few or too small to test whether their AUCs differ."
+        freedom = plural(int(test.degrees_of_freedom), "degree")
+        outcome = f"chi-square {test.statistic:.2f} on {freedom} of freedom, {prose.p_clause(test.p_value)}"
+        return f"Test that the AUC is the same in every group of {self.by}: {outcome}."
+
+    def printed(self, pooled: Ranking) -> Block:
+        """As `aurocs auc` prints them, under the ranking of all the rows."""
+        rows = self.rows
+        columns: list[tuple[str, Sequence[Cell]]] = [
+            (name, [row.names()[index] for row in rows]) for index, name in enumerate(self.groups.by)
+        ]
+        columns += self._size_columns()
+        if any(row.omitted for row in rows):
+            columns.append(("Omitted", [cells.count(row.omitted) for row in rows]))
+        interval = prose.interval_heading(self.confidence_level, pooled.auc.method)
+        columns += self._ranking_columns(interval, self.has_small and pooled.auc.method != "score")
+        table = Grid.of_columns(_CAPTION, columns, text_columns=len(self.groups.by))
+        return Passage([Heading(f"{pooled.name} by {self.by}"), table, Paragraph([self.test_sentence()])])
+
+    def table(self) -> Grid:
+        """As a report shows them."""
+        columns = [
+            (self.by, [", ".join(row.names()) for row in self.rows]),
+            *self._size_columns(),
+            ("Prevalence", [cells.share(row.prevalence) for row in self.rows]),
+            *self._ranking_columns(prose.interval_heading(self.confidence_level), self.has_small),
+        ]
+        return Grid.of_columns(_CAPTION, columns)
+
+    def _size_columns(self) -> list[tuple[str, Sequence[Cell]]]:
+        return [
+            ("Positives", [cells.count(row.positives) for row in self.rows]),
+            ("Negatives", [cells.count(row.negatives) for row in self.rows]),
+        ]
+
+    def _ranking_columns(self, interval: str, with_score_interval: bool) -> list[tuple[str, Sequence[Cell]]]:
+        columns: list[tuple[str, Sequence[Cell]]] = [
+            ("AUC", [cells.decimal(row.auc) for row in self.rows]),
+            (interval, [row.limits() for row in self.rows]),
+        ]
+        if with_score_interval:
+            columns.append(("Score interval", [row.score_limits() for row in self.rows]))
+        columns.append(("Gini", [cells.decimal(row.gini) for row in self.rows]))
+        columns.append(("KS", [cells.decimal(row.ks) for row in self.rows]))
+        return columns
+
+
+def section(study: Study) -> Section:
+    if study.sample.grouping is None:
+        return Section(score_content=[{"segments": None} for _ in study.scores])
+    results = [Segments.of(groups_of(study.sample, score.column), study.confidence_level) for score in study.scores]
+    split = [(result, result.groups.decomposition()) for result in results]
+    findings = []
+    for score, result in zip(study.scores, results, strict=True):
+        if result.homogeneity and result.homogeneity.p_value <= 1 - study.confidence_level:
+            evidence = prose.p_clause(result.homogeneity.p_value)
+            text = f"The AUC of {printable(score.name)} differs by {result.by} ({evidence})."
+            findings.append(Finding(Topic.SEGMENTS, text))
+    methods = [_METHOD]
+    if any(result.has_small for result in results):
+        methods.append(SCORE_INTERVAL_METHOD)
+    return Section(
+        title="Segments",
+        blocks=study.under_names(split, lambda each: _blocks(*each)),
+        findings=findings,
+        methods=methods,
+        score_content=[{"segments": {**result.content(), "decomposition": pairs.to_dict()}} for result, pairs in split],
+    )
+
+
+def _blocks(segments: Segments, pairs: Decomposition) -> list[Block]:
+    sentences = [segments.test_sentence()]
+    if 0 < pairs.within_share < 1:
+        sentences.append(
+            f"Of all pairs, {percent(pairs.within_share)} lie within one group and have an AUC of "
+            f"{pairs.within_auc:.3f}; the pairs between groups have {pairs.between_auc:.3f}."
+        )
+    figures = [Figure("Each group's AUC.", partial(segments.groups.plot, "auc"))]
+    if 0 < len(segments.groups) <= _MOST_CURVES_DRAWN:
+        figures.append(Figure("Each group's ROC curve.", segments.groups.plot))
+    return [Paragraph(sentences), segments.table(), Columns(figures)]
