@@ -1,0 +1,26 @@
+"""How a study's cases divide into positives and negatives."""
+
+import math
+
+from aurocs._base.checks import number, whole
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, Option
+
+
+def negatives_per_positive(positives: int | None, negatives: int | None, ratio: float | None) -> float:
+    if positives is not None:
+        whole("positives", positives, 1)
+    if negatives is None:
+        return 1.0 if ratio is None else number("ratio", ratio, 1e-9, 1e9)
+    if positives is None or ratio is not None:
+        rule = Message(Option("negatives"), " goes with ", Option("positives"), ", in place of ", Option("ratio"))
+        raise InputError(rule, ". To solve for the size, give ", Option("ratio"), ".")
+    return whole("negatives", negatives, 1) / positives
+
+
+def round_up(size: float) -> int:
+    return math.ceil(size * (1 - 1e-14))  # 1.1 * 10 must not become 12
+
+
+def describe_sizes(positives: int, negatives: int) -> str:
+    return f"{positives:,} positives and {negatives:,} negatives"

@@ -1,0 +1,195 @@
+"""The size or the power of a test of AUCs."""
+
+from dataclasses import dataclass
+
+from aurocs._base.checks import alternative_hypothesis, exactly_one, number, proportion
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, Option, Phrase
+from aurocs._base.results import Result
+from aurocs._base.text import percent
+from aurocs._base.types import Alternative
+from aurocs._stats.uncertainty.sample_size import Effect, against_chance, against_reference
+from aurocs.power._class_sizes import describe_sizes, negatives_per_positive, round_up
+
+_CHALLENGER = Message(Phrase("challenger", "challenger"))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Power(Result):
+    """A study's size and its power.
+
+    Attributes
+    ----------
+    positives, negatives : int
+        The cases in each class, each rounded up.
+    exact_positives, exact_negatives : float
+        The same before rounding, as other tools print them.
+    power : float
+        The chance that the test rejects, if the AUCs are as expected.
+    alpha : float
+        The test's level.
+    alternative : {"two-sided", "greater", "less"}
+        The side or sides on which the test rejects.
+    method : {"obuchowski", "hanley_mcneil"}
+        Whose variance was used.
+    """
+
+    positives: int
+    negatives: int
+    exact_positives: float
+    exact_negatives: float
+    power: float
+    alpha: float
+    alternative: str
+    method: str
+
+    def __repr__(self) -> str:
+        sizes = describe_sizes(self.positives, self.negatives)
+        return f"<Power {percent(self.power)} with {sizes}, alpha {self.alpha:g}, {self.alternative}, {self.method}>"
+
+
+def one_auc(
+    auc: float,
+    *,
+    power: float | None = None,
+    positives: int | None = None,
+    negatives: int | None = None,
+    ratio: float | None = None,
+    alpha: float = 0.05,
+    alternative: Alternative = "two-sided",
+) -> Power:
+    """Plan to show that an AUC differs from one half.
+
+    Parameters
+    ----------
+    auc : float
+        The AUC that you expect.
+    power : float, optional
+        The power that you want. The size is then solved for.
+    positives : int, optional
+        In place of `power`, the positives that you will have. The power is then solved for.
+    negatives : int, optional
+        With `positives`, and in place of `ratio`, the negatives that you will have.
+    ratio : float, optional
+        The negatives for each positive. By default 1.
+    alpha : float, default 0.05
+        The test's level.
+    alternative : {"two-sided", "greater", "less"}, default "two-sided"
+        The side of one half on which the AUC is to be shown.
+
+    Returns
+    -------
+    Power
+        Both classes' sizes and the power, whichever was given.
+
+    Raises
+    ------
+    InputError
+        Unless exactly one of `power` and `positives` is given, or if `auc` is one half, or on the other side of it
+        than `alternative` says.
+
+    References
+    ----------
+    Obuchowski, Lieber and Wians (2004).
+
+    Examples
+    --------
+    >>> one_auc(0.73, power=0.95, ratio=1.7)
+    <Power 95.0% with 30 positives and 51 negatives, alpha 0.05, two-sided, obuchowski>
+    """
+    ratio = negatives_per_positive(positives, negatives, ratio)
+    effect = against_chance(proportion("auc", auc), ratio)
+    return _solve(effect, power, positives, ratio, alpha, alternative, "obuchowski")
+
+
+def two_aucs(
+    reference: float,
+    challenger: float,
+    *,
+    correlation: float = 0.0,
+    power: float | None = None,
+    positives: int | None = None,
+    negatives: int | None = None,
+    ratio: float | None = None,
+    alpha: float = 0.05,
+    alternative: Alternative = "two-sided",
+) -> Power:
+    """Plan to show that a challenger's AUC differs from a reference's.
+
+    Parameters
+    ----------
+    reference, challenger : float
+        The AUCs that you expect.
+    correlation : float, default 0
+        That of the two estimates, when both models score the same cases. At 0 the samples are independent, and
+        the sizes are each sample's.
+    power, positives, negatives, ratio, alpha
+        As for `one_auc`.
+    alternative : {"two-sided", "greater", "less"}, default "two-sided"
+        "greater" means that the challenger is better.
+
+    Returns
+    -------
+    Power
+        Both classes' sizes and the power, whichever was given.
+
+    Raises
+    ------
+    InputError
+        Unless exactly one of `power` and `positives` is given, or if `correlation` is 1, or if the AUCs are equal
+        or in the other order than `alternative` says.
+
+    References
+    ----------
+    Hanley and McNeil (1982).
+
+    Examples
+    --------
+    >>> two_aucs(0.80, 0.85, correlation=0.5, power=0.8, ratio=4).positives
+    238
+    """
+    if number("correlation", correlation, -1, 1) == 1:
+        raise InputError(Option("correlation"), " is 1, which two different models cannot have. Give less.")
+    ratio = negatives_per_positive(positives, negatives, ratio)
+    reference = proportion("reference", reference)
+    challenger = proportion(_CHALLENGER, challenger)
+    effect = against_reference(reference, challenger, correlation, ratio)
+    return _solve(effect, power, positives, ratio, alpha, alternative, "hanley_mcneil")
+
+
+def _solve(
+    effect: Effect,
+    power: float | None,
+    positives: int | None,
+    ratio: float,
+    alpha: float,
+    alternative: Alternative,
+    method: str,
+) -> Power:
+    tail = proportion("alpha", alpha)
+    if alternative_hypothesis(alternative) == "two-sided":
+        tail /= 2
+    if effect.gap == 0:
+        raise InputError("The two AUCs are equal, so no study can tell them apart. Give the difference that matters.")
+    wrong_side = "less" if effect.gap > 0 else "greater"
+    if alternative == wrong_side:
+        raise InputError(
+            Option("alternative"), f" is {alternative!r}, but the expected AUC lies on the other side. Swap one."
+        )
+    exactly_one(power=power, positives=positives)
+    if positives is None:
+        power = proportion("power", power)
+        size = effect.positives(power, tail)
+    else:
+        size = float(positives)
+        power = effect.power(size, tail)
+    return Power(
+        positives=round_up(size),
+        negatives=round_up(ratio * size),
+        exact_positives=size,
+        exact_negatives=ratio * size,
+        power=power,
+        alpha=float(alpha),
+        alternative=alternative,
+        method=method,
+    )
