@@ -1,12 +1,14 @@
 """Arguments, read by scikit-learn's rules."""
 
 import sys
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from aurocs._base.errors import InputError, ROCWarning, warn
+from aurocs._base.messages import Option
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.column import Column, from_objects, is_number
@@ -51,11 +53,10 @@ def as_numbers(value: Any, name: str, rows: int | None = None) -> Array:
         array = array.astype(np.float64)
     if rows is not None and len(array) != rows:
         raise InputError(f"{name} has {len(array):,} rows, but y_true has {rows:,}. Give one for each case.")
-    if array.dtype.kind == "f" and not kernel_for(flat := array.ravel("K")).is_finite(flat):
-        raise InputError(
-            f"{name} holds NaN or an infinity, first in row {np.argwhere(~np.isfinite(array))[0, 0]}. "
-            "Give finite numbers."
-        )
+    flat = array.ravel("K")
+    if array.dtype.kind == "f" and not kernel_for(flat).is_finite(flat):
+        row = np.argwhere(~np.isfinite(array))[0, 0]
+        raise InputError(f"{name} holds NaN or an infinity, first in row {row}. Give finite numbers.")
     return array
 
 
@@ -65,6 +66,10 @@ def one_column(array: Array, name: str) -> Array:
             f"{name} has shape {array.shape}. Give one value for each case, such as the positive class's column."
         )
     return array
+
+
+def as_column(value: Any, name: str) -> Array:
+    return one_column(as_array(value, name), name)
 
 
 def as_weights(value: Any, rows: int) -> Floats | None:
@@ -82,11 +87,17 @@ class Target(NamedTuple):
     classes: list[Any]
     codes: Array
 
+    @property
+    def is_multilabel(self) -> bool:
+        return self.codes.ndim == 2
+
     def rows_of(self, label: Any) -> Flags:
         if label not in self.classes:
             return np.zeros(self.codes.shape, bool)
         index = self.classes.index(label)
-        flags: Flags = self.codes if index == 1 and self.codes.dtype == bool else self.codes == index
+        if index == 1 and self.codes.dtype == bool:
+            return self.codes
+        flags: Flags = self.codes == index
         return flags
 
 
@@ -107,15 +118,18 @@ def as_target(value: Any, name: str = "y_true") -> Target:
         if column.missing is not None and column.missing.any():
             raise InputError(f"{name} is missing in {column.first(column.missing)}. Fill in those labels.")
     classes, codes = sorted_codes(column)
-    if len({isinstance(label, str) for label in classes}) > 1 or (
-        array.ndim == 2 and (len(classes) > 2 or column.levels)
-    ):
+    is_bad_matrix = array.ndim == 2 and (len(classes) > 2 or bool(column.levels))
+    if mixes_text_and_numbers(classes) or is_bad_matrix:
         raise InputError(
             f"{name} of shape {array.shape} holds {listing(classes)}. Give labels of one type, or a matrix of 0 and 1."
         )
     return Target(classes, codes.reshape(array.shape))
 
 
+def mixes_text_and_numbers(labels: Iterable[Any]) -> bool:
+    return len({isinstance(label, str) for label in labels}) > 1
+
+
 def require_flag(name: str, value: Any) -> None:
     if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} is {value!r}. Give True or False.")
+        raise InputError(Option(name), f" is {value!r}. Give True or False.")
