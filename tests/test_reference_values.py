@@ -14,6 +14,7 @@ from scipy.stats import binom, rankdata
 
 import aurocs
 from aurocs import credit, power
+from aurocs._analysis.curve.roc import with_tally
 from oracles import LENIENT
 
 ROOT = Path(__file__).parents[1]
@@ -301,7 +302,7 @@ def _(case):
     starts = np.flatnonzero(np.diff(np.floor(curve.thresholds[1:] / 2), prepend=np.inf))
     tally = curve._tally.pooled(starts)
     # The record knows only each bin's edges, so even a bin with one score in it may hold several.
-    binned = curve._with(replace(tally, first_scores=np.floor(tally.scores / 2) * 2 + 1.999, form="bounded"))
+    binned = with_tally(curve, replace(tally, first_scores=np.floor(tally.scores / 2) * 2 + 1.999, form="bounded"))
     return {"auc": binned.auc, "low": binned.auc_bounds[0], "high": binned.auc_bounds[1], "exact_auc": curve.auc}
 
 

@@ -1,10 +1,34 @@
-"""What a plot shows, apart from how it is drawn."""
+"""What a plot shows, apart from how it is drawn. Nothing here needs matplotlib."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from aurocs._base.types import Array
+
+Range: TypeAlias = tuple[float, float]
+AxisScale: TypeAlias = Literal["linear", "log", "probit"]
+
+# Figures' sizes in inches.
+SQUARE = (5.0, 5.0)
+WIDE = (6.0, 4.4)
+_UNIT = (-0.02, 1.02)
+
+
+class Frame(NamedTuple):
+    """The axes that a kind of plot has, whatever the data."""
+
+    x_label: str
+    y_label: str
+    legend: Literal["best", "lower right", "upper right"] = "best"
+    x_range: Range | None = _UNIT
+    y_range: Range | None = _UNIT
+    square: bool = True
+    scales: tuple[AxisScale, AxisScale] = ("linear", "linear")
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return SQUARE if self.square else WIDE
 
 
 class Line(NamedTuple):
@@ -30,14 +54,13 @@ class Mark(NamedTuple):
     label: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class Chart:
-    kind: str
     lines: Sequence[Line]
     references: Sequence[Line] = ()
     areas: Sequence[Area] = ()
     marks: Sequence[Mark] = ()
-    x_label: str | None = None  # each of these three overrides the kind's own
-    x_range: tuple[float, float] | None = None
-    y_range: tuple[float, float] | None = None
+    x_label: str | None = None  # each of these three overrides the frame's own
+    x_range: Range | None = None
+    y_range: Range | None = None
     x_names: Sequence[str] | None = None  # for grades, the names of x = 0, 1, ...

@@ -1,33 +1,35 @@
 """Comparing models that scored the same rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
-from aurocs._base.types import Alternative, ColumnLike, Direction, Missing
+from aurocs._base.choices import ComparisonMethod, Metric, Scale
+from aurocs._base.types import Alternative, ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.models import named_models
-from aurocs._inputs.sample import read_sample
+from aurocs._inputs.read import read_sample
+from aurocs._inputs.rows import RowOptions
 
 
 def compare(
     labels: ColumnLike,
-    scores: Any,
+    scores: TableLike | Sequence[Any],
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction | Mapping[Any, Direction] = "higher",
     order: Iterable[Any] | Mapping[Any, Iterable[Any]] | None = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
-    metric: str = "auc",
-    fpr: Any = None,
-    tpr: Any = None,
-    scale: str | None = None,
-    method: str | None = None,
+    metric: Metric = "auc",
+    fpr: float | Sequence[float] | None = None,
+    tpr: float | Sequence[float] | None = None,
+    scale: Scale | None = None,
+    method: ComparisonMethod | None = None,
     alternative: Alternative = "two-sided",
     margin: float = 0.0,
     confidence_level: float = 0.95,
@@ -36,24 +38,56 @@ def compare(
 ) -> Comparison:
     """Test the differences between two or more models that scored the same rows.
 
-    Arguments that are not listed here are those of `roc`.
-
     Parameters
     ----------
+    labels : list, array, series or tensor of shape (n,)
+        Each case's true class.
     scores : mapping of name to scores, dataframe, or with `data` a list of column names
+        The models. Only the rows that are complete on all of them are used.
+    data, positive, weights, counts, clusters, missing
+        As for `roc`.
     direction, order
-        One value for all the scores, or a mapping by name. A `direction` mapping names every score.
-    metric : {"auc", "partial_auc", "tpr", "fpr"}
-        "partial_auc" takes a range as `fpr` or `tpr`, and a `scale`. "tpr" is read at `fpr`, and "fpr" at `tpr`.
+        As for `roc`: one value for all the scores, or a mapping by name. A `direction` mapping names every score.
+    metric : {"auc", "partial_auc", "tpr", "fpr"}, default "auc"
+        What is compared.
+    fpr, tpr : float or (low, high), optional
+        For "partial_auc", one of them is its range. "tpr" is read at `fpr`, and "fpr" at `tpr`.
+    scale : {"raw", "mean", "mcclish"}, optional
+        For "partial_auc", as in `ROC.partial_auc`.
     method : {"delong", "bootstrap", "venkatraman"}, optional
         By default DeLong's for the AUC and the bootstrap otherwise. Venkatraman's tests whether the
         whole curves are the same, and gives no interval.
-    alternative : {"two-sided", "greater", "less"}
+    alternative : {"two-sided", "greater", "less"}, default "two-sided"
         "greater" tests the null hypothesis ``first - second <= -margin``, and "less" its mirror image.
-    margin : float
+    margin : float, default 0
         For non-inferiority, how much worse the first may be.
+    confidence_level : float, default 0.95
     replicates, seed : int, default 2000 and 0
         For the methods that resample.
+
+    Returns
+    -------
+    Comparison
+        Each pair's difference, first minus second, and a test that all are equal.
+
+    Raises
+    ------
+    UndefinedROCError
+        If there is only one class.
+    InputError
+        If there are fewer than two scores, or an option does not suit the metric or the method.
+
+    Warns
+    -----
+    ROCWarning
+        If a score ranks backwards or separates the sample, there are few clusters, or a test is undefined.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988).
+    Obuchowski (1997).
+    Venkatraman and Begg (1996).
+    Holm (1979).
 
     Examples
     --------
@@ -61,9 +95,9 @@ def compare(
     >>> compare([0, 0, 0, 1, 1, 1], models).differences[0]
     <Difference new - old: 0.3333, 95% CI -0.2001 to 0.8668, p 0.221, two-sided, delong>
     """
-    test = PairedTest.checked(
-        metric, fpr, tpr, scale, method, Hypothesis.checked(alternative, margin, confidence_level), replicates, seed
+    hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
+    test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed)
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
-    models = named_models(scores, data, direction, order)
-    design = {"weights": weights, "counts": counts, "clusters": clusters}
-    return test.run(read_sample(labels, models, data=data, positive=positive, missing=missing, **design))
+    return test.run(read_sample(labels, named_models(scores, data, direction, order), options))

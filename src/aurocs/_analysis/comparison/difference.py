@@ -1,10 +1,10 @@
 """The difference between two curves' values, and its test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from aurocs._analysis.curve.roc import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, auc_variance_of, require_curve, tally_of
 from aurocs._base.checks import alternative_hypothesis, number, proportion
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
@@ -45,10 +45,11 @@ class Difference(Estimate):
     degrees_of_freedom: float | None = None
 
     def __repr__(self) -> str:
-        test = f"p {self.p_value:.3g}, {self.alternative}" + f", margin {self.margin:g}" * (self.margin > 0)
-        return (
-            f"<Difference {printable(self.first)} - {printable(self.second)}: {self._summary()}, {test}, {self.method}>"
-        )
+        test = f"p {self.p_value:.3g}, {self.alternative}"
+        if self.margin > 0:
+            test += f", margin {self.margin:g}"
+        pair = f"{printable(self.first)} - {printable(self.second)}"
+        return f"<Difference {pair}: {self._summary()}, {test}, {self.method}>"
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,23 @@ class Hypothesis:
         low, high = limits or (gap - half, gap + half)
         if math.isnan(p_value):  # an interval of no width would claim the certainty that the test refuses
             low = high = math.nan
-        return Difference(
-            value=gap,
+        return replace(
+            self.difference(names, gap, statistic, p_value, method),
             low=-math.inf if self.alternative == "less" else low,
             high=math.inf if self.alternative == "greater" else high,
             standard_error=error,
+            degrees_of_freedom=df,
+        )
+
+    def difference(
+        self, names: tuple[str, str], gap: float, statistic: float, p_value: float, method: str
+    ) -> Difference:
+        """A test's outcome, without an interval."""
+        return Difference(
+            value=gap,
+            low=math.nan,
+            high=math.nan,
+            standard_error=math.nan,
             confidence_level=self.confidence_level,
             method=method,
             first=names[0],
@@ -102,7 +115,6 @@ class Hypothesis:
             adjusted_p_value=p_value,
             alternative=self.alternative,
             margin=self.margin,
-            degrees_of_freedom=df,
         )
 
 
@@ -116,7 +128,33 @@ def compare_independent(
 ) -> Difference:
     """Test the difference between the AUCs of two samples that share no case.
 
-    For models that scored the same cases, use `compare`, which has the same `alternative` and `margin`.
+    For models that scored the same cases, use `compare`.
+
+    Parameters
+    ----------
+    first, second : ROC
+        The two samples' curves.
+    alternative, margin, confidence_level
+        As for `compare`.
+
+    Returns
+    -------
+    Difference
+        First minus second, tested by Student's t with Welch's degrees of freedom.
+
+    Raises
+    ------
+    InputError
+        If either is no curve, or is a hull.
+
+    Warns
+    -----
+    ROCWarning
+        If an AUC's sample variance is 0, or there are few clusters.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988).
 
     Examples
     --------
@@ -129,10 +167,12 @@ def compare_independent(
     hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
     curves = require_curve("first", first), require_curve("second", second)
     for curve in curves:
-        warn_if_few_clusters(curve._tally)
-    variances = [curve._auc_variance.variance for curve in curves]
-    df = welch_df(variances, [sample_size(curve._tally) for curve in curves])
-    names = (first.name or "first", second.name or "second") if first.name != second.name else ("first", "second")
+        warn_if_few_clusters(tally_of(curve))
+    variances = [auc_variance_of(curve).variance for curve in curves]
+    df = welch_df(variances, [sample_size(tally_of(curve)) for curve in curves])
+    names = "first", "second"
+    if first.name != second.name:
+        names = first.name or "first", second.name or "second"
     if sum(variances) > 0 and 0 in variances:
         warn("One AUC's sample variance is 0, as under perfect separation, so the test overstates the certainty.")
     return hypothesis.test(names, first.auc - second.auc, math.sqrt(sum(variances)), "delong", df=df)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from aurocs._analysis.curve.bootstrap import ALL_EQUAL
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import number, one_of
+from aurocs._base.choices import ComparisonMethod, Metric
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.results import HypothesisTest, Named
@@ -30,25 +31,43 @@ from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, requir
 from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 from aurocs._stats.uncertainty.venkatraman import venkatraman
 
-METRICS = ("auc", "partial_auc", "tpr", "fpr")
-METHODS = ("delong", "bootstrap", "venkatraman")
+METRICS = get_args(Metric)
+METHODS = get_args(ComparisonMethod)
 _HEAVY_TIES = 0.05
-_Pairs = list[tuple[int, int]]
-_Outcome = tuple[list[Tally], list[Difference], HypothesisTest]
+_READ_AT = {"tpr": "fpr", "fpr": "tpr"}
+
+
+class _Findings(NamedTuple):
+    tallies: list[Tally]
+    values: list[float]
+    differences: list[Difference]
+    overall: HypothesisTest
 
 
 def _statistic(metric: str, fpr: Any, tpr: Any, scale: str | None) -> Callable[[Tally], float]:
     if one_of("metric", metric, METRICS) == "partial_auc":
         return PartialArea.checked(fpr, tpr, "raw" if scale is None else scale)
-    needed = {"tpr": "fpr", "fpr": "tpr"}.get(metric)
+    needed = _READ_AT.get(metric)
     given = {"fpr": fpr, "tpr": tpr, "scale": scale}
-    if extra := [name for name, value in given.items() if value is not None and name != needed]:
-        raise InputError(
-            Keyword(extra[0]), f" has no effect on the metric {metric!r}. Leave it out, or set ", Keyword("metric"), "."
-        )
-    if needed and given[needed] is None:
+    for name, value in given.items():
+        if value is not None and name != needed:
+            no_effect = f" has no effect on the metric {metric!r}. Leave it out, or set "
+            raise InputError(Keyword(name), no_effect, Keyword("metric"), ".")
+    if needed is None:
+        return auc
+    if given[needed] is None:
         raise InputError(f"The metric {metric!r} is read at a given {needed.upper()}. Pass ", Keyword(needed), ".")
-    return reading(metric, number(needed, given[needed], 0, 1)) if needed else auc
+    return reading(metric, number(needed, given[needed], 0, 1))
+
+
+def _checked_method(method: str | None, metric: str) -> str:
+    if method is None:
+        return "delong" if metric == "auc" else "bootstrap"
+    if one_of("method", method, METHODS) != "bootstrap" and metric != "auc":
+        raise InputError(
+            f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", "bootstrap"), "."
+        )
+    return method
 
 
 @dataclass(frozen=True)
@@ -71,13 +90,9 @@ class PairedTest:
         hypothesis: Hypothesis,
         replicates: int | None,
         seed: int | None,
-    ) -> "PairedTest":
+    ) -> Self:
         statistic = _statistic(metric, fpr, tpr, scale)
-        method = ("delong" if metric == "auc" else "bootstrap") if method is None else one_of("method", method, METHODS)
-        if method != "bootstrap" and metric != "auc":
-            raise InputError(
-                f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", "bootstrap"), "."
-            )
+        method = _checked_method(method, metric)
         if method == "delong" and (replicates is not None or seed is not None):
             raise InputError(
                 "DeLong's method does not resample. Leave out ",
@@ -97,12 +112,14 @@ class PairedTest:
                 ".",
             )
         plan = ResamplingPlan(
-            2000 if replicates is None else replicates, 0 if seed is None else seed, hypothesis.confidence_level
+            replicates=2000 if replicates is None else replicates,
+            seed=0 if seed is None else seed,
+            confidence_level=hypothesis.confidence_level,
         )
         return cls(metric, statistic, method, hypothesis, plan)
 
     @classmethod
-    def of_aucs(cls, hypothesis: Hypothesis) -> "PairedTest":
+    def of_aucs(cls, hypothesis: Hypothesis) -> Self:
         return cls.checked("auc", None, None, None, None, hypothesis, None, None)
 
     def run(self, sample: Sample) -> Comparison:
@@ -110,11 +127,8 @@ class PairedTest:
             raise InputError(f"A comparison needs two or more scores, and has {len(sample.scores)}.")
         sample.require_both_classes()
         names = [str(scores.name) for scores in sample.scores]
-        pairs = [
-            pair for pair in combinations(range(len(names)), 2) if not self.against_last or pair[1] == len(names) - 1
-        ]
-        method = {"delong": self._delong, "bootstrap": self._bootstrap, "venkatraman": self._venkatraman}[self.method]
-        tallies, differences, overall = method(sample, names, pairs)
+        run_method = {"delong": self._delong, "bootstrap": self._bootstrap, "venkatraman": self._venkatraman}
+        tallies, values, differences, overall = run_method[self.method](sample, names)
         if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {
@@ -124,12 +138,7 @@ class PairedTest:
         adjusted = holm([pair.p_value for pair in differences])
         return Comparison(
             curves=Named(curves),
-            values=Named(
-                {
-                    name: curve.auc if self.metric == "auc" else self.statistic(curve._tally)
-                    for name, curve in curves.items()
-                }
-            ),
+            values=Named(dict(zip(names, values, strict=True))),
             differences=tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True)),
             statistic=overall.statistic,
             p_value=overall.p_value,
@@ -139,28 +148,34 @@ class PairedTest:
             omitted=sum(sample.omitted),
         )
 
-    def _differences(
-        self, names: list[str], pairs: _Pairs, joint: JointVariance, draws: Floats | None = None
-    ) -> list[Difference]:
-        differences = []
-        for first, second in pairs:
-            limits = (
-                None if draws is None else self.plan.limits(draws[:, first] - draws[:, second], self.hypothesis.tail)
-            )
-            gap, error = joint.values[first] - joint.values[second], joint.standard_error(first, second)
-            differences.append(
-                self.hypothesis.test((names[first], names[second]), gap, error, self.method, limits=limits)
-            )
-        return differences
+    def _pairs(self, count: int) -> list[tuple[int, int]]:
+        if self.against_last:
+            return [(first, count - 1) for first in range(count - 1)]
+        return list(combinations(range(count), 2))
 
-    def _delong(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+    def _findings(
+        self, tallies: list[Tally], names: list[str], joint: JointVariance, draws: Floats | None = None
+    ) -> _Findings:
+        differences = []
+        for first, second in self._pairs(len(names)):
+            limits = None
+            if draws is not None:
+                limits = self.plan.limits(draws[:, first] - draws[:, second], self.hypothesis.tail)
+            gap = joint.values[first] - joint.values[second]
+            error = joint.standard_error(first, second)
+            pair = names[first], names[second]
+            differences.append(self.hypothesis.test(pair, gap, error, self.method, limits=limits))
+        return _Findings(tallies, list(joint.values), differences, joint.equality_test(self.method))
+
+    def _delong(self, sample: Sample, names: list[str]) -> _Findings:
         tallies, joint = paired_delong(sample.positive, sample.scores, sample.design)
         warn_if_few_clusters(tallies[0])
-        if perfect := [name for name, area in zip(names, joint.values, strict=True) if area in (0, 1)]:
+        perfect = [name for name, area in zip(names, joint.values, strict=True) if area in (0, 1)]
+        if perfect:
             warn(f"{printable(perfect[0])} separates the sample perfectly, so the tests overstate the certainty.")
-        return tallies, self._differences(names, pairs, joint), joint.equality_test(self.method)
+        return self._findings(tallies, names, joint)
 
-    def _bootstrap(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+    def _bootstrap(self, sample: Sample, names: list[str]) -> _Findings:
         tallies = _with_rows(sample)
         require_resamplable(tallies[0])
         draws = replicate([tally.pooled(tally.run_starts()) for tally in tallies], self.statistic, self.plan)
@@ -168,34 +183,40 @@ class PairedTest:
             warn(ALL_EQUAL)
         terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
         joint = JointVariance([self.statistic(tally) for tally in tallies], terms, 1e-14)
-        return tallies, self._differences(names, pairs, joint, draws), joint.equality_test(self.method)
+        return self._findings(tallies, names, joint, draws)
 
-    def _venkatraman(self, sample: Sample, names: list[str], pairs: _Pairs) -> _Outcome:
+    def _venkatraman(self, sample: Sample, names: list[str]) -> _Findings:
         if sample.design.weights is not None or sample.design.clusters is not None:
             raise InputError("Venkatraman's test takes no weights or clusters. Use ", Keyword("method", "delong"), ".")
-        tallies, differences = _with_rows(sample), []
-        for name, masses in zip(names, map(pair_masses, tallies), strict=True):
-            if masses[1] > _HEAVY_TIES * sum(masses):
-                warn(
-                    f"{printable(name)} ties {percent(masses[1] / sum(masses))} of its pairs. Venkatraman's test "
-                    "breaks ties at random, so its result depends on the seed. Prefer ",
-                    Keyword("method", "delong"),
-                    ".",
-                )
-        for first, second in pairs:
+        tallies = _with_rows(sample)
+        for name, tally in zip(names, tallies, strict=True):
+            _warn_if_heavily_tied(name, tally)
+        aucs = [auc(tally) for tally in tallies]
+        differences = []
+        for first, second in self._pairs(len(names)):
             statistic, p_value = venkatraman(tallies[first], tallies[second], self.plan)
-            gap = auc(tallies[first]) - auc(tallies[second])
-            pair = self.hypothesis.test(
-                (names[first], names[second]), gap, 1.0, self.method, limits=(math.nan, math.nan)
-            )
-            differences.append(replace(pair, standard_error=math.nan, statistic=statistic, p_value=p_value))
+            pair = names[first], names[second]
+            gap = aucs[first] - aucs[second]
+            differences.append(self.hypothesis.difference(pair, gap, statistic, p_value, self.method))
         clearest = min(differences, key=lambda pair: pair.p_value)
         p_value = min(1.0, len(differences) * clearest.p_value)
         overall = HypothesisTest(
             statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method
         )
-        return tallies, differences, overall
+        return _Findings(tallies, aucs, differences, overall)
 
 
 def _with_rows(sample: Sample) -> list[Tally]:
     return [tally_rows(sample.positive, scores, sample.design, keep_rows=True) for scores in sample.scores]
+
+
+def _warn_if_heavily_tied(name: str, tally: Tally) -> None:
+    concordant, tied, discordant = pair_masses(tally)
+    share = tied / (concordant + tied + discordant)
+    if share > _HEAVY_TIES:
+        warn(
+            f"{printable(name)} ties {percent(share)} of its pairs. Venkatraman's test "
+            "breaks ties at random, so its result depends on the seed. Prefer ",
+            Keyword("method", "delong"),
+            ".",
+        )

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from aurocs._analysis.charts.curve_charts import overlay
 from aurocs._analysis.comparison.difference import Difference
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, plotted
+from aurocs._base.choices import OverlaidKind
 from aurocs._base.results import Named, Result, plain
 from aurocs._base.table import Table, as_html, table_from_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_COLUMNS = ("standard_error", "low", "high", "statistic", "p_value", "adjusted_p_value")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -45,33 +45,64 @@ class Comparison(Result):
     omitted: int
 
     def table(self) -> Table:
-        """A row for each pair.
+        """List the pairs.
 
-        Columns: `first`, `second`, `first_value`, `second_value`, `difference`, `standard_error`, `low`,
-        `high`, `statistic`, `p_value`, `adjusted_p_value`.
+        Returns
+        -------
+        Table
+            Columns: `first`, `second`, `first_value`, `second_value`, `difference`, `standard_error`, `low`,
+            `high`, `statistic`, `p_value`, `adjusted_p_value`.
         """
-        return table_from_rows(
-            [
-                {"first": pair.first, "second": pair.second}
-                | {"first_value": self.values[pair.first], "second_value": self.values[pair.second]}
-                | {"difference": pair.value, **{name: getattr(pair, name) for name in _COLUMNS}}
-                for pair in self.differences
-            ]
-        )
+        rows = [
+            {
+                "first": pair.first,
+                "second": pair.second,
+                "first_value": self.values[pair.first],
+                "second_value": self.values[pair.second],
+                "difference": pair.value,
+                "standard_error": pair.standard_error,
+                "low": pair.low,
+                "high": pair.high,
+                "statistic": pair.statistic,
+                "p_value": pair.p_value,
+                "adjusted_p_value": pair.adjusted_p_value,
+            }
+            for pair in self.differences
+        ]
+        return table_from_rows(rows)
 
-    def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
-        """Draw the curves over each other, as `ROC.plot` does. Not for "ks", "rates" or "scores"."""
-        from aurocs._analysis.charts.curve_charts import overlay
+    def plot(
+        self, kind: OverlaidKind = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any
+    ) -> "Axes":
+        """Draw the curves over each other.
 
-        return overlay(self.curves.items(), kind, ax, log_fpr, style)
+        Parameters
+        ----------
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit"}, default "roc"
+        ax, log_fpr, **style
+            As for `ROC.plot`.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
+        return overlay([(name, plotted(curve)) for name, curve in self.curves.items()], kind, ax, log_fpr, style)
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but the curves."""
+        """Give the comparison as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Every attribute but `curves`.
+        """
         return {name: plain(value) for name, value in self.__getstate__().items() if name != "curves"}
 
     def _summary(self) -> str:
-        omitted = f"; {self.omitted:,} incomplete rows omitted from all" * (self.omitted > 0)
-        return f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}{omitted}"
+        summary = f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}"
+        if self.omitted:
+            summary += f"; {self.omitted:,} incomplete rows omitted from all"
+        return summary
 
     def __repr__(self) -> str:
         return f"{self._summary()}\n{self.table()!r}"

@@ -1,7 +1,8 @@
 """One curve from many batches."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.curve.pooling import require_same
@@ -14,10 +15,61 @@ from aurocs._inputs.device import read_in_place
 from aurocs._inputs.gaps import Omitted, checked_missing
 from aurocs._inputs.labels import labels_seen, positive_label
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.sample import one_class_error
+from aurocs._inputs.rows import RowOptions
+from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import checked_direction, checked_order
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.streaming.stream import Stream
+
+
+@dataclass
+class _Batches:
+    """What has been collected, with the options that another collection must share in order to join it."""
+
+    positive: Any
+    direction: Direction
+    max_points: int | None
+    stream: Stream
+    labels: tuple[Any, ...] = ()
+    grades: tuple[Any, ...] | None = None
+    omitted: Omitted = Omitted()  # noqa: RUF009
+
+    @classmethod
+    def empty(cls, positive: Any, direction: Direction, max_points: int | None) -> Self:
+        return cls(positive, direction, max_points, Stream(direction, max_points))
+
+    @property
+    def event(self) -> Any:
+        return 1 if self.positive is None else self.positive
+
+    def copy(self) -> Self:
+        return replace(self, stream=self.stream.copy())
+
+    def add_sample(self, sample: Sample) -> None:
+        scores = sample.scores[0]
+        self._admit(labels_seen(sample.labels, sample.positive), scores.grades, has_rows=sample.positive.shape[0] > 0)
+        if any(sample.omitted):
+            self.omitted = Omitted.total([self.omitted, sample.omitted])
+        self.stream.add_rows(sample.positive, scores, sample.design)
+
+    def add_batches(self, other: "_Batches") -> None:
+        require_same("positive", self.event, other.event)
+        require_same("direction", self.direction, other.direction)
+        require_same("max_points", self.max_points, other.max_points)
+        self._admit(other.labels, other.grades, has_rows=not other.stream.is_empty)
+        self.stream.add_stream(other.stream)
+        self.omitted = Omitted.total([self.omitted, other.omitted])
+
+    def _admit(self, labels: Iterable[Any], grades: tuple[Any, ...] | None, *, has_rows: bool) -> None:
+        """Hold all batches together to the rules that one call on them would apply."""
+        if has_rows and not self.stream.is_empty:
+            require_same("the order of the grades", self.grades, grades)
+        fresh = [label for label in labels if label not in self.labels]
+        if fresh:
+            positive_label([*self.labels, *fresh], self.positive, "labels, over all batches,")
+            self.labels = (*self.labels, *fresh)
+        if has_rows:
+            self.grades = grades
 
 
 class ROCAccumulator:
@@ -53,72 +105,92 @@ class ROCAccumulator:
         max_points: int | None = None,
         name: str | None = None,
     ) -> None:
-        self._positive, self._name = positive, name
-        self._direction, self._missing = checked_direction(direction), checked_missing(missing)
+        self._name = name
+        self._missing = checked_missing(missing)
         self._order = None if order is None else checked_order(order)
-        self._max_points = None if max_points is None else whole("max_points", max_points, coarsen.FEWEST_POINTS)
-        self.reset()
+        if max_points is not None:
+            max_points = whole("max_points", max_points, coarsen.FEWEST_POINTS)
+        self._batches = _Batches.empty(positive, checked_direction(direction), max_points)
 
     def reset(self) -> None:
         """Forget every batch, and keep the options."""
-        self._stream = Stream(self._direction, self._max_points)
-        self._labels: list[Any] = []
-        self._grades: tuple[Any, ...] | None = None
-        self._omitted = Omitted()
+        self._batches = _Batches.empty(self._batches.positive, self._batches.direction, self._batches.max_points)
 
     def update(
-        self, labels: ColumnLike, scores: ColumnLike, *, weights: ColumnLike = None, counts: ColumnLike = None
+        self,
+        labels: ColumnLike,
+        scores: ColumnLike,
+        *,
+        weights: ColumnLike | None = None,
+        counts: ColumnLike | None = None,
     ) -> None:
-        """Add a batch. One that is refused changes nothing."""
-        model = ScoreArgument(scores, self._direction, self._order)
-        sample = read_in_place(
-            labels,
-            model,
-            positive=self._positive,
-            weights=weights,
-            counts=counts,
-            missing=self._missing,
-            allow_empty=True,
-        )
-        self._admit(labels_seen(sample.labels, sample.positive), sample.scores[0].grades, sample.positive.shape[0] > 0)
-        if any(sample.omitted):
-            self._omitted = Omitted.total([self._omitted, sample.omitted])
-        self._stream.add_rows(sample.positive, sample.scores[0], sample.design)
+        """Add a batch.
 
-    def _admit(self, labels: list[Any], grades: tuple[Any, ...] | None, has_rows: bool) -> None:
-        """Hold all batches together to the rules that one call on them would apply."""
-        if has_rows and not self._stream.is_empty:
-            require_same("the order of the grades", self._grades, grades)
-        if fresh := [label for label in labels if label not in self._labels]:
-            positive_label(self._labels + fresh, self._positive, "labels, over all batches,")
-            self._labels = self._labels + fresh
-        self._grades = grades if has_rows else self._grades
+        Parameters
+        ----------
+        labels, scores, weights, counts
+            As for `roc`.
+
+        Raises
+        ------
+        InputError
+            If the batch is malformed, or its labels or grades do not fit the earlier ones. The
+            accumulator is then as it was.
+        """
+        batches = self._batches
+        model = ScoreArgument(scores, batches.direction, self._order)
+        options = RowOptions(positive=batches.positive, weights=weights, counts=counts, missing=self._missing)
+        batches.add_sample(read_in_place(labels, model, options, allow_empty=True))
 
     def update_from(self, *others: "ROCAccumulator") -> None:
-        """Add all the batches of other accumulators, which must have the same options and do not change."""
-        trial = ROCAccumulator.__new__(ROCAccumulator)  # so that a refusal leaves this one as it was
-        trial.__dict__.update(self.__dict__, _stream=self._stream.copy())
+        """Add all the batches of other accumulators.
+
+        Parameters
+        ----------
+        *others : ROCAccumulator
+            With this one's `positive`, `direction`, grades and `max_points`. They do not change.
+
+        Raises
+        ------
+        InputError
+            If they differ in those. This accumulator is then as it was.
+        """
+        joined = self._batches.copy()
         for other in others:
-            if not isinstance(other, ROCAccumulator):
-                raise InputError(
-                    f"update_from takes accumulators, not a {type(other).__name__}. For curves, use ROC.merge."
-                )
-            require_same("positive", *(1 if each._positive is None else each._positive for each in (self, other)))
-            require_same("direction", self._direction, other._direction)
-            require_same("max_points", self._max_points, other._max_points)
-            trial._admit(other._labels, other._grades, not other._stream.is_empty)
-            trial._stream.add_stream(other._stream)
-            trial._omitted = Omitted.total([trial._omitted, other._omitted])
-        self.__dict__.update(trial.__dict__)
+            joined.add_batches(_batches_of(other))
+        self._batches = joined
 
     def result(self) -> ROC:
-        """The curve of every batch so far. More batches may follow."""
-        if self._stream.is_empty:
-            raise one_class_error(False, False, sum(self._omitted))
-        curve = checked_curve(NamedTally(self._stream.tally(), self._name, self._grades, self._omitted))
+        """Give the curve of every batch so far. More batches may follow.
+
+        Returns
+        -------
+        ROC
+
+        Raises
+        ------
+        UndefinedROCError
+            If the batches together do not hold both classes.
+
+        Warns
+        -----
+        ROCWarning
+            If the score ranks backwards, or a bounded curve leaves the AUC unclear.
+        """
+        batches = self._batches
+        if batches.stream.is_empty:
+            raise one_class_error(False, False, sum(batches.omitted))
+        curve = checked_curve(NamedTally(batches.stream.tally(), self._name, batches.grades, batches.omitted))
         coarsen.warn_if_wide("AUC", *curve.auc_bounds)
         return curve
 
     def __repr__(self) -> str:
-        size = "exact" if self._max_points is None else f"at most {self._max_points:,} points"
-        return f"<ROCAccumulator of {self._stream.rows:,} rows, {size}>"
+        max_points = self._batches.max_points
+        size = "exact" if max_points is None else f"at most {max_points:,} points"
+        return f"<ROCAccumulator of {self._batches.stream.rows:,} rows, {size}>"
+
+
+def _batches_of(other: object) -> _Batches:
+    if not isinstance(other, ROCAccumulator):
+        raise InputError(f"update_from takes accumulators, not a {type(other).__name__}. For curves, use ROC.merge.")
+    return other._batches  # noqa: SLF001

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
 from aurocs._base.checks import rates_given
 from aurocs._base.results import Result, lazy, read_only
 from aurocs._base.text import rounded
 from aurocs._base.types import Floats
+from aurocs._draw.chart import Line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,21 +51,40 @@ class Binormal(Result):
         """The smooth curve at each of `fpr`."""
         return read_only(self.tpr_at(fpr=self.fpr))
 
-    def tpr_at(self, *, fpr: Any) -> Any:
-        """The smooth curve at an FPR, or at an array of them."""
+    def tpr_at(self, *, fpr: ArrayLike) -> Any:
+        """Read the smooth curve at an FPR.
+
+        Parameters
+        ----------
+        fpr : float or list of float
+            From 0 to 1.
+
+        Returns
+        -------
+        float or array
+            In the shape of `fpr`.
+        """
         from scipy.special import ndtr, ndtri
 
         tpr = ndtr(self.a + self.b * ndtri(rates_given("fpr", fpr)))
         return tpr if tpr.ndim else float(tpr)
 
     def plot(self, *, ax: "Axes | None" = None, **style: Any) -> "Axes":
-        """Draw the smooth curve. Pass the empirical curve's Axes to lay one over the other."""
-        from aurocs._draw.chart import Chart, Line
-        from aurocs._draw.kinds import ROC_REFERENCES
-        from aurocs._draw.render import draw
+        """Draw the smooth curve.
 
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Draw here, such as over the empirical curve. By default on a new figure.
+        **style
+            Passed on to matplotlib, such as ``color`` or ``linewidth``.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
         line = Line(self.fpr, self.tpr, f"Binormal fit (AUC {self.auc:.3f})")
-        return draw(Chart("roc", [line], ROC_REFERENCES), ax, **style)
+        return plot_on_roc_axes(line, [], ax, style)
 
     def __repr__(self) -> str:
         area = f"AUC {rounded(self.auc)}, SE {self.standard_error:.3g}"

@@ -1,21 +1,25 @@
 """Bootstrap intervals for whatever is read off one curve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import number, rates_given
+from aurocs._base.choices import Criterion, Scale
 from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Option
 from aurocs._base.results import Estimate, Named, Result, lazy
 from aurocs._base.table import Table, as_html, table_of
 from aurocs._base.text import exact, level, rounded
+from aurocs._draw.chart import Area
 from aurocs._stats.areas import pairs
-from aurocs._stats.areas import points as curve
 from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.areas.points import average_precision, counts_at, ks, points, reading, tpr_at
 from aurocs._stats.decisions import optimism
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
@@ -42,6 +46,29 @@ class Band(Table):
 
     confidence_level: float
     simultaneous: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the band as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each column as a list, then `confidence_level` and `simultaneous`.
+        """
+        return {**super().to_dict(), "confidence_level": self.confidence_level, "simultaneous": self.simultaneous}
+
+
+def band_area(band: object) -> Area:
+    """A band as a plot shows it. Any mapping with its columns will do."""
+    if not isinstance(band, Mapping) or not {"fpr", "low", "high"} <= set(band):
+        raise InputError(Option("band"), f" is a {type(band).__name__}. Give the result of curve.bootstrap().band().")
+    label = "Confidence band"
+    if isinstance(band, Band):
+        reach = "simultaneous" if band.simultaneous else "pointwise"
+        label = f"{level(band.confidence_level)} {reach} bootstrap band"
+    rising = np.argsort(band["fpr"])
+    fpr, low, high = (np.asarray(band[column])[rising] for column in ("fpr", "low", "high"))
+    return Area(fpr, low, high, label)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -70,7 +97,13 @@ class ChosenThreshold(Result):
     unmet: int
 
     def table(self) -> Table:
-        """Columns: `rate`, `apparent`, `optimism`, `corrected`."""
+        """List each rate before and after its correction.
+
+        Returns
+        -------
+        Table
+            Columns: `rate`, `apparent`, `optimism`, `corrected`.
+        """
         apparent = np.array([getattr(self.apparent, rate) for rate in self.corrected])
         corrected = np.array(list(self.corrected.values()))
         return table_of(rate=self.corrected, apparent=apparent, optimism=apparent - corrected, corrected=corrected)
@@ -91,7 +124,8 @@ class ChosenThreshold(Result):
 class Bootstrap(Result):
     """Percentile intervals from resampling each class, or whole clusters. `ROC.bootstrap` makes one.
 
-    Each method draws the replicates again from the seed, so none are stored.
+    Each method draws the replicates again from the seed, so none are stored. Each warns if
+    every replicate is the same.
     """
 
     _named: NamedTally
@@ -116,7 +150,9 @@ class Bootstrap(Result):
     def redrawn(self) -> int:
         """The replicates of clusters that lacked a class, and were drawn again."""
         tally = self._named.tally
-        return ClusterDraws(tally.rows, self._plan).redrawn() if tally.rows and tally.clusters is not None else 0
+        if tally.rows is None or tally.clusters is None:
+            return 0
+        return ClusterDraws(tally.rows, self._plan).redrawn()
 
     @lazy
     def _shape(self) -> Tally:
@@ -129,40 +165,101 @@ class Bootstrap(Result):
         return self._plan.estimate(float(statistic(self._named.tally)), draws)
 
     def auc(self) -> Estimate:
-        """The interval of `ROC.auc`."""
+        """Give the interval of `ROC.auc`.
+
+        Returns
+        -------
+        Estimate
+        """
         return self._estimate(pairs.auc)
 
-    def partial_auc(self, *, fpr: Any = None, tpr: Any = None, scale: str = "raw") -> Estimate:
-        """The interval of `ROC.partial_auc`."""
+    def partial_auc(
+        self, *, fpr: Sequence[float] | None = None, tpr: Sequence[float] | None = None, scale: Scale = "raw"
+    ) -> Estimate:
+        """Give the interval of `ROC.partial_auc`.
+
+        Parameters
+        ----------
+        fpr, tpr, scale
+            As for `ROC.partial_auc`.
+
+        Returns
+        -------
+        Estimate
+        """
         return self._estimate(PartialArea.checked(fpr, tpr, scale))
 
     def average_precision(self) -> Estimate:
-        """The interval of `ROC.average_precision`."""
+        """Give the interval of `ROC.average_precision`.
+
+        Returns
+        -------
+        Estimate
+        """
         tally = self._named.tally
-        return self._estimate(curve.average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
+        return self._estimate(average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
 
     def ks(self) -> Estimate:
-        """The interval of `ROC.ks`."""
-        return self._estimate(curve.ks)
+        """Give the interval of `ROC.ks`.
+
+        Returns
+        -------
+        Estimate
+        """
+        return self._estimate(ks)
 
     def tpr_at(self, *, fpr: float) -> Estimate:
-        """The interval of `ROC.tpr_at`, at one FPR."""
-        return self._estimate(curve.reading("tpr", number("fpr", fpr, 0, 1)))
+        """Give the interval of `ROC.tpr_at`.
+
+        Parameters
+        ----------
+        fpr : float
+            One rate, from 0 to 1.
+
+        Returns
+        -------
+        Estimate
+        """
+        return self._estimate(reading("tpr", number("fpr", fpr, 0, 1)))
 
     def fpr_at(self, *, tpr: float) -> Estimate:
-        """The interval of `ROC.fpr_at`, at one TPR."""
-        return self._estimate(curve.reading("fpr", number("tpr", tpr, 0, 1)))
+        """Give the interval of `ROC.fpr_at`.
+
+        Parameters
+        ----------
+        tpr : float
+            One rate, from 0 to 1.
+
+        Returns
+        -------
+        Estimate
+        """
+        return self._estimate(reading("fpr", number("tpr", tpr, 0, 1)))
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> Named[Estimate]:
-        """Every `Confusion` rate's interval at a fixed threshold, by name or as an attribute.
+        """Give every `Confusion` rate's interval at a fixed threshold.
 
         Without clusters the classes keep their sizes, so the prevalence counts as known.
+
+        Parameters
+        ----------
+        threshold, prevalence
+            As for `ROC.at`.
+
+        Returns
+        -------
+        mapping of str to Estimate
+            By the rate's name, and also as attributes.
+
+        Warns
+        -----
+        ROCWarning
+            If a cell of the matrix is empty.
         """
         named = self._named.with_prevalence(prevalence)
-        apparent, point = named.at(threshold), int(named.points([threshold])[0])
-        halves = named.tally.pooled(np.unique([0, point % named.tally.scores.size]))
-        point = halves.scores.size if point == named.tally.scores.size else min(point, 1)
-        draws = Counts(*replicate([halves], lambda tally: curve.counts_at(tally, point), self._plan)[:, 0].T)
+        apparent = named.at(threshold)
+        halves, point = _split_at(named.tally, int(named.points([threshold])[0]))
+        draws = Counts(*replicate([halves], lambda tally: counts_at(tally, point), self._plan)[:, 0].T)
         if apparent.tpr in (0, 1) or apparent.fpr in (0, 1):
             warn(
                 "A cell of the matrix is empty in every replicate, so some intervals are too narrow. "
@@ -170,26 +267,47 @@ class Bootstrap(Result):
             )
         return Named({name: self._plan.estimate(getattr(apparent, name), rate(draws)) for name, rate in RATES.items()})
 
-    def band(self, *, simultaneous: bool = True, fpr: Any = None) -> Band:
-        """A band that holds the whole curve, or with ``simultaneous=False`` each point by itself.
+    def band(self, *, simultaneous: bool = True, fpr: ArrayLike | None = None) -> Band:
+        """Give a confidence band for the curve.
 
-        `fpr` gives the rows. By default they are the multiples of 0.005, with more near 0.
+        Parameters
+        ----------
+        simultaneous : bool, default True
+            Whether the band holds the whole curve at once, or each point by itself.
+        fpr : list of float, optional
+            The band's rows. By default the multiples of 0.005, with more near 0.
+
+        Returns
+        -------
+        Band
+
+        Raises
+        ------
+        InputError
+            If a pointwise band would hold over 100 million values: replicates times rows.
+
+        References
+        ----------
+        Campbell (1994).
         """
         grid = bands.default_grid(self._shape) if fpr is None else np.atleast_1d(rates_given("fpr", fpr))
-        if not simultaneous and grid.size * self.replicates > bands.MOST_DRAWS:
+        if simultaneous:
+            low, high = bands.simultaneous(self._shape, grid, self._plan)
+        elif grid.size * self.replicates <= bands.MOST_DRAWS:
+            low, high = bands.pointwise(self._shape, grid, self._plan)
+        else:
             raise InputError(
                 f"A pointwise band holds replicates times FPRs values, at most {bands.MOST_DRAWS:,}. "
                 "Ask for fewer of either."
             )
-        low, high = (bands.simultaneous if simultaneous else bands.pointwise)(self._shape, grid, self._plan)
         if (low == high).all():
             warn(ALL_EQUAL)
-        columns = {"fpr": grid, "tpr": curve.tpr_at(*curve.points(self._shape), grid), "low": low, "high": high}
-        return Band(dict(columns), self.confidence_level, bool(simultaneous))
+        tpr = tpr_at(*points(self._shape), grid)
+        return Band({"fpr": grid, "tpr": tpr, "low": low, "high": high}, self.confidence_level, bool(simultaneous))
 
     def best_threshold(
         self,
-        criterion: str | None = None,
+        criterion: Criterion | None = None,
         *,
         cost_fp: float | None = None,
         cost_fn: float | None = None,
@@ -199,16 +317,44 @@ class Bootstrap(Result):
         min_ppv: float | None = None,
         max_flag_rate: float | None = None,
     ) -> ChosenThreshold:
-        """Choose as `ROC.best_threshold` does, and again in every replicate."""
-        limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-        goal, named = (Goal.checked(criterion, cost_fp, cost_fn, **limits), self._named.with_prevalence(prevalence))
+        """Choose a threshold as `ROC.best_threshold` does, and again in every replicate.
+
+        Parameters
+        ----------
+        criterion, cost_fp, cost_fn, prevalence, max_fpr, min_tpr, min_ppv, max_flag_rate
+            As for `ROC.best_threshold`.
+
+        Returns
+        -------
+        ChosenThreshold
+            The threshold's interval, and its rates less their optimism.
+
+        Raises
+        ------
+        InputError
+            If no threshold meets the constraints in the sample, or in any replicate.
+
+        Warns
+        -----
+        ROCWarning
+            If none meets them in some replicates, or the score separates the sample perfectly.
+
+        References
+        ----------
+        Efron (1983).
+        """
+        goal = Goal.checked(
+            criterion, cost_fp, cost_fn, max_fpr=max_fpr, min_tpr=min_tpr, min_ppv=min_ppv, max_flag_rate=max_flag_rate
+        )
+        named = self._named.with_prevalence(prevalence)
         apparent = named.best(goal)
-        points, excess = optimism.choose_again(named.tally, goal, self._plan)
-        if unmet := self.replicates - points.size:
+        chosen, excess = optimism.choose_again(named.tally, goal, self._plan)
+        unmet = self.replicates - chosen.size
+        if unmet:
             warn(
                 f"No threshold met the constraints in {unmet:,} of {self.replicates:,} replicates, which are left out."
             )
-        low, high = named.thresholds(optimism.point_limits(named.tally, points, self.confidence_level)).tolist()
+        low, high = named.thresholds(optimism.point_limits(named.tally, chosen, self.confidence_level)).tolist()
         if apparent.youden == 1:
             warn("The score separates this sample perfectly, so the bootstrap cannot see any optimism in its rates.")
         return ChosenThreshold(
@@ -222,7 +368,13 @@ class Bootstrap(Result):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The settings, and how many replicates were drawn again."""
+        """Give the settings as plain Python values.
+
+        Returns
+        -------
+        dict
+            `replicates`, `seed`, `confidence_level` and `redrawn`.
+        """
         return {name: getattr(self, name) for name in ("replicates", "seed", "confidence_level", "redrawn")}
 
     def __repr__(self) -> str:
@@ -230,3 +382,10 @@ class Bootstrap(Result):
         return (
             f"<Bootstrap of {unit}, {self.replicates:,} replicates, seed {self.seed}, {level(self.confidence_level)}>"
         )
+
+
+def _split_at(tally: Tally, point: int) -> tuple[Tally, int]:
+    """The tally pooled into its flagged and its unflagged cell, and the same operating point on that."""
+    if 0 < point < tally.scores.size:
+        return tally.pooled(np.array([0, point])), 1
+    return tally.pooled(np.array([0])), min(point, 1)

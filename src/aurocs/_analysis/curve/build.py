@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, auc_variance_of
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
-from aurocs._base.types import ColumnLike, Direction, Missing
-from aurocs._inputs.counted import read_counted
+from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.counted import read_counted
+from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc_of_rows
@@ -22,13 +23,13 @@ def roc(
     labels: ColumnLike,
     scores: ColumnLike,
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction = "higher",
     order: Iterable[Any] | None = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
     name: str | None = None,
 ) -> ROC:
@@ -42,7 +43,7 @@ def roc(
         With it, any of the columns may be given by name.
     positive : optional
         The label of the event. Needed unless the labels are booleans, 0 and 1, or -1 and 1.
-    direction : {"higher", "lower"}
+    direction : {"higher", "lower"}, default "higher"
         The end of the scale that points to a positive. It is never guessed.
     order : list, optional
         For text scores, the grades from the lowest score to the highest.
@@ -52,10 +53,14 @@ def roc(
         Whole-number frequencies, which give the same results as repeating the rows.
     clusters : column, optional
         The patient, obligor or other unit whose rows are not independent. Only inference changes.
-    missing : {"raise", "omit"}
+    missing : {"raise", "omit"}, default "raise"
         Whether a row with a missing value is an error, or is left out and counted in `ROC.omitted`.
     name : str, optional
         For rules, legends and reports. By default the score column's name.
+
+    Returns
+    -------
+    ROC
 
     Raises
     ------
@@ -69,6 +74,11 @@ def roc(
     ROCWarning
         If the AUC's whole interval is under one half.
 
+    References
+    ----------
+    Bamber (1975).
+    Hanley and McNeil (1982).
+
     Examples
     --------
     >>> curve = roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
@@ -77,9 +87,10 @@ def roc(
     >>> curve.at(0.35)
     <OperatingPoint score >= 0.35: TP 2, FP 1, FN 0, TN 1; TPR 1.0000, FPR 0.5000, PPV 0.6667>
     """
-    design = {"weights": weights, "counts": counts, "clusters": clusters}
-    model = ScoreArgument(scores, direction, order, name)
-    sample = read_in_place(labels, model, data=data, positive=positive, missing=missing, **design)
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
+    )
+    sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options)
     return curve_of(sample, sample.scores[0])
 
 
@@ -87,25 +98,48 @@ def roc_auc(
     labels: ColumnLike,
     scores: ColumnLike,
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction = "higher",
     order: Iterable[Any] | None = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
     missing: Missing = "raise",
 ) -> float:
     """Return the chance that a random positive outranks a random negative. A tie counts one half.
 
     It equals ``roc(...).auc``, with the same arguments, but is quicker and needs less memory.
 
+    Parameters
+    ----------
+    labels, scores : list, array, series or tensor of shape (n,)
+        Each case's true class, and its score.
+    data, positive, direction, order, weights, counts, missing
+        As for `roc`.
+
+    Returns
+    -------
+    float
+        From 0 to 1. A random score gives one half.
+
+    Raises
+    ------
+    UndefinedROCError
+        If there is only one class.
+    InputError
+        For any other input that has no right answer.
+
+    References
+    ----------
+    Bamber (1975).
+
     Examples
     --------
     >>> roc_auc([1, 1, 0, 0], [540, 640, 610, 720], direction="lower")  # low score, high risk
     0.75
     """
-    model = ScoreArgument(scores, direction, order)
-    sample = read_in_place(labels, model, data=data, positive=positive, weights=weights, counts=counts, missing=missing)
+    options = RowOptions(data=data, positive=positive, weights=weights, counts=counts, missing=missing)
+    sample = read_in_place(labels, ScoreArgument(scores, direction, order), options)
     auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
     if math.isnan(auc):
         sample.require_both_classes()
@@ -117,12 +151,38 @@ def roc_from_counts(
     *,
     positives: ColumnLike,
     negatives: ColumnLike,
-    data: Any = None,
+    data: TableLike | None = None,
     direction: Direction = "higher",
     order: Iterable[Any] | None = None,
     name: str | None = None,
 ) -> ROC:
     """Build the curve from a table of how many positives and negatives have each score.
+
+    Parameters
+    ----------
+    scores : list, array or series of shape (n,)
+        The scores or grades. One may occur more than once.
+    positives, negatives : list, array or series of shape (n,)
+        How many cases of each class have that score, in whole numbers.
+    data, direction, order, name
+        As for `roc`.
+
+    Returns
+    -------
+    ROC
+        The same as from a row for each case.
+
+    Raises
+    ------
+    UndefinedROCError
+        If either class has no case.
+    InputError
+        If a value is missing, or a count is negative or not whole.
+
+    Warns
+    -----
+    ROCWarning
+        If the AUC's whole interval is under one half.
 
     Examples
     --------
@@ -133,17 +193,35 @@ def roc_from_counts(
     0.893
     """
     sample = read_counted(scores, positives, negatives, data, direction, order)
-    sample.scores[0].name = sample.scores[0].name if name is None else str(name)
+    if name is not None:
+        sample.scores[0].name = str(name)
     return curve_of(sample, sample.scores[0])
 
 
 def load(path: PathLike) -> ROC:
     """Open a curve that `ROC.save` wrote. No code in the file is ever run.
 
+    Parameters
+    ----------
+    path : str or path
+        The ``.npz`` file.
+
+    Returns
+    -------
+    ROC
+
     Raises
     ------
     InputError
         If the file is damaged, is not a saved curve, or comes from a newer version.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).save(f"{folder}/curve.npz")
+    ...     load(f"{folder}/curve.npz").auc
+    0.75
     """
     from aurocs._store.npz import read
 
@@ -162,5 +240,5 @@ def checked_curve(named: NamedTally) -> ROC:
         raise one_class_error(tally.positives.total > 0, tally.negatives.total > 0, sum(named.omitted))
     curve = ROC(named)
     if curve.auc < 0.5:
-        warn_if_backwards(curve._auc_variance, named.label, curve.direction)
+        warn_if_backwards(auc_variance_of(curve), named.label, curve.direction)
     return curve

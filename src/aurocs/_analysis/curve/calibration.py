@@ -1,9 +1,8 @@
 """How well predicted probabilities match the outcomes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from aurocs._analysis.curve.tables import require_probability_scores
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion
 from aurocs._base.results import Estimate, Result
@@ -43,8 +42,18 @@ class Calibration(Result):
     reason: str | None
     _reliability: Table
 
-    def interval(self, coefficient: str, *, confidence_level: float = 0.95) -> Estimate:
-        """Wald's interval for "slope" or "intercept"."""
+    def interval(self, coefficient: Literal["slope", "intercept"], *, confidence_level: float = 0.95) -> Estimate:
+        """Give Wald's interval for the slope or the intercept.
+
+        Parameters
+        ----------
+        coefficient : {"slope", "intercept"}
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Estimate
+        """
         value = getattr(self, one_of("coefficient", coefficient, ("slope", "intercept")))
         error = getattr(self, f"{coefficient}_standard_error")
         half = two_sided_z(proportion("confidence_level", confidence_level)) * error
@@ -58,16 +67,19 @@ class Calibration(Result):
         )
 
     def table(self) -> Table:
-        """The isotonic reliability curve: a row for each range of scores that share one observed rate.
+        """Give the isotonic reliability curve: a row for each range of scores that share one observed rate.
 
-        Columns: `lowest`, `highest` and `predicted` (the mean) of the scores, the `observed` rate of
-        positives, and the range's `share` of all cases.
+        Returns
+        -------
+        Table
+            Columns: `lowest`, `highest` and `predicted` (the mean) of the scores, the `observed` rate of
+            positives, and the range's `share` of all cases.
         """
         return self._reliability
 
     def _summary(self) -> str:
-        fit = f"slope {rounded(self.slope)}, intercept {rounded(self.intercept)}"
-        return f"Brier {rounded(self.brier)}, {fit}" + (f". {self.reason}" if self.reason else "")
+        summary = f"Brier {rounded(self.brier)}, slope {rounded(self.slope)}, intercept {rounded(self.intercept)}"
+        return f"{summary}. {self.reason}" if self.reason else summary
 
     def __repr__(self) -> str:
         return f"<Calibration {self._summary()}>"
@@ -77,7 +89,7 @@ class Calibration(Result):
 
 
 def calibrate(named: NamedTally) -> Calibration:
-    require_probability_scores(named, "Calibration")
+    named.require_probabilities("Calibration")
     slope, intercept, reason = calibration.slope_and_intercept(named.tally)
     reliability = calibration.reliability(named.tally)
     parts: dict[str, Any] = calibration.brier_parts(named.tally, reliability)

@@ -1,26 +1,33 @@
 """The ROC curve as users hold it. Each method checks its options and hands over."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
+from aurocs._analysis.charts.curve_charts import plot_curve
+from aurocs._analysis.charts.plotted import PlottedCurve
 from aurocs._analysis.curve import tables
 from aurocs._analysis.curve.binormal import Binormal
-from aurocs._analysis.curve.bootstrap import Bootstrap
+from aurocs._analysis.curve.bootstrap import Bootstrap, band_area
 from aurocs._analysis.curve.calibration import Calibration, calibrate
-from aurocs._analysis.curve.facts import CurveFacts
+from aurocs._analysis.curve.pairs import Pairs
 from aurocs._analysis.curve.pooling import merge_curves, require_poolable
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
+from aurocs._base.choices import AUCMethod, Criterion, PlotKind, Scale
 from aurocs._base.errors import InputError
-from aurocs._base.results import Estimate, HypothesisTest, lazy
-from aurocs._base.table import Table
-from aurocs._base.types import Alternative, Floats
-from aurocs._stats.areas import points as curve
+from aurocs._base.results import Estimate, HypothesisTest, Named, Result, lazy, plain, read_only
+from aurocs._base.table import Table, as_html, table_from_rows
+from aurocs._base.text import class_sizes, percent, rounded
+from aurocs._base.types import Alternative, Array, Direction, Floats
 from aurocs._stats.areas.hull import hull
+from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.areas.points import average_precision, fpr_at, ks, points, tpr_at
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.guarantee import guaranteed_point
 from aurocs._stats.streaming import coarsen
@@ -31,24 +38,25 @@ from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplab
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-
-def _as_given(values: Floats) -> Any:
-    return values if values.ndim else float(values)
+_HEADLINES = ("auc", "gini", "ks", "average_precision")
+_DESCRIPTION = ("name", "direction", "positives", "negatives", "prevalence", "omitted", "omitted_by_class")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class ROC(CurveFacts):
+class ROC(Result):
     """A ROC curve with a point at every distinct score. `roc` makes one.
 
     A case is flagged when ``score >= threshold``, or ``score <= threshold`` for the direction "lower".
     """
 
-    def _with(self, tally: Tally) -> "ROC":
-        return ROC(replace(self._named, tally=tally))
+    _named: NamedTally
 
     @property
-    def _sample(self) -> Tally:
-        """The tally, for inference."""
+    def _tally(self) -> Tally:
+        return self._named.tally
+
+    @property
+    def _tally_for_inference(self) -> Tally:
         if self._tally.form == "hull":
             raise InputError(
                 "A hull is fitted to its sample, so intervals and tests on it would be too optimistic. "
@@ -57,91 +65,359 @@ class ROC(CurveFacts):
         return self._tally
 
     @lazy
+    def _pair_masses(self) -> tuple[float, float, float]:
+        return pair_masses(self._tally)
+
+    @lazy
+    def _points(self) -> tuple[Floats, Floats]:
+        return points(self._tally)
+
+    @lazy
     def _auc_variance(self) -> auc_inference.AUCVariance:
-        return auc_inference.AUCVariance.of(self._sample, self.auc)
+        return auc_inference.AUCVariance.of(self._tally_for_inference, self.auc)
+
+    @property
+    def name(self) -> str | None:
+        """The `name` that was given, or else the score column's."""
+        return self._named.name
+
+    @property
+    def direction(self) -> Direction:
+        """The end of the scale that points to a positive."""
+        return self._tally.direction
+
+    @property
+    def positives(self) -> float:
+        """The number of positive cases, or under weights their total weight."""
+        return self._tally.positives.size
+
+    @property
+    def negatives(self) -> float:
+        """The number of negative cases, or under weights their total weight."""
+        return self._tally.negatives.size
+
+    @property
+    def prevalence(self) -> float:
+        """The positives' share, or the base rate that `with_prevalence` set."""
+        return self._tally.class_shares[0]
+
+    @property
+    def omitted(self) -> int:
+        """The cases that ``missing="omit"`` left out."""
+        return sum(self._named.omitted)
+
+    @property
+    def omitted_by_class(self) -> Named[int]:
+        """`omitted`, split into "positive", "negative" and "unlabelled"."""
+        return Named(self._named.omitted._asdict())
+
+    @property
+    def auc(self) -> float:
+        """The chance that a random positive outranks a random negative. A tie counts one half."""
+        return auc_of_pairs(*self._pair_masses)
+
+    @property
+    def auc_bounds(self) -> tuple[float, float]:
+        """Hard ``(low, high)`` limits on the exact AUC. They differ only on a bounded curve."""
+        return coarsen.auc_bounds(self._tally, self.auc)
+
+    @property
+    def gini(self) -> float:
+        """``2 * auc - 1``, also called the accuracy ratio or Somers' D."""
+        return 2 * self.auc - 1
+
+    @property
+    def pairs(self) -> Pairs:
+        """The shares of concordant, tied and discordant pairs."""
+        return Pairs(*(mass / sum(self._pair_masses) for mass in self._pair_masses))
+
+    @lazy
+    def ks(self) -> float:
+        """The Kolmogorov-Smirnov statistic: the largest gap between TPR and FPR."""
+        return ks(self._tally)
+
+    @lazy
+    def average_precision(self) -> float:
+        """The mean PPV over the positives, as a step sum. It depends on the prevalence."""
+        return average_precision(self._tally)
+
+    @property
+    def fpr(self) -> Floats:
+        """The false positive rate at each threshold, from 0 to 1."""
+        return read_only(self._points[0])
+
+    @property
+    def tpr(self) -> Floats:
+        """The true positive rate at each threshold, from 0 to 1."""
+        return read_only(self._points[1])
+
+    @lazy
+    def thresholds(self) -> Array:
+        """An infinity that flags nobody, then each distinct score. float64 where that is exact, else objects."""
+        return read_only(self._named.thresholds())
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> OperatingPoint:
-        """The confusion matrix of a threshold, which need not be an observed score."""
+        """Give the confusion matrix of a threshold.
+
+        Parameters
+        ----------
+        threshold : number or grade
+            A number need not be an observed score.
+        prevalence : float, optional
+            The base rate where the threshold will be used, if not the sample's.
+
+        Returns
+        -------
+        OperatingPoint
+
+        Raises
+        ------
+        InputError
+            If the threshold is no grade of this curve, or falls among scores that the curve has pooled.
+        """
         return self._named.with_prevalence(prevalence).at(threshold)
 
     def table(
         self, *, thresholds: Iterable[Any] | None = None, step: float | None = None, prevalence: float | None = None
     ) -> Table:
-        """A row for each of the curve's thresholds, for those given, or for a grid from 0 to 1 by `step`.
+        """List the confusion matrix and its rates at each of the curve's thresholds, or at others.
 
-        Columns: `threshold`, `tp`, `fp`, `fn`, `tn`, every `Confusion` rate, and `slope`, which is the
-        curve's slope from the next stricter row to this one. A grid warns if it distorts the curve.
+        Parameters
+        ----------
+        thresholds : list of numbers or grades, optional
+            The rows to give, in this order.
+        step : float, optional
+            In place of `thresholds`, the step of a grid from 0 to 1.
+        prevalence : float, optional
+            The base rate where the thresholds will be used, if not the sample's.
+
+        Returns
+        -------
+        Table
+            Columns: `threshold`, `tp`, `fp`, `fn`, `tn`, every `Confusion` rate, and `slope`, which is
+            the curve's slope from the next stricter row to this one.
+
+        Warns
+        -----
+        ROCWarning
+            If the grid's area is more than 0.01 from the AUC.
         """
         return tables.threshold_table(self._named.with_prevalence(prevalence), thresholds, step)
 
-    def tpr_at(self, *, fpr: Any) -> Any:
-        """The interpolated TPR at an FPR, or at an array of them. On a vertical step, its top."""
-        return _as_given(curve.tpr_at(self.fpr, self.tpr, rates_given("fpr", fpr)))
+    def tpr_at(self, *, fpr: ArrayLike) -> Any:
+        """Read the TPR at an FPR, by interpolation. On a vertical step it is the top.
 
-    def fpr_at(self, *, tpr: Any) -> Any:
-        """The interpolated FPR at a TPR, or at an array of them. On a flat step, its left end."""
-        return _as_given(curve.fpr_at(self.fpr, self.tpr, rates_given("tpr", tpr)))
+        Parameters
+        ----------
+        fpr : float or list of float
+            From 0 to 1.
 
-    def tpr_bounds(self, *, fpr: Any) -> tuple[Any, Any]:
-        """Hard ``(low, high)`` limits on the exact `tpr_at`. They differ only on a bounded curve."""
+        Returns
+        -------
+        float or array
+            In the shape of `fpr`.
+        """
+        return _as_given(tpr_at(self.fpr, self.tpr, rates_given("fpr", fpr)))
+
+    def fpr_at(self, *, tpr: ArrayLike) -> Any:
+        """Read the FPR at a TPR, by interpolation. On a flat step it is the left end.
+
+        Parameters
+        ----------
+        tpr : float or list of float
+            From 0 to 1.
+
+        Returns
+        -------
+        float or array
+            In the shape of `tpr`.
+        """
+        return _as_given(fpr_at(self.fpr, self.tpr, rates_given("tpr", tpr)))
+
+    def tpr_bounds(self, *, fpr: ArrayLike) -> tuple[Any, Any]:
+        """Give hard limits on the exact curve's `tpr_at`. They are not a confidence interval.
+
+        Parameters
+        ----------
+        fpr : float or list of float
+            From 0 to 1.
+
+        Returns
+        -------
+        low, high : float or array
+            They differ only on a bounded curve.
+
+        Warns
+        -----
+        ROCWarning
+            If the limits are far apart.
+        """
         low, high = coarsen.tpr_bounds(self._tally, rates_given("fpr", fpr))
         coarsen.warn_if_wide("TPR", low, high)
         return _as_given(low), _as_given(high)
 
-    def partial_auc(self, *, fpr: Any = None, tpr: Any = None, scale: str = "raw") -> float:
-        """The area over a ``(low, high)`` range of FPR or of TPR.
+    def partial_auc(
+        self, *, fpr: Sequence[float] | None = None, tpr: Sequence[float] | None = None, scale: Scale = "raw"
+    ) -> float:
+        """Give the area over a range of FPR, or of TPR.
 
-        `scale` is "raw", "mean" (over the range's width) or "mcclish" (0.5 for chance, 1 for perfect).
+        Parameters
+        ----------
+        fpr, tpr : (low, high), optional
+            The range. Give exactly one.
+        scale : {"raw", "mean", "mcclish"}, default "raw"
+            The area itself, the area over the range's width, or a scale with 0.5 for chance and 1 for perfect.
+
+        Returns
+        -------
+        float
+
+        References
+        ----------
+        McClish (1989).
         """
         return PartialArea.checked(fpr, tpr, scale)(self._tally)
 
     def flip(self) -> "ROC":
-        """The curve with the other direction."""
-        return self._with(self._tally.flipped())
+        """Give the curve with the other direction.
+
+        Returns
+        -------
+        ROC
+            Its AUC is ``1 - auc``.
+        """
+        return with_tally(self, self._tally.flipped())
 
     def hull(self) -> "ROC":
-        """The convex hull: the points that are best for some costs. It has no intervals or tests."""
+        """Give the convex hull: the points that are best for some costs.
+
+        Returns
+        -------
+        ROC
+            It is fitted to the sample, so it has no intervals or tests.
+
+        Raises
+        ------
+        InputError
+            If the curve is bounded.
+
+        References
+        ----------
+        Provost and Fawcett (2001).
+        """
         if self._tally.form == "bounded":
             raise InputError("A bounded curve has pooled the points that its hull may need. Use an exact curve.")
-        return self._with(hull(self._tally))
+        return with_tally(self, hull(self._tally))
 
     def with_prevalence(self, prevalence: float) -> "ROC":
-        """The same curve for a population with this base rate, as for case-control or downsampled data.
+        """Give the same curve for a population with another base rate, as for case-control or downsampled data.
 
-        It changes PPV, average precision, gains, costs, calibration and net benefit, but no sample size.
+        Parameters
+        ----------
+        prevalence : float
+            The share of positives in that population, between 0 and 1.
+
+        Returns
+        -------
+        ROC
+            Its PPV, average precision, gains, costs, calibration and net benefit differ, but no sample size.
         """
         return ROC(self._named.with_prevalence(proportion("prevalence", prevalence)))
 
     def gains(self, *, bins: int = 10, prevalence: float | None = None) -> Table:
-        """Capture, lift and KS in bins of about equal size, most suspect first. No tie is split.
+        """List capture, lift and KS in bins of about equal size, most suspect first.
 
-        Columns: `bin`, `threshold`, the bin's own `rows`, `positives`, `negatives`, `positive_rate` and
-        `lift`, and down to the bin's end `flag_rate`, `capture`, `cumulative_lift` and `ks`.
+        Parameters
+        ----------
+        bins : int, default 10
+            No tie is split, so heavy ties give fewer.
+        prevalence : float, optional
+            The population's base rate, if not the sample's.
+
+        Returns
+        -------
+        Table
+            Columns: `bin`, `threshold`, the bin's own `rows`, `positives`, `negatives`, `positive_rate`
+            and `lift`, and down to the bin's end `flag_rate`, `capture`, `cumulative_lift` and `ks`.
         """
         return tables.gains_table(self._named.with_prevalence(prevalence), bins)
 
-    def auc_interval(self, *, confidence_level: float = 0.95, method: str | None = None) -> Estimate:
-        """The AUC's confidence interval.
+    def auc_interval(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Estimate:
+        """Give the AUC's confidence interval.
 
-        `method` is "delong", "score", "logit" or "newcombe". The default is DeLong's, with a warning
-        when the sample is too small for it; "score" is then the one to use.
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+        method : {"delong", "score", "logit", "newcombe"}, optional
+            By default DeLong's. "score" holds in small samples too; it is Newcombe's interval with a
+            scaling that is this package's own, and unpublished.
+
+        Returns
+        -------
+        Estimate
+
+        Raises
+        ------
+        InputError
+            If the curve is a hull.
+
+        Warns
+        -----
+        ROCWarning
+            If the sample variance is 0 or undefined, or `method` is left out and the sample is too small
+            for DeLong's.
+
+        References
+        ----------
+        DeLong, DeLong and Clarke-Pearson (1988).
+        Obuchowski (1997).
+        Newcombe (2006).
         """
         return auc_inference.interval(self._auc_variance, proportion("confidence_level", confidence_level), method)
 
-    def gini_interval(self, *, confidence_level: float = 0.95, method: str | None = None) -> Estimate:
-        """`auc_interval` on the scale of ``2 * AUC - 1``."""
+    def gini_interval(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Estimate:
+        """Give the confidence interval of the Gini coefficient, ``2 * AUC - 1``.
+
+        Parameters
+        ----------
+        confidence_level, method
+            As for `auc_interval`, which has the same errors and warnings.
+
+        Returns
+        -------
+        Estimate
+        """
         return auc_inference.as_gini(self.auc_interval(confidence_level=confidence_level, method=method))
 
     def auc_test(
-        self, *, null: float = 0.5, alternative: Alternative = "two-sided", method: str | None = None
+        self, *, null: float = 0.5, alternative: Alternative = "two-sided", method: AUCMethod | None = None
     ) -> HypothesisTest:
-        """Test that the AUC equals `null`. It agrees with the same method's `auc_interval`."""
-        checked = proportion("null", null), alternative_hypothesis(alternative)
-        return auc_inference.null_test(self._auc_variance, *checked, method)
+        """Test that the AUC equals a given value.
+
+        Parameters
+        ----------
+        null : float, default 0.5
+            The AUC under the null hypothesis.
+        alternative : {"two-sided", "greater", "less"}, default "two-sided"
+        method : {"delong", "score", "logit", "newcombe"}, optional
+            As for `auc_interval`, which has the same errors and warnings.
+
+        Returns
+        -------
+        HypothesisTest
+            It agrees with the same method's `auc_interval`.
+
+        References
+        ----------
+        DeLong, DeLong and Clarke-Pearson (1988).
+        """
+        null = proportion("null", null)
+        alternative = alternative_hypothesis(alternative)
+        return auc_inference.null_test(self._auc_variance, null, alternative, method)
 
     def best_threshold(
         self,
-        criterion: str | None = None,
+        criterion: Criterion | None = None,
         *,
         cost_fp: float | None = None,
         cost_fn: float | None = None,
@@ -151,7 +427,7 @@ class ROC(CurveFacts):
         min_ppv: float | None = None,
         max_flag_rate: float | None = None,
     ) -> OperatingPoint:
-        """The best attainable threshold. Of several equally good, the one that flags fewest.
+        """Find the best attainable threshold.
 
         Parameters
         ----------
@@ -165,57 +441,162 @@ class ROC(CurveFacts):
         max_fpr, min_tpr, min_ppv, max_flag_rate : float, optional
             Constraints, which may be combined.
 
+        Returns
+        -------
+        OperatingPoint
+            Of several that are equally good, the one that flags fewest.
+
         Raises
         ------
         InputError
             If no threshold meets the constraints. The message gives the best attainable value.
+
+        References
+        ----------
+        Youden (1950).
+        Metz (1978).
         """
-        limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-        return self._named.with_prevalence(prevalence).best(Goal.checked(criterion, cost_fp, cost_fn, **limits))
+        goal = Goal.checked(
+            criterion, cost_fp, cost_fn, max_fpr=max_fpr, min_tpr=min_tpr, min_ppv=min_ppv, max_flag_rate=max_flag_rate
+        )
+        return self._named.with_prevalence(prevalence).best(goal)
 
     def guaranteed_threshold(
         self, *, max_fpr: float | None = None, min_tpr: float | None = None, confidence_level: float = 0.95
     ) -> OperatingPoint:
-        """A threshold that meets one constraint in the population, with this confidence.
+        """Find a threshold that meets one constraint in the population, with a stated confidence.
 
         The rows must be independent, unweighted, and not those that the model was trained on.
+
+        Parameters
+        ----------
+        max_fpr, min_tpr : float, optional
+            The constraint. Give exactly one.
+        confidence_level : float, default 0.95
+            The chance that the population meets it.
+
+        Returns
+        -------
+        OperatingPoint
 
         Raises
         ------
         InputError
-            If there are too few cases. The message says how many are needed.
+            If there are weights or clusters, or too few cases. The message says how many are needed.
+
+        References
+        ----------
+        Tong, Feng and Li (2018).
         """
         constraint = exactly_one(max_fpr=max_fpr, min_tpr=min_tpr)
         limit = proportion(constraint, min_tpr if max_fpr is None else max_fpr)
         level = proportion("confidence_level", confidence_level)
-        return self._named.at_point(guaranteed_point(self._sample, constraint, limit, level))
+        return self._named.at_point(guaranteed_point(self._tally_for_inference, constraint, limit, level))
 
     def bootstrap(self, *, replicates: int = 2000, seed: int = 0, confidence_level: float = 0.95) -> Bootstrap:
-        """Intervals by resampling: for areas, rates, the whole curve and a chosen threshold."""
+        """Prepare intervals by resampling: for areas, rates, the whole curve and a chosen threshold.
+
+        Parameters
+        ----------
+        replicates : int, default 2000
+            How many resamples each interval rests on.
+        seed : int, default 0
+            One seed gives one result, on any number of threads.
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Bootstrap
+            Its methods do the resampling.
+
+        Raises
+        ------
+        InputError
+            If the curve is a hull, or is weighted and has not kept its rows.
+
+        Warns
+        -----
+        ROCWarning
+            If there are few clusters, or a class has one independent case.
+        """
         plan = ResamplingPlan(replicates, seed, confidence_level)
-        require_resamplable(self._sample)
+        require_resamplable(self._tally_for_inference)
         return Bootstrap(self._named, plan)
 
     def binormal(self) -> Binormal:
-        """The smooth curve of two normal distributions, fitted to the scores' order alone."""
+        """Fit the smooth curve of two normal distributions to the scores' order alone.
+
+        Returns
+        -------
+        Binormal
+
+        Raises
+        ------
+        InputError
+            If the likelihood has no maximum, as with under three categories or separated classes.
+
+        References
+        ----------
+        Dorfman and Alf (1969).
+        """
         from aurocs._stats.uncertainty.binormal import fit
 
-        return Binormal(**fit(self._sample, self.auc)._asdict())
+        return Binormal(**fit(self._tally_for_inference, self.auc)._asdict())
 
     def calibration(self, *, prevalence: float | None = None) -> Calibration:
-        """How well the scores, which must be probabilities, match the outcomes."""
+        """Measure how well the scores, which must be probabilities, match the outcomes.
+
+        Parameters
+        ----------
+        prevalence : float, optional
+            The population's base rate, if not the sample's.
+
+        Returns
+        -------
+        Calibration
+
+        Raises
+        ------
+        InputError
+            If the scores are not probabilities of the positive class, or the curve has pooled them.
+
+        References
+        ----------
+        Brier (1950).
+        Cox (1958).
+        Dimitriadis, Gneiting and Jordan (2021).
+        """
         return calibrate(self._named.with_prevalence(prevalence))
 
     def net_benefit(self, *, thresholds: Iterable[float] | None = None, prevalence: float | None = None) -> Table:
-        """The decision curve of scores that are probabilities, by default at the risks 0, 0.01, ..., 0.99.
+        """Give the decision curve of scores that are probabilities.
 
-        Columns: `threshold`, and the net benefit of the `model`, of `treat_all` and of `treat_none`.
+        Parameters
+        ----------
+        thresholds : list of float, optional
+            The risks at which a case is flagged, from 0 to under 1. By default 0, 0.01, ..., 0.99.
+        prevalence : float, optional
+            The population's base rate, if not the sample's.
+
+        Returns
+        -------
+        Table
+            Columns: `threshold`, and the net benefit of the `model`, of `treat_all` and of `treat_none`.
+
+        Raises
+        ------
+        InputError
+            If the scores are not probabilities of the positive class, or the curve has pooled them.
+
+        References
+        ----------
+        Vickers and Elkin (2006).
         """
         return tables.net_benefit_table(self._named.with_prevalence(prevalence), thresholds)
 
     def plot(
         self,
-        kind: str = "roc",
+        kind: PlotKind = "roc",
         *,
         ax: "Axes | None" = None,
         band: Table | None = None,
@@ -224,7 +605,7 @@ class ROC(CurveFacts):
         label: str | None = None,
         **style: Any,
     ) -> "Axes":
-        """Draw the curve, or another view of it, and return the Axes.
+        """Draw the curve, or another view of it.
 
         Parameters
         ----------
@@ -235,29 +616,99 @@ class ROC(CurveFacts):
             For "roc", the result of ``bootstrap().band()``.
         points : threshold, OperatingPoint, or a list of them, optional
             Operating points to mark.
-        log_fpr : bool
+        log_fpr : bool, default False
             For "roc", a logarithmic FPR axis.
         label : str, optional
             The curve's name in the legend.
         **style
             Passed on to matplotlib, such as ``color`` or ``linewidth``.
-        """
-        from aurocs._analysis.charts.curve_charts import chart_of
-        from aurocs._draw.render import draw
 
-        return draw(chart_of(self, kind, band, points, log_fpr, label), ax, **style)
+        Returns
+        -------
+        matplotlib Axes
+
+        Raises
+        ------
+        InputError
+            If an option does not suit the kind, or the kind needs probabilities and the scores are not.
+        """
+        area = None if band is None else band_area(band)
+        return plot_curve(plotted(self), kind, ax, band=area, points=points, log_fpr=log_fpr, label=label, style=style)
 
     def merge(self, *others: "ROC") -> "ROC":
-        """The exact curve of all these curves' rows together."""
-        return ROC(merge_curves([require_curve("merge's argument", each)._named for each in (self, *others)]))
+        """Give the exact curve of several curves' rows together.
+
+        Parameters
+        ----------
+        *others : ROC
+            With this curve's direction, grades and set prevalence.
+
+        Returns
+        -------
+        ROC
+
+        Raises
+        ------
+        InputError
+            If the curves differ in those, or one has clusters, or is a hull or bounded.
+        """
+        curves = [require_curve("merge's argument", curve) for curve in (self, *others)]
+        return ROC(merge_curves([named_tally_of(curve) for curve in curves]))
 
     def save(self, path: PathLike) -> None:
-        """Write the curve to a ``.npz`` file that `load` opens, in this and every later version."""
+        """Write the curve to a ``.npz`` file that `load` opens, in this and every later version.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is written whole or not at all.
+
+        Raises
+        ------
+        InputError
+            If the curve has clusters, or the path's folder does not exist.
+        """
         from aurocs._store.npz import Stored, write
 
         named = self._named
         require_poolable(named.tally, "saved")
         write(Stored(named.tally, named.name, named.grades, named.omitted), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the curve as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            What was analysed, the headline numbers, and `fpr`, `tpr` and `thresholds` as lists.
+        """
+        names = (*_DESCRIPTION, *_HEADLINES, "pairs", "fpr", "tpr", "thresholds")
+        return {name: plain(getattr(self, name)) for name in names}
+
+    def _sizes(self) -> str:
+        notes = [class_sizes(self.positives, self.negatives)]
+        if self._tally.clusters is not None:
+            notes.append("clustered")
+        if self._tally.set_prevalence is not None:
+            notes.append(f"prevalence set to {percent(self.prevalence)}")
+        if self.omitted:
+            notes.append(self._named.omitted.describe())
+        return ", ".join(notes)
+
+    def _title(self) -> str:
+        form = "" if self._tally.form == "exact" else f" ({self._tally.form})"
+        return f"ROC{form} of {self._named.label}, {self.direction} is positive"
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}: AUC {rounded(self.auc)}, {self._sizes()}>"
+
+    def _repr_html_(self) -> str:
+        headlines = table_from_rows([{name: getattr(self, name) for name in _HEADLINES}])
+        return as_html(f"{self._title()}: {self._sizes()}", headlines)
+
+
+def _as_given(values: Floats) -> Any:
+    return values if values.ndim else float(values)
 
 
 def require_curve(name: str, value: Any) -> ROC:
@@ -283,3 +734,7 @@ def auc_variance_of(curve: ROC) -> auc_inference.AUCVariance:
 
 def with_tally(curve: ROC, tally: Tally) -> ROC:
     return ROC(replace(named_tally_of(curve), tally=tally))
+
+
+def plotted(curve: ROC) -> PlottedCurve:
+    return PlottedCurve(named_tally_of(curve), curve.fpr, curve.tpr, curve.auc)

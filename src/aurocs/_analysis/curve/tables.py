@@ -12,8 +12,7 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
-from aurocs._stats.areas import points as curve
-from aurocs._stats.decisions.calibration import require_probabilities
+from aurocs._stats.areas.points import all_counts, local_slopes, slopes
 from aurocs._stats.decisions.gains import gains
 from aurocs._stats.decisions.net_benefit import net_benefit
 from aurocs._stats.tally import rates
@@ -23,24 +22,25 @@ _TOLERATED_AREA_GAP = 0.01
 
 
 def threshold_table(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Table:
-    counts = curve.all_counts(named.tally)
+    counts = all_counts(named.tally)
     if thresholds is None and step is None:
-        return _table(named.thresholds(), counts, curve.local_slopes(named.tally))
+        return _table(named.thresholds(), counts, local_slopes(named.tally))
     chosen = _chosen(named, thresholds, step)
     points = named.points(chosen.tolist())
     counts = rates.Counts(*(cell[points] for cell in counts))
-    order = np.argsort(points, kind="stable")
+    strictest_first = np.argsort(points, kind="stable")
     if step is not None:
-        _check_grid(named, counts, order, step)
-        order = order if named.tally.direction == "lower" else np.arange(points.size)[::-1]
-    slopes = np.empty(points.size)
-    slopes[order] = curve.slopes(rates.fpr(counts)[order], rates.tpr(counts)[order])
-    return _table(chosen, counts, slopes)
+        _check_grid(named, counts, strictest_first, step)
+        if named.tally.direction == "higher":  # also among the grid's rows that flag the same cases
+            strictest_first = np.arange(points.size)[::-1]
+    slope = np.empty(points.size)
+    slope[strictest_first] = slopes(rates.fpr(counts)[strictest_first], rates.tpr(counts)[strictest_first])
+    return _table(chosen, counts, slope)
 
 
-def _table(thresholds: Array, counts: rates.Counts, slopes: Array) -> Table:
+def _table(thresholds: Array, counts: rates.Counts, slope: Array) -> Table:
     by_rate = {name: rate(counts) for name, rate in rates.RATES.items()}
-    return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slopes})
+    return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slope})
 
 
 def _chosen(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Array:
@@ -63,7 +63,8 @@ def _listed(thresholds: Any) -> list[Any]:
 
 def _check_grid(named: NamedTally, counts: rates.Counts, order: Ints, step: float) -> None:
     fpr, tpr = (np.concatenate([[0], rate(counts)[order], [1]]) for rate in (rates.fpr, rates.tpr))
-    area, auc = float(np.trapezoid(tpr, fpr)), pairs.auc(named.tally)
+    area = float(np.trapezoid(tpr, fpr))
+    auc = pairs.auc(named.tally)
     if abs(area - auc) > _TOLERATED_AREA_GAP:
         warn(
             f"A grid from 0 to 1 in steps of {step:g} does not separate these scores: its area is {area:.4f}, "
@@ -78,14 +79,8 @@ def gains_table(named: NamedTally, bins: int) -> Table:
     return Table({"bin": np.arange(1, ends.size + 1), "threshold": named.thresholds(ends), **columns})
 
 
-def require_probability_scores(named: NamedTally, purpose: str) -> None:
-    if named.grades is not None:
-        raise InputError(f"{purpose} needs probabilities, but these scores are grades. Map each grade to its PD.")
-    require_probabilities(named.tally, purpose)
-
-
 def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None) -> Table:
-    require_probability_scores(named, "Net benefit")
+    named.require_probabilities("Net benefit")
     if thresholds is None:
         return Table(dict(net_benefit(named.tally, grid(0.01)[:-1])))
     risks = np.array([number(Message("A threshold"), risk, 0, 1) for risk in _listed(thresholds)])

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
 from aurocs._base.checks import within_limit
 from aurocs._base.results import Result, lazy, read_only
 from aurocs._base.table import Table
 from aurocs._base.text import percent, rounded
 from aurocs._base.types import Floats
+from aurocs._draw.chart import Area, Line
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.segments import cross_aucs
 
@@ -34,19 +36,33 @@ class Average(Result):
     _curve: Table
 
     def table(self) -> Table:
-        """The mean curve. Columns: `fpr`, and over the groups the mean `tpr` and its `standard_deviation`."""
+        """Give the mean curve.
+
+        Returns
+        -------
+        Table
+            Columns: `fpr`, and over the groups the mean `tpr` and its `standard_deviation`.
+        """
         return self._curve
 
     def plot(self, *, ax: "Axes | None" = None, **style: Any) -> "Axes":
-        """Draw the mean curve, with one standard deviation on either side."""
-        from aurocs._draw.chart import Area, Chart, Line
-        from aurocs._draw.kinds import ROC_REFERENCES
-        from aurocs._draw.render import draw
+        """Draw the mean curve, with one standard deviation on either side.
 
-        fpr, tpr, spread = self._curve.values()
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Draw here, over any earlier curve. By default on a new figure.
+        **style
+            Passed on to matplotlib, such as ``color`` or ``linewidth``.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
+        fpr, tpr, deviation = self._curve.values()
         label = f"Mean of {self.groups:,} (AUC {self.auc:.3f}, SD {self.standard_deviation:.3f})"
-        area = Area(fpr, (tpr - spread).clip(0, 1), (tpr + spread).clip(0, 1), "± 1 standard deviation")
-        return draw(Chart("roc", [Line([0, *fpr], [0, *tpr], label)], ROC_REFERENCES, [area]), ax, **style)
+        area = Area(fpr, (tpr - deviation).clip(0, 1), (tpr + deviation).clip(0, 1), "± 1 standard deviation")
+        return plot_on_roc_axes(Line([0, *fpr], [0, *tpr], label), [area], ax, style)
 
     def __repr__(self) -> str:
         return f"<Average of {self.groups:,} groups: AUC {rounded(self.auc)}, SD {rounded(self.standard_deviation)}>"

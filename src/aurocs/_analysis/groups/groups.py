@@ -2,24 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from aurocs._analysis.charts.curve_charts import overlay
+from aurocs._analysis.charts.kinds import OVERLAID_KINDS
 from aurocs._analysis.curve.build import checked_curve, curve_of
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, named_tally_of, plotted
 from aurocs._analysis.groups.across_groups import Average, Decomposition
+from aurocs._analysis.groups.keyed import keyed_table as keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
+from aurocs._base.choices import AUCMethod, OverlaidKind
 from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Result, lazy
-from aurocs._base.table import Table, as_html, column_of, records
+from aurocs._base.table import Table, as_html, records
 from aurocs._base.text import exact, level, listing
-from aurocs._base.types import ColumnLike, Direction, Ints, Missing
+from aurocs._base.types import ColumnLike, Direction, Ints, Missing, TableLike
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.sample import Sample, read_sample
+from aurocs._inputs.read import read_sample
+from aurocs._inputs.rows import RowOptions
+from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.streaming import headlines
@@ -37,16 +44,6 @@ if TYPE_CHECKING:
 _MOST_DRAWN = 1000
 
 
-def keyed_table(names: list[str], keys: list[tuple[Any, ...]], columns: dict[str, Any]) -> Table:
-    """Key columns, then the others. A key that has another column's name gets the suffix "_group"."""
-    by_name = {}
-    for index, name in enumerate(names):
-        while name in columns or name in by_name:
-            name += "_group"
-        by_name[name] = column_of(key[index] for key in keys)
-    return Table(by_name | columns)
-
-
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Groups(Result, Mapping[Any, ROC]):
     """A mapping of each group that has both classes to its `ROC`. With several columns, keys are tuples.
@@ -58,7 +55,7 @@ class Groups(Result, Mapping[Any, ROC]):
     """
 
     by: tuple[str, ...]
-    _keys: list[tuple[Any, ...]]
+    _group_keys: list[tuple[Any, ...]]
     _tallies: list[Tally]
     _headlines: list[Headline]
     _omitted: list[Omitted]
@@ -67,18 +64,17 @@ class Groups(Result, Mapping[Any, ROC]):
 
     @lazy
     def _places(self) -> dict[Any, int]:
-        return {key if len(self.by) > 1 else key[0]: place for place, key in enumerate(self._keys)}
+        return {key if len(self.by) > 1 else key[0]: place for place, key in enumerate(self._group_keys)}
 
     @lazy
     def _defined(self) -> dict[Any, int]:
         return {key: place for key, place in self._places.items() if self._tallies[place].has_both_classes}
 
     def __getitem__(self, key: Any) -> ROC:
+        if key not in self._places:
+            raise KeyError(f"No group {key!r} among {listing(self._places)}.")
         if key not in self._defined:
-            why = self.undefined.get(key)
-            raise KeyError(
-                f"The group {key!r} has {why}." if why else f"No group {key!r} among {listing(self._places)}."
-            )
+            raise KeyError(f"The group {key!r} has {self.undefined[key]}.")
         place = self._defined[key]
         return ROC(replace(self._whole, tally=self._tallies[place], omitted=self._omitted[place]))
 
@@ -101,14 +97,28 @@ class Groups(Result, Mapping[Any, ROC]):
             return ROC(self._whole)
         return ROC(replace(self._whole, tally=merge_tallies(self._tallies)))
 
-    def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
-        """A row for each group, with NaN where it has one class. The options are those of `auc_interval`.
+    def table(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Table:
+        """List each group's AUC with its interval.
 
-        Columns: the keys, `positives`, `negatives`, `prevalence`, `auc`, `low`, `high`, `standard_error`,
-        `gini`, `ks`, `small_sample` (too small for DeLong's interval), `reason` (for NaN) and `omitted`.
+        Parameters
+        ----------
+        confidence_level, method
+            As for `ROC.auc_interval`.
+
+        Returns
+        -------
+        Table
+            Columns: the keys, `positives`, `negatives`, `prevalence`, `auc`, `low`, `high`, `standard_error`,
+            `gini`, `ks`, `small_sample` (too small for DeLong's interval), `reason` and `omitted`. A group
+            with one class has NaN, and `reason` says why.
+
+        Warns
+        -----
+        ROCWarning
+            If a group is too small for the method.
         """
         columns = headlines.columns(self._headlines, proportion("confidence_level", confidence_level), method, "groups")
-        return keyed_table(list(self.by), self._keys, columns | {"omitted": np.array(self._omitted).sum(axis=1)})
+        return keyed_table(self.by, self._group_keys, columns | {"omitted": np.array(self._omitted).sum(axis=1)})
 
     def _comparable(self, least: int, purpose: str) -> list[int]:
         if len(self) < least:
@@ -117,82 +127,164 @@ class Groups(Result, Mapping[Any, ROC]):
             warn(f"{purpose} leaves out the groups that have one class: {listing(self.undefined)}.")
         return list(self._defined.values())
 
-    def average(self, *, fpr: Any = None) -> Average:
-        """The mean AUC and the mean curve, with their spread. `fpr` gives the curve's rows."""
+    def average(self, *, fpr: ArrayLike | None = None) -> Average:
+        """Give the groups' mean AUC and mean curve, as over the folds of a cross-validation.
+
+        Parameters
+        ----------
+        fpr : list of float, optional
+            The mean curve's rows. By default the multiples of 0.005.
+
+        Returns
+        -------
+        Average
+
+        Raises
+        ------
+        UndefinedROCError
+            If no group has both classes.
+
+        Warns
+        -----
+        ROCWarning
+            If a group with one class is left out.
+        """
         places = self._comparable(1, "The average")
         grid = np.arange(201) / 200 if fpr is None else np.atleast_1d(rates_given("fpr", fpr))
         aucs = [np.array(self._headlines[place].auc_variance.auc) for place in places]
-        auc, auc_spread = segments.mean_and_spread(aucs)
-        tpr, spread = segments.mean_and_spread(tpr_at(*points(self._tallies[place]), grid) for place in places)
-        curve = Table({"fpr": grid, "tpr": tpr, "standard_deviation": spread})
-        return Average(auc=float(auc), standard_deviation=float(auc_spread), groups=len(places), _curve=curve)
+        auc, auc_deviation = segments.mean_and_spread(aucs)
+        tpr, tpr_deviation = segments.mean_and_spread(tpr_at(*points(self._tallies[place]), grid) for place in places)
+        curve = Table({"fpr": grid, "tpr": tpr, "standard_deviation": tpr_deviation})
+        return Average(auc=float(auc), standard_deviation=float(auc_deviation), groups=len(places), _curve=curve)
 
     def homogeneity_test(self) -> HypothesisTest:
-        """The chi-square test that every group has the same AUC. It allows for clusters that span groups."""
+        """Test that every group has the same AUC. The test allows for clusters that span groups.
+
+        Returns
+        -------
+        HypothesisTest
+            A chi-square test.
+
+        Raises
+        ------
+        UndefinedROCError
+            If fewer than two groups have both classes.
+
+        Warns
+        -----
+        ROCWarning
+            If a group with one class is left out, a group is small, or the test is undefined.
+
+        References
+        ----------
+        DeLong, DeLong and Clarke-Pearson (1988).
+        """
         places = self._comparable(2, "The test")
-        samples = [self._headlines[place].auc_variance for place in places]
+        variances = [self._headlines[place].auc_variance for place in places]
         if self._clusters is None:
-            test = independent_equality_test(samples)
+            test = independent_equality_test(variances)
         else:
             within_limit("crossed groups", len(places), "Group by a coarser column.")
-            tallies, clusters = [self._tallies[at] for at in places], [self._clusters[at] for at in places]
-            test = segments.linked_equality_test(tallies, samples, clusters)
-        if test.p_value >= 0 and (small := sum(sample.is_small for sample in samples)):
-            warn(f"{small:,} of {len(samples):,} groups are small, so the test of equal AUCs rejects too often.")
+            tallies = [self._tallies[place] for place in places]
+            clusters = [self._clusters[place] for place in places]
+            test = segments.linked_equality_test(tallies, variances, clusters)
+        small = sum(variance.is_small for variance in variances)
+        if small and not np.isnan(test.p_value):
+            warn(f"{small:,} of {len(places):,} groups are small, so the test of equal AUCs rejects too often.")
         return test
 
     def decomposition(self) -> Decomposition:
-        """Split the pooled AUC into the pairs within a group and those between two."""
-        aucs = np.array([summary.auc_variance.auc for summary in self._headlines])
+        """Split the pooled AUC into the pairs within a group and those between two.
+
+        Returns
+        -------
+        Decomposition
+        """
+        aucs = np.array([headline.auc_variance.auc for headline in self._headlines])
         share, within, between = segments.decompose(self._tallies, aucs, self.pooled.auc)
         return Decomposition(
             auc=self.pooled.auc, within_share=share, within_auc=within, between_auc=between, _tallies=self._tallies
         )
 
-    def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
-        """Draw the groups' curves over each other, or with the kind "auc" each AUC with its 95% interval.
+    def plot(
+        self,
+        kind: OverlaidKind | Literal["auc"] = "roc",
+        *,
+        ax: "Axes | None" = None,
+        log_fpr: bool = False,
+        **style: Any,
+    ) -> "Axes":
+        """Draw the groups' curves over each other, or their AUCs side by side.
 
-        The other kinds are those of `Comparison.plot`. If any group is small, the intervals are "score".
+        Parameters
+        ----------
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "auc"}, default "roc"
+            "auc" draws each AUC with its 95% interval. If any group is small, the intervals are "score".
+        ax, log_fpr, **style
+            As for `ROC.plot`.
+
+        Returns
+        -------
+        matplotlib Axes
+
+        Raises
+        ------
+        InputError
+            If curves are asked for, and there are none or over 1,000.
         """
-        from aurocs._analysis.charts.curve_charts import OVERLAID_KINDS, overlay
+        names = [", ".join(map(exact, key)) for key in self._group_keys]
+        if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) == "auc":
+            if log_fpr:
+                raise InputError(Option("log_fpr"), " is for the kind 'roc', not 'auc'. Leave it out.")
+            return self._plot_aucs(names, ax, style)
+        if not 0 < len(self) <= _MOST_DRAWN:
+            raise InputError(
+                f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
+            )
+        curves = [(names[place], plotted(self[key])) for key, place in self._defined.items()]
+        return overlay(curves, kind, ax, log_fpr, style)
+
+    def _plot_aucs(self, names: list[str], ax: "Axes | None", style: dict[str, Any]) -> "Axes":
         from aurocs._draw.intervals import draw_intervals
 
-        names = [", ".join(map(exact, key)) for key in self._keys]
-        if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) != "auc":
-            if not 0 < len(self) <= _MOST_DRAWN:
-                raise InputError(
-                    f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
-                )
-            return overlay(
-                [(names[place], self[key]) for key, place in self._defined.items()], kind, ax, log_fpr, style
-            )
-        if log_fpr:
-            raise InputError(Option("log_fpr"), " is for the kind 'roc', not 'auc'. Leave it out.")
         method = checked_method(self._safe_method)
         table = headlines.columns(self._headlines, 0.95, method, "groups")
-        legend = f"AUC with its {level(0.95)} {'DeLong' if method == 'delong' else method} interval"
-        limits, title = (table["low"], table["high"]), ", ".join(self.by)
+        method_name = "DeLong" if method == "delong" else method
         return draw_intervals(
-            names, table["auc"], limits, x_label=title, legend=legend, pooled=self.pooled.auc, ax=ax, **style
+            names,
+            table["auc"],
+            (table["low"], table["high"]),
+            x_label=", ".join(self.by),
+            legend=f"AUC with its {level(0.95)} {method_name} interval",
+            pooled=self.pooled.auc,
+            ax=ax,
+            **style,
         )
 
     @property
-    def _safe_method(self) -> str | None:
-        return (
-            "score" if any(self._headlines[place].auc_variance.is_small for place in self._defined.values()) else None
-        )
+    def _safe_method(self) -> AUCMethod | None:
+        if any(self._headlines[place].auc_variance.is_small for place in self._defined.values()):
+            return "score"
+        return None
 
     def to_dict(self) -> dict[str, Any]:
-        """The names in `by`, and under "groups" the rows of `table`."""
+        """Give the groups as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            The names in `by`, and under "groups" the rows of `table`.
+        """
         return {"by": list(self.by), "groups": records(self.table())}
 
     def _preview(self) -> Table:
         return self.table(method=self._safe_method)
 
     def _summary(self) -> str:
-        intervals = f"95% {checked_method(self._safe_method)} intervals"
-        omitted = f"; {self._whole.omitted.describe()}" * any(self._whole.omitted)
-        return f"Groups of {self._whole.label}, with {intervals}{omitted}"
+        summary = f"Groups of {self._whole.label}, with 95% {checked_method(self._safe_method)} intervals"
+        if any(self._whole.omitted):
+            summary += f"; {self._whole.omitted.describe()}"
+        return summary
 
     def __repr__(self) -> str:
         return f"{self._summary()}\n{self._preview()!r}"
@@ -206,20 +298,43 @@ def roc_by_group(
     scores: ColumnLike,
     *,
     by: Any,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction = "higher",
     order: Iterable[Any] | None = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
     name: str | None = None,
 ) -> Groups:
     """Build a curve for each segment, period or fold.
 
-    `by` is a column, or a list or a mapping of columns. A missing key follows `missing`. The other
-    arguments are those of `roc`.
+    Parameters
+    ----------
+    labels, scores : list, array, series or tensor of shape (n,)
+        Each case's true class, and its score.
+    by : column, or list or mapping of columns
+        What to group by. A missing key follows `missing`.
+    data, positive, direction, order, weights, counts, clusters, missing, name
+        As for `roc`.
+
+    Returns
+    -------
+    Groups
+        A group with one class has no curve, and is listed in `undefined`.
+
+    Raises
+    ------
+    UndefinedROCError
+        If all the rows together hold only one class.
+    InputError
+        If there are over 100,000 groups, or for any input that `roc` calls malformed.
+
+    Warns
+    -----
+    ROCWarning
+        If the score ranks backwards.
 
     Examples
     --------
@@ -229,35 +344,47 @@ def roc_by_group(
     """
     if by is None:
         raise InputError(Option("by"), " is None. Name the column to group by, or use roc().")
-    design = {"weights": weights, "counts": counts, "clusters": clusters}
-    model = ScoreArgument(scores, direction, order, name)
-    sample = read_sample(labels, [model], data=data, positive=positive, by=by, missing=missing, **design)
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
+    )
+    sample = read_sample(labels, [ScoreArgument(scores, direction, order, name)], options)
     return groups_of(sample, sample.scores[0])
 
 
 def groups_of(sample: Sample, scores: Scores) -> Groups:
-    grouping, clusters = sample.grouping, sample.design.clusters
+    grouping = sample.grouping
     assert grouping is not None
     sample.require_both_classes()
     count = len(grouping.keys)
     tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, count)
-    whole, shared = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted), None
-    if clusters is not None:
-        whole = curve_of(sample, scores)._named
-        shared = [np.unique(clusters[rows]) for rows in rows_of_groups(grouping.codes, count)]
+    by_group = [headlines.summarise(tally) for tally in tallies]
+    clusters = sample.design.clusters
+    if clusters is None:
+        whole = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted)
+    else:
+        whole = named_tally_of(curve_of(sample, scores))
     groups = Groups(
         by=tuple(grouping.names),
-        _keys=grouping.keys,
+        _group_keys=grouping.keys,
         _tallies=tallies,
-        _headlines=[headlines.summarise(tally) for tally in tallies],
+        _headlines=by_group,
         _omitted=grouping.omitted or [Omitted()] * count,
         _whole=whole,
-        _clusters=shared if shared and clusters is not None and sum(map(len, shared)) > clusters.max() + 1 else None,
+        _clusters=None if clusters is None else _shared_clusters(clusters, grouping.codes, count),
     )
     # Pooling costs as much again, so the direction is checked only where most groups cast doubt on it.
-    if clusters is None and 2 * sum(summary.auc_variance.auc < 0.5 for summary in groups._headlines) > len(groups):
-        checked_curve(groups.pooled._named)
+    backwards = sum(headline.auc_variance.auc < 0.5 for headline in by_group)
+    if clusters is None and 2 * backwards > len(groups):
+        checked_curve(named_tally_of(groups.pooled))
     return groups
+
+
+def _shared_clusters(clusters: Ints, codes: Ints, count: int) -> list[Ints] | None:
+    """Each group's clusters, if any cluster spans groups."""
+    by_group = [np.unique(clusters[rows]) for rows in rows_of_groups(codes, count)]
+    if sum(map(len, by_group)) > clusters.max() + 1:
+        return by_group
+    return None
 
 
 def has_small_groups(groups: Groups) -> bool:

@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._analysis.curve.roc import ROC
-from aurocs._analysis.groups.groups import keyed_table
+from aurocs._analysis.charts.curve_charts import overlay
+from aurocs._analysis.curve.roc import ROC, plotted
+from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import proportion
+from aurocs._base.choices import AUCMethod, OverlaidKind
 from aurocs._base.errors import UndefinedROCError, warn
 from aurocs._base.results import Named, Result, lazy, plain
-from aurocs._base.table import Table, as_html, table_of
+from aurocs._base.table import Table, as_html
 from aurocs._base.text import exact, listing, rounded
-from aurocs._base.types import ColumnLike, Floats, Missing
-from aurocs._inputs.classes import ClassSample, read_classes
+from aurocs._base.types import Array, ColumnLike, Floats, Missing, TableLike
+from aurocs._inputs.outcomes.classes import ClassSample, read_classes
+from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas import multiclass
 from aurocs._stats.streaming import headlines
@@ -75,65 +78,122 @@ class Multiclass(Result):
     @lazy
     def curves(self) -> Named[ROC]:
         """Each class that has rows, with its curve against the rest."""
-        tallies = zip(self.classes, self._tallies, self._sample.omitted, strict=True)
-        return Named(
-            {
-                label: ROC(NamedTally(t, exact(label), None, omitted))
-                for label, t, omitted in tallies
-                if t.has_both_classes
-            }
-        )
+        curves = {}
+        for label, tally, omitted in zip(self.classes, self._tallies, self._sample.omitted, strict=True):
+            if tally.has_both_classes:
+                curves[label] = ROC(NamedTally(tally, exact(label), None, omitted))
+        return Named(curves)
 
-    def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
-        """A row for each class against the rest: `class`, and the columns of `Groups.table` up to `reason`."""
+    def table(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Table:
+        """List each class's AUC against the rest, with its interval.
+
+        Parameters
+        ----------
+        confidence_level, method
+            As for `ROC.auc_interval`.
+
+        Returns
+        -------
+        Table
+            Columns: `class`, and those of `Groups.table` from `positives` to `reason`.
+
+        Warns
+        -----
+        ROCWarning
+            If a class is too small for the method.
+        """
         level = proportion("confidence_level", confidence_level)
-        columns = headlines.columns([headlines.summarise(tally) for tally in self._tallies], level, method, "classes")
+        by_class = [headlines.summarise(tally) for tally in self._tallies]
+        return self._by_class(headlines.columns(by_class, level, method, "classes"))
+
+    def _by_class(self, columns: dict[str, Array]) -> Table:
         return keyed_table(["class"], [(label,) for label in self.classes], columns)
 
-    def plot(self, kind: str = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any) -> "Axes":
-        """Draw the classes' curves over each other. The kinds are those of `Comparison.plot`."""
-        from aurocs._analysis.charts.curve_charts import overlay
+    def plot(
+        self, kind: OverlaidKind = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any
+    ) -> "Axes":
+        """Draw the classes' curves over each other.
 
-        return overlay([(exact(label), curve) for label, curve in self.curves.items()], kind, ax, log_fpr, style)
+        Parameters
+        ----------
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit"}, default "roc"
+        ax, log_fpr, **style
+            As for `ROC.plot`.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
+        curves = [(exact(label), plotted(curve)) for label, curve in self.curves.items()]
+        return overlay(curves, kind, ax, log_fpr, style)
 
     def to_dict(self) -> dict[str, Any]:
-        """The three means, and under "aucs" each class's AUC against the rest."""
+        """Give the result as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            `classes`, `absent`, `omitted`, the three means, and under "aucs" each class's AUC against the rest.
+        """
         names = ("classes", "absent", "omitted", "macro_auc", "weighted_auc", "hand_till_auc")
         return {name: plain(getattr(self, name)) for name in names} | {"aucs": self._aucs.tolist()}
 
     def _summary(self) -> str:
-        means = f"macro AUC {rounded(self.macro_auc)}, weighted {rounded(self.weighted_auc)}"
-        omitted = f", {self.omitted:,} omitted" * (self.omitted > 0)
-        return f"{len(self.classes):,} classes, {len(self.absent):,} absent{omitted}: {means}"
+        sizes = f"{len(self.classes):,} classes, {len(self.absent):,} absent"
+        if self.omitted:
+            sizes += f", {self.omitted:,} omitted"
+        return f"{sizes}: macro AUC {rounded(self.macro_auc)}, weighted {rounded(self.weighted_auc)}"
 
     def __repr__(self) -> str:
         return f"<Multiclass of {self._summary()}>"
 
     def _repr_html_(self) -> str:
-        return as_html(self._summary(), table_of(**{"class": self.classes, "auc": self._aucs}))
+        return as_html(self._summary(), self._by_class({"auc": self._aucs}))
 
 
 def roc_multiclass(
     labels: ColumnLike,
-    scores: Any,
+    scores: ColumnLike | TableLike,
     *,
     classes: Iterable[Any] | None = None,
-    data: Any = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    data: TableLike | None = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
 ) -> Multiclass:
     """Rank each class against the rest by its own column of scores.
 
-    Arguments that are not listed here are those of `roc`.
-
     Parameters
     ----------
+    labels : list, array, series or tensor of shape (n,)
+        Each case's true class.
     scores : array of shape (n, classes), dataframe, mapping, or with `data` a list of column names
         Probabilities or logits. They are ranked as they are, with no softmax, so the two can differ.
     classes : list, optional
         The class of each column. By default the columns' names, or else the sorted labels.
+    data, weights, counts, clusters, missing
+        As for `roc`.
+
+    Returns
+    -------
+    Multiclass
+
+    Raises
+    ------
+    UndefinedROCError
+        If the rows hold fewer than two classes.
+    InputError
+        If the columns do not match the classes, or for any input that `roc` calls malformed.
+
+    Warns
+    -----
+    ROCWarning
+        If a class has no rows.
+
+    References
+    ----------
+    Hand and Till (2001).
 
     Examples
     --------
@@ -141,7 +201,8 @@ def roc_multiclass(
     >>> round(roc_multiclass(["cat", "dog", "fox", "fox"], scores).macro_auc, 4)
     0.8472
     """
-    sample = read_classes(labels, scores, classes, data, missing, weights=weights, counts=counts, clusters=clusters)
+    options = RowOptions(data=data, weights=weights, counts=counts, clusters=clusters, missing=missing)
+    sample = read_classes(labels, scores, classes, options)
     result = Multiclass(sample, multiclass.against_the_rest(sample.codes, sample.scores, sample.design))
     if len(result.absent) == len(result.classes):
         raise UndefinedROCError(

@@ -1,19 +1,22 @@
 """Confusion matrices, and operating points on a curve."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from aurocs._base.checks import number, one_of, proportion
+from aurocs._base.choices import RateMethod, RateName
 from aurocs._base.errors import InputError, UndefinedROCError
+from aurocs._base.messages import Option, joined
 from aurocs._base.results import Estimate, Result, lazy, plain
 from aurocs._base.table import Table, as_html, table_from_rows, table_of
 from aurocs._base.text import amount, rounded
-from aurocs._base.types import ColumnLike, Missing
-from aurocs._inputs.predictions import read_predictions
+from aurocs._base.types import ColumnLike, Missing, TableLike
+from aurocs._inputs.outcomes.predictions import read_predictions
+from aurocs._inputs.rows import RowOptions
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.rates import RATES, Counts
@@ -34,11 +37,18 @@ _BAYES = {
 }
 
 
+class Origin(NamedTuple):
+    """The sample behind a matrix, whose counts may be weighted or expected ones."""
+
+    evidence: Evidence | None  # None if the sample's size is unknown
+    set_prevalence: float | None = None
+    omitted: int = 0
+
+
 def _rate(name: str) -> lazy[float]:
     def compute(matrix: "Confusion") -> float:
-        return float(RATES[name](matrix._counts))
+        return float(RATES[name](counts_of(matrix)))
 
-    compute.__name__ = name
     return lazy(compute)
 
 
@@ -46,10 +56,13 @@ def _rate(name: str) -> lazy[float]:
 class Confusion(Result):
     """A confusion matrix and its rates. 0/0 is NaN, and a positive number over 0 is inf.
 
-    Attributes
+    Parameters
     ----------
     tp, fp, fn, tn : int or float
-        True positives, false positives, false negatives and true negatives.
+        True positives, false positives, false negatives and true negatives. Intervals need whole numbers.
+
+    Attributes
+    ----------
     tpr, fnr, fpr, tnr : float
         The shares of the positives, and of the negatives, that are flagged and not flagged.
     ppv, fdr, false_omission_rate, npv : float
@@ -62,6 +75,11 @@ class Confusion(Result):
         P(D), P(E) and P(D|E)/P(D), where D is a positive case and E a flagged one.
     omitted : int
         The rows that ``missing="omit"`` left out.
+
+    Raises
+    ------
+    InputError
+        If a count is negative or not a finite number, or all are 0.
 
     Examples
     --------
@@ -76,9 +94,10 @@ class Confusion(Result):
     fp: float
     fn: float
     tn: float
-    omitted: int = field(default=0, init=False, compare=False)
-    _evidence: Evidence | None = field(default=None, init=False, compare=False)
-    _set_prevalence: float | None = field(default=None, init=False, compare=False)
+    omitted: int = field(init=False, compare=False)
+    _origin: Origin = field(init=False, compare=False)
+    # Not a field, so that `dataclasses.replace` with other counts does not keep the old sample.
+    _drawn_from: InitVar[Origin | None] = None
 
     tpr = _rate("tpr")
     fpr = _rate("fpr")
@@ -101,91 +120,161 @@ class Confusion(Result):
     flag_rate = _rate("flag_rate")
     lift = _rate("lift")
 
-    def __post_init__(self) -> None:
-        for name, given in self._counts._asdict().items():
-            value = number(name, given, 0)
-            self.__dict__[name] = int(given) if isinstance(given, Integral) else value
-        if not 0 < sum(map(float, self._counts)) < math.inf:
-            raise InputError("tp, fp, fn and tn must add up to a finite number above 0.")
-        if all(cell == int(cell) for cell in self._counts):
-            self.__dict__["_evidence"] = Evidence.of_counts(self._counts)
-
-    @property
-    def _counts(self) -> Counts:
-        return Counts(self.tp, self.fp, self.fn, self.tn)
-
-    def _sampled(self, evidence: Evidence | None, set_prevalence: float | None, omitted: int) -> Self:
-        """Finish a new matrix whose counts are not the sample behind its intervals."""
-        self.__dict__.update(_evidence=evidence, _set_prevalence=set_prevalence, omitted=omitted)
-        return self
+    def __post_init__(self, _drawn_from: Origin | None) -> None:
+        counts = _checked(counts_of(self))
+        origin = _drawn_from or _own_origin(counts)
+        for name, cell in counts._asdict().items():
+            object.__setattr__(self, name, cell)
+        object.__setattr__(self, "omitted", origin.omitted)
+        object.__setattr__(self, "_origin", origin)
 
     def with_prevalence(self, prevalence: float) -> Self:
-        """The matrix that Bayes' rule expects in a population with this base rate, at the same sample size.
+        """Give the matrix that Bayes' rule expects in a population with another base rate.
 
-        TPR and FPR stay as they are, and intervals still rest on the real sample.
+        Parameters
+        ----------
+        prevalence : float
+            The share of positives in that population, between 0 and 1.
+
+        Returns
+        -------
+        Confusion
+            With the same total, TPR and FPR. Its intervals still rest on the real sample.
+
+        Raises
+        ------
+        UndefinedROCError
+            If the matrix holds only one class.
         """
         prevalence = proportion("prevalence", prevalence)
         if math.isnan(self.youden):
             raise UndefinedROCError("Bayes' rule needs TPR and FPR, but the matrix holds only one class.")
-        expected = self._counts.at_prevalence(prevalence)._asdict()
-        return replace(self, **expected)._sampled(self._evidence, prevalence, self.omitted)
+        expected = counts_of(self).at_prevalence(prevalence)
+        return replace(self, **expected._asdict(), _drawn_from=self._origin._replace(set_prevalence=prevalence))
 
-    def interval(self, rate: str, *, confidence_level: float = 0.95, method: str | None = None) -> Estimate:
-        """The confidence interval of one rate, given by its attribute's name.
+    def interval(self, rate: RateName, *, confidence_level: float = 0.95, method: RateMethod | None = None) -> Estimate:
+        """Give the confidence interval of one rate.
 
-        For a proportion, `method` is "wilson" (the default) or "clopper_pearson". Every other rate has
-        one method, which the result names.
+        Parameters
+        ----------
+        rate : str
+            The name of the rate's attribute, such as "tpr" or "lr_positive".
+        confidence_level : float, default 0.95
+        method : {"wilson", "clopper_pearson"}, optional
+            For a proportion, Wilson's by default. Every other rate has one method, which the result names.
+
+        Returns
+        -------
+        Estimate
+
+        Raises
+        ------
+        InputError
+            If the counts were given as fractions, or `method` is given for a rate that is no proportion.
+
+        References
+        ----------
+        Wilson (1927).
+        Clopper and Pearson (1934).
+        Simel, Samsa and Matchar (1991).
+        Woolf (1955).
+        Newcombe (1998).
+        Mercaldo, Lau and Zhou (2007).
         """
         one_of("rate", rate, RATES)
         level = proportion("confidence_level", confidence_level)
-        if self._evidence is None:
+        evidence = self._origin.evidence
+        if evidence is None:
             raise InputError(
                 "These counts are not whole numbers, so the sample size behind them is unknown. "
                 "For weighted rows, use confusion(labels, predictions, weights=...)."
             )
-        method = None if method is None else one_of("method", method, rate_intervals.METHODS)
-        limits = rate_intervals.RateIntervals(self._evidence, self._set_prevalence, level, method).limits(rate)
+        if method is not None:
+            one_of("method", method, rate_intervals.METHODS)
+        limits = rate_intervals.RateIntervals(evidence, self._origin.set_prevalence, level, method).limits(rate)
         return Estimate(value=getattr(self, rate), confidence_level=level, **limits._asdict())
 
-    def table(self, *, confidence_level: float = 0.95, method: str | None = None) -> Table:
-        """Every rate with its interval. `method` applies to the proportions.
+    def table(self, *, confidence_level: float = 0.95, method: RateMethod | None = None) -> Table:
+        """List every rate with its interval.
 
-        Columns: `rate`, `value`, `low`, `high`, `standard_error`, `method`.
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+        method : {"wilson", "clopper_pearson"}, optional
+            For the rates that are proportions, Wilson's by default.
+
+        Returns
+        -------
+        Table
+            Columns: `rate`, `value`, `low`, `high`, `standard_error`, `method`. The limits are NaN if
+            the counts were given as fractions.
         """
+        return table_from_rows([self._row(rate, confidence_level, method) for rate in RATES])
 
-        def row(rate: str) -> dict[str, Any]:
-            limits: Any = rate_intervals.UNDEFINED
-            if self._evidence is not None:
-                takes_method = rate_intervals.is_proportion(rate, self._set_prevalence)
-                limits = self.interval(rate, confidence_level=confidence_level, method=method if takes_method else None)
-            shown = {name: getattr(limits, name) for name in rate_intervals.Limits._fields}
-            return {"rate": rate, "value": getattr(self, rate), **shown}
-
-        return table_from_rows([row(rate) for rate in RATES])
+    def _row(self, rate: Any, confidence_level: float, method: RateMethod | None) -> dict[str, Any]:
+        limits: Estimate | rate_intervals.Limits
+        if self._origin.evidence is None:
+            limits = rate_intervals.UNDEFINED
+        elif rate_intervals.is_proportion(rate, self._origin.set_prevalence):
+            limits = self.interval(rate, confidence_level=confidence_level, method=method)
+        else:
+            limits = self.interval(rate, confidence_level=confidence_level)
+        return {
+            "rate": rate,
+            "value": getattr(self, rate),
+            "low": limits.low,
+            "high": limits.high,
+            "standard_error": limits.standard_error,
+            "method": limits.method,
+        }
 
     def bayes(self) -> Table:
-        """Bayes' rule, from the prior to the posteriors. D is a positive case, ND a negative, E a flag.
+        """Lay out Bayes' rule, from the prior to the posteriors.
 
-        Columns: `term`, `meaning`, `rate` (the attribute's name), `value`.
+        Returns
+        -------
+        Table
+            Columns: `term`, `meaning`, `rate` (the attribute's name), `value`. In the terms, D is a
+            positive case, ND a negative one, and E a flag.
         """
         terms, meanings = zip(*_BAYES.values(), strict=True)
         return table_of(term=terms, meaning=meanings, rate=_BAYES, value=[getattr(self, rate) for rate in _BAYES])
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the matrix, with each count's share of its true class."""
+        """Draw the matrix, with each count's share of its true class.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default on a new figure.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
         from aurocs._draw.matrix import draw_matrix
 
-        counts, shares = ([[self.tp, self.fn], [self.fp, self.tn]], [[self.tpr, self.fnr], [self.fpr, self.tnr]])
-        return draw_matrix(counts, shares, getattr(self, "rule", ""), ax)
+        counts = [[self.tp, self.fn], [self.fp, self.tn]]
+        shares = [[self.tpr, self.fnr], [self.fpr, self.tnr]]
+        rule = self.rule if isinstance(self, OperatingPoint) else ""
+        return draw_matrix(counts, shares, rule, ax)
 
     def to_dict(self) -> dict[str, Any]:
-        """The counts and every rate."""
+        """Give the matrix as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            The counts, `omitted`, and every rate.
+        """
         return {**super().to_dict(), **{rate: plain(getattr(self, rate)) for rate in RATES}}
 
     def _summary(self) -> str:
-        counts = ", ".join(f"{name.upper()} {amount(cell)}" for name, cell in self._counts._asdict().items())
-        rates = ", ".join(f"{name.upper()} {rounded(getattr(self, name))}" for name in ("tpr", "fpr", "ppv"))
-        return f"{counts}; {rates}" + (f"; {self.omitted:,} omitted" if self.omitted else "")
+        counts = ", ".join(f"{name.upper()} {amount(cell)}" for name, cell in counts_of(self)._asdict().items())
+        summary = f"{counts}; TPR {rounded(self.tpr)}, FPR {rounded(self.fpr)}, PPV {rounded(self.ppv)}"
+        if self.omitted:
+            summary += f"; {self.omitted:,} omitted"
+        return summary
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._summary()}>"
@@ -206,8 +295,6 @@ class OperatingPoint(Confusion):
         Which cases are flagged, such as ``score >= 0.22`` or ``grade in {C, D, E}``.
     tied_thresholds : tuple
         From `best_threshold`, every equally good threshold, the one that flags fewest first.
-    cost : float or None
-        From `best_threshold` with costs, the expected cost of a case.
     """
 
     threshold: Any
@@ -217,15 +304,20 @@ class OperatingPoint(Confusion):
 
     @property
     def cost(self) -> float | None:
+        """The expected cost of a case, if `best_threshold` was given costs."""
         if self._costs is None:
             return None
-        return float(np.dot(self._costs, [self.fp / sum(self._counts), self.fn / sum(self._counts)]))
-
-    def _priced(self, cost_fp: float, cost_fn: float) -> Self:
-        return replace(self, _costs=(cost_fp, cost_fn))._sampled(self._evidence, self._set_prevalence, self.omitted)
+        total = sum(counts_of(self))
+        return float(np.dot(self._costs, [self.fp / total, self.fn / total]))
 
     def to_dict(self) -> dict[str, Any]:
-        """The rule, the counts and every rate."""
+        """Give the point as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            The rule, the thresholds, the counts, every rate and the cost.
+        """
         return {"rule": self.rule, "threshold": plain(self.threshold), **super().to_dict(), "cost": self.cost}
 
     def _summary(self) -> str:
@@ -236,36 +328,85 @@ def confusion(
     labels: ColumnLike,
     predictions: ColumnLike,
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     positive: Any = None,
-    weights: ColumnLike = None,
-    counts: ColumnLike = None,
-    clusters: ColumnLike = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
     missing: Missing = "raise",
 ) -> Confusion:
     """Count a classifier's decisions against the true labels.
 
-    Predictions are labels, or booleans that mean "flagged". The other arguments are those of `roc`.
+    Parameters
+    ----------
+    labels : list, array, series or tensor of shape (n,)
+        Each case's true class.
+    predictions : list, array, series or tensor of shape (n,)
+        Each case's predicted label, or booleans that mean "flagged".
+    data, positive, weights, counts, clusters, missing
+        As for `roc`.
+
+    Returns
+    -------
+    Confusion
+        Its intervals allow for the weights and the clusters.
+
+    Raises
+    ------
+    InputError
+        If a prediction is neither a label nor a boolean, or for any input that `roc` calls malformed.
 
     Examples
     --------
     >>> confusion(["ill", "ill", "well", "well"], ["ill", "well", "well", "well"], positive="ill").tpr
     0.5
     """
-    sample = read_predictions(labels, predictions, data, positive, weights, counts, clusters, missing)
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
+    )
+    sample = read_predictions(labels, predictions, options)
     tally = tally_rows(sample.positive, sample.scores[0], sample.design)
     point = int(np.count_nonzero(tally.scores))
-    matrix = Confusion(**counts_at(tally, point)._asdict())
-    return matrix._sampled(Evidence.of_point(tally, point), None, sum(sample.omitted))
+    origin = Origin(Evidence.of_point(tally, point), omitted=sum(sample.omitted))
+    return Confusion(**counts_at(tally, point)._asdict(), _drawn_from=origin)
+
+
+def _checked(given: Counts) -> Counts:
+    cells: list[float] = []
+    for name, cell in given._asdict().items():
+        value = number(name, cell, 0)
+        cells.append(int(cell) if isinstance(cell, Integral) else value)
+    if not 0 < sum(map(float, cells)) < math.inf:
+        names = joined(map(Option, ("tp", "fp", "fn")), ", ")
+        raise InputError(names, " and ", Option("tn"), " must add up to a finite number above 0.")
+    return Counts(*cells)
+
+
+def _own_origin(counts: Counts) -> Origin:
+    """Whole counts are their own sample."""
+    if all(cell == int(cell) for cell in counts):
+        return Origin(Evidence.of_counts(counts))
+    return Origin(None)
+
+
+# What the rest of the package needs of a matrix. These are functions, so that they are no promise to users.
+
+
+def counts_of(matrix: Confusion) -> Counts:
+    return Counts(matrix.tp, matrix.fp, matrix.fn, matrix.tn)
+
+
+def origin_of(matrix: Confusion) -> Origin:
+    return matrix._origin  # noqa: SLF001
 
 
 def has_intervals(matrix: Confusion) -> bool:
-    return matrix._evidence is not None  # noqa: SLF001
+    return origin_of(matrix).evidence is not None
 
 
 def set_prevalence_of(matrix: Confusion) -> float | None:
-    return matrix._set_prevalence  # noqa: SLF001
+    return origin_of(matrix).set_prevalence
 
 
 def priced(point: OperatingPoint, cost_fp: float, cost_fn: float) -> OperatingPoint:
-    return point._priced(cost_fp, cost_fn)  # noqa: SLF001
+    return replace(point, _costs=(cost_fp, cost_fn), _drawn_from=origin_of(point))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from aurocs._analysis.thresholds.confusion import OperatingPoint
+from aurocs._analysis.thresholds.confusion import OperatingPoint, Origin, priced
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
 from aurocs._base.results import plain
@@ -15,6 +15,7 @@ from aurocs._base.types import Array, Ints
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
+from aurocs._stats.decisions.calibration import require_probabilities
 from aurocs._stats.tally.lookup import nobody, points_at, widened
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.evidence import Evidence
@@ -29,7 +30,14 @@ class NamedTally:
 
     @property
     def label(self) -> str:
-        return printable(self.name or ("score" if self.grades is None else "grade"))
+        if self.name:
+            return printable(self.name)
+        return "score" if self.grades is None else "grade"
+
+    def require_probabilities(self, purpose: str) -> None:
+        if self.grades is not None:
+            raise InputError(f"{purpose} needs probabilities, but these scores are grades. Map each grade to its PD.")
+        require_probabilities(self.tally, purpose)
 
     def with_prevalence(self, prevalence: float | None) -> Self:
         if prevalence is None:
@@ -63,9 +71,12 @@ class NamedTally:
             rank = self._rank(threshold)
             flagged = (grade for at, grade in enumerate(self.grades) if (at >= rank if higher else at <= rank))
             return f"{self.label} in {{{', '.join(map(exact, flagged))}}}"
+        operator = ">" if higher else "<"
         # Where a score is infinite too, only a strict inequality flags nobody.
-        strict = point == 0 and threshold == self.tally.scores[0]
-        return f"{self.label} {'>' if higher else '<'}{'' if strict else '='} {exact(threshold)}"
+        is_strict = point == 0 and threshold == self.tally.scores[0]
+        if not is_strict:
+            operator += "="
+        return f"{self.label} {operator} {exact(threshold)}"
 
     def at(self, threshold: Any) -> OperatingPoint:
         if np.ndim(threshold):
@@ -81,11 +92,16 @@ class NamedTally:
             raise unmet_goal(self.tally, goal)
         tied = tuple(self.thresholds(points).tolist())
         point = self._operating_point(int(points[0]), tied[0], tied)
-        return point._priced(goal.cost_fp, goal.cost_fn) if goal.criterion == "cost" else point
+        return priced(point, goal.cost_fp, goal.cost_fn) if goal.criterion == "cost" else point
 
     def _operating_point(self, point: int, threshold: Any, tied: tuple[Any, ...] = ()) -> OperatingPoint:
         tally = self.tally
-        counts = counts_at(tally, point)._asdict()
-        found = OperatingPoint(**counts, threshold=threshold, rule=self.rule(threshold, point), tied_thresholds=tied)
         # A hull's points were picked for looking good, but each is still a real matrix of the sample.
-        return found._sampled(Evidence.of_point(tally, point), tally.set_prevalence, sum(self.omitted))
+        origin = Origin(Evidence.of_point(tally, point), tally.set_prevalence, sum(self.omitted))
+        return OperatingPoint(
+            **counts_at(tally, point)._asdict(),
+            threshold=threshold,
+            rule=self.rule(threshold, point),
+            tied_thresholds=tied,
+            _drawn_from=origin,
+        )

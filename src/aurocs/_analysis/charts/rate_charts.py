@@ -1,0 +1,62 @@
+"""The kinds of plot whose axes are both rates."""
+
+import numpy as np
+
+from aurocs._analysis.charts.plotted import PlottedCurve
+from aurocs._base.text import percent
+from aurocs._draw.chart import Chart, Line
+from aurocs._stats.areas.points import average_precision, densified, flagged_and_precision, smallest_rate
+
+# Many points near 0, so that the diagonal also bends as it should on a log or a probit axis.
+_ALONG = np.concatenate([[0], np.geomspace(1e-12, 0.01, 21), np.linspace(0.02, 1, 50)])
+_RANDOM = "Random classifier"
+ROC_REFERENCES = (
+    Line(_ALONG, _ALONG, f"{_RANDOM} (AUC 0.5)"),
+    Line([0, 0, 1], [0, 1, 1], "Perfect classifier (AUC 1)"),
+)
+
+
+def _with_auc(name: str, curve: PlottedCurve) -> str:
+    return f"{name} (AUC {curve.auc:.3f})"
+
+
+def roc(curve: PlottedCurve, name: str) -> Chart:
+    return Chart([Line(curve.fpr, curve.tpr, _with_auc(name, curve))], ROC_REFERENCES)
+
+
+def log_roc(curve: PlottedCurve, name: str) -> Chart:
+    least = min(smallest_rate(curve.fpr) / 2, 0.01)
+    line = Line(*densified(curve.fpr, curve.tpr, least), _with_auc(name, curve))
+    return Chart([line], ROC_REFERENCES, x_range=(least, 1.1))
+
+
+def det(curve: PlottedCurve, name: str) -> Chart:
+    smallest = min(smallest_rate(curve.fpr), smallest_rate(1 - curve.tpr[::-1]))
+    least = float(np.clip(smallest / 2, 1e-6, 0.005))
+    fpr, tpr = densified(curve.fpr, curve.tpr, least)
+    line = Line(fpr, 1 - tpr, _with_auc(name, curve))
+    limits = (least, 0.995)
+    return Chart([line], [Line(_ALONG, 1 - _ALONG, _RANDOM)], x_range=limits, y_range=limits)
+
+
+def precision_recall(curve: PlottedCurve, name: str) -> Chart:
+    _, precision = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
+    line = Line(curve.tpr, precision, f"{name} (average precision {average_precision(curve.tally):.3f})", "before")
+    random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
+    return Chart([line], [random])
+
+
+def cap(curve: PlottedCurve, name: str) -> Chart:
+    flagged, _ = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
+    line = Line(flagged, curve.tpr, f"{name} (accuracy ratio {2 * curve.auc - 1:.3f})")
+    perfect = Line([0, curve.prevalence, 1], [0, 1, 1], f"Perfect classifier (prevalence {percent(curve.prevalence)})")
+    return Chart([line], [Line(_ALONG, _ALONG, _RANDOM), perfect])
+
+
+def lift(curve: PlottedCurve, name: str) -> Chart:
+    flagged, precision = flagged_and_precision(*densified(curve.fpr, curve.tpr, 1e-3), curve.tally.class_shares)
+    lifts = precision / curve.prevalence
+    # The first few cases swing wildly, and would flatten the rest.
+    settled = lifts[np.searchsorted(flagged, 0.002) :]
+    top = 1.1 * max(float(settled.max()), 1)
+    return Chart([Line(flagged, lifts, name)], [Line([0, 1], [1, 1], _RANDOM)], y_range=(0, top))

@@ -1,0 +1,72 @@
+"""What holds for every kind of result."""
+
+import dataclasses
+from typing import get_args
+
+import numpy as np
+import pytest
+
+import aurocs
+from aurocs._analysis.charts.kinds import KINDS, OVERLAID_KINDS
+from aurocs._base import choices
+from aurocs._draw.canvas import offscreen
+from aurocs._stats.decisions.best_threshold import CRITERIA
+from aurocs._stats.tally.rates import RATES
+from aurocs._stats.uncertainty import auc_inference, rate_intervals
+from oracles import binormal
+
+LABELS, SCORES = binormal(400)
+RISKS = 1 / (1 + np.exp(-SCORES))
+
+
+@pytest.mark.parametrize("keys", [(2023, 2024), (0.12341, 0.12344), (True, False)])
+def test_keys_are_printed_as_they_are(keys):
+    column = np.resize(keys, LABELS.size)
+    groups = aurocs.roc_by_group(LABELS, SCORES, by=column)
+    classes = aurocs.roc_multiclass(column, np.c_[SCORES, -SCORES], classes=keys)
+    ticks = [tick.get_text() for tick in groups.plot("auc", ax=offscreen()).get_xticklabels()]
+    for key in map(str, keys):
+        assert key in ticks
+        for table in (groups, groups.table(), classes.table()):
+            assert key in repr(table).split()
+        for result in (groups, groups.table(), classes, classes.table()):
+            assert f"<td>{key}</td>" in result._repr_html_()
+
+
+def test_a_band_keeps_its_level_as_a_dict():
+    band = aurocs.roc(LABELS, SCORES).bootstrap(replicates=20, confidence_level=0.9).band(simultaneous=False)
+    content = band.to_dict()
+    assert list(content) == ["fpr", "tpr", "low", "high", "confidence_level", "simultaneous"]
+    assert (content["confidence_level"], content["simultaneous"]) == (0.9, False)
+
+
+def test_an_iterator_serves_wherever_a_list_does():
+    curve = aurocs.roc(LABELS, RISKS)
+    assert curve.table(thresholds=iter([0.3, 0.6])) == curve.table(thresholds=[0.3, 0.6])
+    assert curve.net_benefit(thresholds=iter([0.3, 0.6])) == curve.net_benefit(thresholds=[0.3, 0.6])
+    assert aurocs.roc_multiclass(LABELS, np.c_[SCORES, -SCORES], classes=iter([1, 0])).classes == (1, 0)
+    batches = aurocs.ROCAccumulator(order=iter("BA"))
+    batches.update([0], ["B"])
+    batches.update([1], ["A"])
+    assert batches.result().auc == 1
+
+
+def test_a_matrix_with_other_counts_forgets_the_old_sample():
+    weighted = aurocs.confusion(LABELS, SCORES > 0, weights=RISKS)
+    counts = {"tp": 9, "fp": 5, "fn": 1, "tn": 95}
+    assert dataclasses.replace(weighted, **counts).table() == aurocs.Confusion(**counts).table()
+
+
+@pytest.mark.parametrize(
+    ("literal", "table"),
+    [
+        (choices.PlotKind, KINDS),
+        (choices.OverlaidKind, OVERLAID_KINDS),
+        (choices.RateName, RATES),
+        (choices.Criterion, CRITERIA),
+        (choices.AUCMethod, auc_inference.METHODS),
+        (choices.RateMethod, rate_intervals.METHODS),
+    ],
+)
+def test_an_editor_offers_the_values_that_are_accepted(literal, table):
+    assert set(get_args(literal)) == set(table)
