@@ -31,7 +31,7 @@ def parameters(name, function):
         where = {each.POSITIONAL_OR_KEYWORD: f"{place}: ", each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(
             each.kind, ""
         )
-        yield from [f"{name}({where}{each.name}{default})"] * (each.name != "self")
+        yield from [f"{name}({where}{each.name}{default})"] * (each.name != "self" and not each.name.startswith("_"))
 
 
 def members(name, kind):

@@ -11,12 +11,12 @@ from aurocs._analysis.curve.binormal import Binormal
 from aurocs._analysis.curve.bootstrap import Band, Bootstrap, ChosenThreshold
 from aurocs._analysis.curve.build import load, roc, roc_auc, roc_from_counts
 from aurocs._analysis.curve.calibration import Calibration
-from aurocs._analysis.curve.confusion import Confusion, OperatingPoint, confusion
-from aurocs._analysis.curve.facts import Pairs
+from aurocs._analysis.curve.pairs import Pairs
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._analysis.groups.groups import Groups, roc_by_group
 from aurocs._analysis.groups.multiclass import Multiclass, roc_multiclass
+from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, confusion
 from aurocs._base.errors import InputError, ROCWarning, UndefinedROCError
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table

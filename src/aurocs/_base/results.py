@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 
+from aurocs._base.equality import same
 from aurocs._base.text import level, rounded
 from aurocs._base.types import Array
 
@@ -72,7 +73,16 @@ class lazy(Generic[Value]):
 
 
 class Result:
-    """The base of the frozen dataclasses that users get back."""
+    """The base of the frozen dataclasses that users get back. Declare each with ``eq=False``, to keep this equality."""
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return same(self, other)
+
+    def __hash__(self) -> int:
+        scalars = [value for value in self.__getstate__().values() if isinstance(value, str | int | float)]
+        return hash((type(self), *(value for value in scalars if value == value)))  # NaN has no steady hash
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain Python values, at full precision.
@@ -104,6 +114,11 @@ class Named(Result, Mapping[Any, Value]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return same(self._items, dict(other))
+
     def __getattr__(self, name: str) -> Value:
         if name[0] == "_" or name not in self._items:
             raise AttributeError(name)
@@ -116,7 +131,7 @@ class Named(Result, Mapping[Any, Value]):
         return repr(self._items)
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Estimate(Result):
     """A value with its confidence interval, and how that was made.
 
@@ -145,7 +160,7 @@ class Estimate(Result):
         return f"<Estimate {self._summary()}, SE {self.standard_error:.3g}, {self.method}>"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class HypothesisTest(Result):
     """The outcome of a test.
 

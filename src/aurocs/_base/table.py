@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.equality import same
 from aurocs._base.results import Result, read_only
 from aurocs._base.text import exact, listing, printable, rounded
 from aurocs._base.types import Array
@@ -24,7 +25,7 @@ class Table(Result, Mapping[str, Array]):
 
     _columns: dict[str, Array]
     # The columns that name a row rather than measure it, and so are printed as they are.
-    _keys: tuple[str, ...] = field(default=(), kw_only=True)
+    _keys: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._columns:
@@ -38,11 +39,13 @@ class Table(Result, Mapping[str, Array]):
         return len(self._columns)
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Table)
-            and list(self) == list(other)
-            and all(np.array_equal(self[key], other[key], equal_nan=self[key].dtype.kind == "f") for key in self)
-        )
+        if not isinstance(other, Table):
+            return NotImplemented
+        if list(self) != list(other):
+            return False
+        if type(other) is type(self):
+            return same(self, other)
+        return same(dict(self), dict(other))
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Give the table as plain Python values, at full precision.
