@@ -26,7 +26,9 @@ class ColumnReader:
 
     def read(self, value: Any, role: str, name: str | None = None) -> Column:
         """One column. A `name` takes the place of its own."""
-        found = value if self._data is None else look_up(value, role, self._data)
+        found = value
+        if self._data is not None and is_column_name(value, self._data):
+            found = look_up(value, role, self._named_columns())
         column = to_column(found, role)
         if found is not value:
             column.name = str(value)
@@ -54,9 +56,14 @@ class ColumnReader:
             raise InputError(Option(role), " is empty. Name at least one column.")
         return columns
 
+    def _named_columns(self) -> Mapping[Any, Any]:
+        columns = frame_columns(self._data)
+        self._data = columns  # so that a wide table's names are gone through once
+        return columns
+
     def _is_column(self, item: Any, list_length: int) -> bool:
         if is_column_name(item, self._data):  # a list as long as the table may instead hold each row's value
-            return list_length != self.columns[0].values.size or item in frame_columns(self._data, item)
+            return list_length != self.columns[0].values.size or item in self._named_columns()
         return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
 
     def _check_index(self, subject: str, index: Any) -> None:

@@ -1,7 +1,8 @@
 """Columns out of tables."""
 
 import sys
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -20,18 +21,38 @@ def is_frame(value: object) -> bool:
     return hasattr(value, "columns")
 
 
-def frame_columns(data: Any, wanted: Any = None) -> Mapping[Any, Any]:
-    """A table as a mapping of name to column. With `wanted`, only that name must be unique."""
+class _FrameColumns(Mapping[Any, Any]):
+    """A dataframe's columns by name. Each is taken out only when it is asked for."""
+
+    def __init__(self, names: Iterable[Any], fetch: Callable[[Any], Any]) -> None:
+        self._times_named = Counter(names)
+        self._fetch = fetch
+
+    def __getitem__(self, name: Any) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        if self._times_named[name] > 1:
+            raise InputError(f"The table has several columns named {name!r}. Rename all but one.")
+        return self._fetch(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._times_named
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._times_named)
+
+    def __len__(self) -> int:
+        return len(self._times_named)
+
+
+def frame_columns(data: Any) -> Mapping[Any, Any]:
+    """A table as a mapping of name to column."""
     if isinstance(data, Mapping):
         return data
     if isinstance(data, np.ndarray) and data.dtype.names:
         return {name: data[name] for name in data.dtype.names}
     if library_of(data) == "pandas" and data.ndim == 2:
-        repeated = data.columns[data.columns.duplicated()]
-        if len(repeated) and (wanted is None or wanted in repeated):
-            name = repeated[0] if wanted is None else wanted
-            raise InputError(f"The table has several columns named {name!r}. Rename all but one.")
-        return dict(data.items())
+        return _FrameColumns(data.columns.tolist(), data.__getitem__)
     import narwhals as nw
 
     frame = nw.from_native(data, eager_only=True, pass_through=True)
@@ -39,23 +60,20 @@ def frame_columns(data: Any, wanted: Any = None) -> Mapping[Any, Any]:
         raise InputError(
             f"data is a {type(data).__name__}. Give a dataframe or a dict of columns; collect a lazy frame first."
         )
-    return {name: frame[name].to_native() for name in frame.columns}
+    return _FrameColumns(frame.columns, lambda name: frame[name].to_native())
 
 
 def is_column_name(value: object, data: Any) -> bool:
     return data is not None and isinstance(value, str | int)
 
 
-def look_up(value: Any, role: str, data: Any) -> Any:
-    if not is_column_name(value, data):
-        return value
-    columns = frame_columns(data, value)
-    if value not in columns:
+def look_up(name: Any, role: str, columns: Mapping[Any, Any]) -> Any:
+    if name not in columns:
         raise InputError(
-            f"{role} names the column {value!r}, which data lacks.{suggestion(value, columns)} "
+            f"{role} names the column {name!r}, which data lacks.{suggestion(name, columns)} "
             f"Its columns are {listing(columns, most=20)}."
         )
-    return columns[value]
+    return columns[name]
 
 
 def __getattr__(name: str) -> Any:  # until the callers have moved

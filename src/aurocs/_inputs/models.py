@@ -22,8 +22,11 @@ class ScoreArgument(NamedTuple):
     role: str = "scores"  # the argument that it was passed as
 
 
-def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[ScoreArgument]:
-    """Several scores by name. `direction` and `order` are each one value for all, or a mapping by name."""
+def named_models(scores: Any, data: Any, direction: Any, order: Any, limit: str = "scores") -> list[ScoreArgument]:
+    """Several scores by name. `direction` and `order` are each one value for all, or a mapping by name.
+
+    `limit` names the entry of `LIMITS` that caps their number.
+    """
     if isinstance(scores, Mapping) or is_frame(scores):
         by_name = frame_columns(scores)
         names = list(by_name)
@@ -34,9 +37,10 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Sco
         raise InputError(
             "scores must be a mapping of name to scores, or with ", Keyword("data"), " a list of column names."
         )
-    within_limit("scores", len(names), "Compare fewer at a time.")
+    within_limit(limit, len(names), "Compare fewer at a time.")
+    known = set(names)
     for option, value in (("direction", direction), ("order", order)):
-        if isinstance(value, Mapping) and (unknown := [name for name in value if name not in names]):
+        if isinstance(value, Mapping) and (unknown := [name for name in value if name not in known]):
             raise InputError(Option(option), f" names {listing(unknown)}, but the scores are {listing(names)}.")
     if isinstance(direction, Mapping) and (unnamed := [name for name in names if name not in direction]):
         raise InputError(Option("direction"), f' lacks {listing(unnamed)}. Give "higher" or "lower" for every score.')
@@ -51,10 +55,12 @@ def named_models(scores: Any, data: Any, direction: Any, order: Any) -> list[Sco
     return list(models.values())
 
 
-def one_or_more_models(scores: Any, data: Any, direction: Any, order: Any) -> list[ScoreArgument]:
+def one_or_more_models(
+    scores: Any, data: Any, direction: Any, order: Any, limit: str = "scores"
+) -> list[ScoreArgument]:
     is_list = isinstance(scores, list | tuple) and scores and all(isinstance(name, str) for name in scores)
     if isinstance(scores, Mapping) or is_frame(scores) or (is_list and data is not None):
-        return named_models(scores, data, direction, order)
+        return named_models(scores, data, direction, order, limit)
     if is_column_name(scores, data):
         return named_models([scores], data, direction, order)
     return [ScoreArgument(scores, direction, order)]
