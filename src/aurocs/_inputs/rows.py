@@ -42,6 +42,7 @@ class OtherColumn(NamedTuple):
     # Checks the column and gives its numbers. It sees every row, so that its errors count them as the user does.
     convert: Callable[[Column], Array] | None = None
     several: bool = False  # whether it may be a list, mapping or table of columns, as `by` may
+    may_be_missing: bool = False  # whether its gaps mean something, and so are marked but leave no row out
 
 
 class Outcome(Protocol[Read_co]):
@@ -101,12 +102,12 @@ class Rows:
         self._keys = None if options.by is None else reader.read_several(options.by, "by")
         self._others = _read_others(reader, others) if others else []
         if not allow_empty:
-            require_rows(self.outcome_columns[0])
+            require_rows(reader.columns[0])
 
         weights = None if options.weights is None else reader.read(options.weights, "weights")
         self._count_column = None if options.counts is None else reader.read(options.counts, "counts")
         clusters = None if options.clusters is None else reader.read(options.clusters, "clusters")
-        self._gaps = find_gaps(reader.columns, options.missing)
+        self._gaps = find_gaps(self._needed(reader.columns) if others else reader.columns, options.missing)
         self._kept = None if self._gaps is None else ~self._gaps
         self.design = Design()
         if weights is not None:
@@ -118,6 +119,12 @@ class Rows:
             self.design = self.design.take(self._kept)
         if clusters is not None:
             self.design.clusters = factorize(self.select(clusters.values))[1]
+
+    def _needed(self, columns: list[Column]) -> list[Column]:
+        """The columns that may have no gap. In the rest, the gaps are marked."""
+        exempt = [column for other, column in self._others if other.may_be_missing]
+        find_gaps(exempt, "omit")
+        return [column for column in columns if not any(column is each for each in exempt)]
 
     def _dropping_zeros(self, masses: Array) -> Array:
         if not masses.all():
@@ -147,7 +154,10 @@ class Rows:
         for other, column in self._others:
             if other.convert is not None:
                 column = replace(column, values=other.convert(column), levels=None)
-            by_role.setdefault(other.role, []).append(self.kept(column))
+            kept = self.kept(column)
+            if other.may_be_missing and column.missing is not None:
+                kept = replace(kept, missing=self.select(column.missing))
+            by_role.setdefault(other.role, []).append(kept)
         return by_role
 
     def omitted(self, positive: Flags) -> Omitted:
@@ -171,7 +181,8 @@ class Rows:
 
     def _count_omitted(self, positive: Flags, rows: Flags, groups: Any, size: int) -> list[Omitted]:
         kinds = np.where(positive[rows], 0, 1)  # an index into `Omitted`
-        kinds[_any_missing(self.outcome_columns)[rows]] = 2
+        if self.outcome_columns:
+            kinds[_any_missing(self.outcome_columns)[rows]] = 2
         sums = np.zeros((size, len(Omitted._fields)), np.int64)
         np.add.at(sums, (groups, kinds), self._cases(rows))
         return [Omitted(*counts) for counts in sums.tolist()]
