@@ -5,17 +5,14 @@ import numpy as np
 from aurocs._base.types import Array, Flags
 
 # The narrowest type that C++ takes and that holds each type exactly.
-_WIDENED: dict[np.dtype, np.dtype] = {
-    np.dtype(narrow): np.dtype(wide)
-    for wide, narrows in {
-        np.float64: [np.float64],
-        np.float32: [np.float32, np.float16],
-        np.int64: [np.int64, np.uint32],
-        np.uint64: [np.uint64],
-        np.int32: [np.int32, np.int16, np.int8, np.uint16, np.uint8, np.bool_],
-    }.items()
-    for narrow in narrows
+_HELD_BY = {
+    "float64": ["float64"],
+    "float32": ["float32", "float16"],
+    "int64": ["int64", "uint32"],
+    "uint64": ["uint64"],
+    "int32": ["int32", "int16", "int8", "uint16", "uint8", "bool"],
 }
+_WIDENED = {np.dtype(narrow): np.dtype(wide) for wide, narrows in _HELD_BY.items() for narrow in narrows}
 
 
 def accepts(values: object) -> bool:
