@@ -4,6 +4,7 @@ from aurocs._kernel.native.arrays import accepts
 from aurocs._kernel.native.pairs import count_pairs, weigh_pairs
 from aurocs._kernel.native.resampling import draw_rows
 from aurocs._kernel.native.scans import is_finite, mark_ones
+from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter
 from aurocs._kernel.native.tallies import count_groups, count_scores, place_rows, rank_scores
 
@@ -20,5 +21,7 @@ __all__ = [
     "place_rows",
     "rank_scores",
     "scatter",
+    "sort_rows",
+    "weigh_earlier",
     "weigh_pairs",
 ]

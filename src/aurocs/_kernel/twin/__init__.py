@@ -8,6 +8,7 @@ from aurocs._kernel.twin.arrays import by_class, namespace
 from aurocs._kernel.twin.pairs import count_pairs, weigh_pairs
 from aurocs._kernel.twin.resampling import draw_rows
 from aurocs._kernel.twin.scans import is_finite, mark_ones
+from aurocs._kernel.twin.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.twin.sums import count_cell_pairs, largest_gap, scatter
 from aurocs._kernel.twin.tallies import count_groups, count_scores, place_rows, rank_scores, sum_scores
 
@@ -25,6 +26,8 @@ __all__ = [
     "place_rows",
     "rank_scores",
     "scatter",
+    "sort_rows",
     "sum_scores",
+    "weigh_earlier",
     "weigh_pairs",
 ]
