@@ -1,6 +1,8 @@
 """What holds for every kind of result."""
 
 import dataclasses
+import pickle
+import warnings
 from typing import get_args
 
 import numpy as np
@@ -17,6 +19,50 @@ from oracles import binormal
 
 LABELS, SCORES = binormal(400)
 RISKS = 1 / (1 + np.exp(-SCORES))
+
+
+def results_of(risks):
+    """One of each kind, with a NaN in it where it can have one."""
+    with warnings.catch_warnings(action="ignore", category=aurocs.ROCWarning):
+        curve = aurocs.roc(LABELS, risks, weights=1 + RISKS)
+        resampled = curve.bootstrap(replicates=10)
+        groups = aurocs.roc_by_group(LABELS, risks, by=["alone", *"ab" * 199, "a"])
+        comparison = aurocs.compare(LABELS, {"a": risks, "b": SCORES.round()}, method="venkatraman", replicates=10)
+        return [
+            curve,
+            curve.pairs,
+            curve.binormal(),
+            curve.calibration(),
+            curve.table(),
+            curve.at(0.5),
+            curve.auc_interval(),
+            curve.auc_test(),
+            resampled,
+            resampled.at(0.5),
+            resampled.band(),
+            resampled.best_threshold(),
+            groups,
+            groups.table(),
+            groups.average(),
+            groups.decomposition(),
+            comparison,
+            comparison.differences[0],
+            aurocs.roc_multiclass(LABELS, np.c_[-risks, risks, risks], classes=[0, 1, 2]),
+        ]
+
+
+def test_results_are_equal_if_they_say_the_same():
+    for result, again, other in zip(results_of(RISKS), results_of(RISKS), results_of(np.roll(RISKS, 30)), strict=True):
+        assert result == result == again == pickle.loads(pickle.dumps(result))
+        assert result != other
+        assert result != "a result"
+        if type(result).__hash__:
+            assert hash(result) == hash(again)
+
+
+def test_bands_at_other_levels_differ():
+    columns = dict(aurocs.roc(LABELS, SCORES).bootstrap(replicates=10).band())
+    assert aurocs.Band(columns, 0.9, True) != aurocs.Band(columns, 0.95, True)
 
 
 @pytest.mark.parametrize("keys", [(2023, 2024), (0.12341, 0.12344), (True, False)])

@@ -16,7 +16,7 @@ from aurocs._stats.uncertainty.distributions import quantile, wald_test
 from aurocs._stats.uncertainty.variance import sample_size, warn_if_few_clusters
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Difference(Estimate):
     """An `Estimate` of the first curve's value minus the second's, with its test.
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Binormal(Result):
     """The maximum-likelihood fit of ``TPR = Phi(a + b Phi^-1(FPR))`` (Dorfman and Alf 1969).
 

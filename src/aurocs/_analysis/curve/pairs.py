@@ -6,7 +6,7 @@ from aurocs._base.results import Result
 from aurocs._base.text import rounded
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Pairs(Result):
     """Shares of all pairs of a positive and a negative.
 

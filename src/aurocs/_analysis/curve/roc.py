@@ -699,6 +699,9 @@ class ROC(Result):
         form = "" if self._tally.form == "exact" else f" ({self._tally.form})"
         return f"ROC{form} of {self._named.label}, {self.direction} is positive"
 
+    def __hash__(self) -> int:
+        return hash(self.auc)
+
     def __repr__(self) -> str:
         return f"<{self._title()}: AUC {rounded(self.auc)}, {self._sizes()}>"
 
