@@ -21,9 +21,13 @@ LIMITS = {
     "grid points": 1_000_001,
     "groups": 100_000,
     "groups in a report": 1_000,
+    "model terms": 200,
+    "readers times modalities": 1_000,
     "replicates": 1_000_000,
+    "rows in a summary": 1_000_000,
     "scores": 200,
     "scores in a report": 12,
+    "screened scores": 100_000,
 }
 
 
