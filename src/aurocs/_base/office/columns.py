@@ -1,0 +1,94 @@
+"""Fitting a table's columns to the width of a page, so that no number is ever broken or cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+FONT_SIZES = (9, 8, 7)
+CELL_PADDING = 3.5  # in points, on each side
+
+# In ems, for the widest of the fonts that a reader's machine may put in place of ours.
+_NARROW_CHARACTERS = frozenset(" .,:;()[]-/'|ilIjtfr")
+_WIDE_CHARACTERS = frozenset("%<>=+−≥≤mwMW")
+_NARROW, _USUAL, _WIDE = 0.38, 0.65, 0.95
+_BOLD = 1.12
+_LONGEST_WORD = 14.0  # a longer one is a name, and may be broken
+_LONGEST_LINE = 24.0
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The columns that stand side by side, by their indexes, with their widths in points."""
+
+    columns: Sequence[int]
+    widths: Sequence[float]
+    font_size: int
+
+
+@dataclass(frozen=True)
+class _Need:
+    """A column's width in ems."""
+
+    least: float  # with a line break at every space
+    whole: float  # with none in its cells
+
+
+def fit(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int, room: float) -> list[Panel]:
+    """The largest type that keeps each cell on a line, or else wrapped cells, or else several panels.
+
+    Every panel repeats the text columns, which name the rows.
+    """
+    needs = [_need(heading, [row[column] for row in rows]) for column, heading in enumerate(headings)]
+    every = range(len(needs))
+    for size in FONT_SIZES[:-1]:
+        if _points([need.whole for need in needs], size) <= room:
+            return [_panel(every, needs, size, room)]
+    for size in FONT_SIZES[1:]:
+        if _points([need.least for need in needs], size) <= room:
+            return [_panel(every, needs, size, room)]
+    size = FONT_SIZES[1]
+    names = list(every[:text_columns])
+    if _points([needs[column].least for column in names], size) > room / 2:
+        names = names[:1]
+    groups: list[list[int]] = [[]]
+    for column in every[len(names) :]:
+        wider = [needs[each].least for each in (*names, *groups[-1], column)]
+        if groups[-1] and _points(wider, size) > room:
+            groups.append([])
+        groups[-1].append(column)
+    return [_panel(names + group, needs, size, room) for group in groups]
+
+
+def _ems(text: str) -> float:
+    width = 0.0
+    for character in text:
+        if character in _NARROW_CHARACTERS:
+            width += _NARROW
+        elif character in _WIDE_CHARACTERS or character > "\u2e7f":  # East Asian scripts start there
+            width += _WIDE
+        else:
+            width += _USUAL
+    return width
+
+
+def _need(heading: str, cells: Sequence[str]) -> _Need:
+    texts = set(cells)
+    words = [_ems(word) for text in texts for word in text.split(" ")]
+    words += [_BOLD * _ems(word) for word in heading.split(" ")]
+    least = min(max(*words, 1), _LONGEST_WORD)
+    return _Need(least, max(least, min(max(map(_ems, texts), default=0), _LONGEST_LINE)))
+
+
+def _points(ems: Sequence[float], size: int) -> float:
+    return sum(ems) * size + 2 * CELL_PADDING * len(ems)
+
+
+def _panel(columns: Sequence[int], needs: Sequence[_Need], size: int, room: float) -> Panel:
+    """Spare room goes first to the columns that need least of it to stop wrapping, and then to all alike."""
+    widths = {column: _points([needs[column].least], size) for column in columns}
+    spare = room - sum(widths.values())
+    wanted = {column: (needs[column].whole - needs[column].least) * size for column in columns}
+    for column in sorted(columns, key=wanted.__getitem__):
+        given = min(wanted[column], spare)
+        widths[column] += given
+        spare -= given
+    return Panel(columns, [widths[column] + spare / len(columns) for column in columns], size)

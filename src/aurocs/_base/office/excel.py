@@ -1,0 +1,222 @@
+"""Excel workbooks, in which numbers keep every digit and text is never run as a formula."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import count
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname
+
+from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.errors import InputError
+from aurocs._base.text import printable
+
+# Excel's own limits.
+_MOST_ROWS = 1_048_576
+_MOST_COLUMNS = 16_384
+_LONGEST_TEXT = 32_767
+_LONGEST_NAME = 31
+_LARGEST_EXACT_INTEGER = 2**53
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys("[]:*?/\\", " "))
+
+_MEASURED_ROWS = 1000
+_NARROWEST_COLUMN = 11
+_WIDEST_COLUMN = 110
+_LINE_HEIGHT = 15
+_TALLEST_ROW = 409
+
+
+@dataclass(frozen=True)
+class Styled:
+    """A cell that is not shown in the plain way."""
+
+    value: object
+    number_format: str | None = None
+    fill: str | None = None  # as RRGGBB
+    is_bold: bool = False
+    links_to: int | None = None  # the index of a sheet
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A cell is a number, text, a boolean or `Styled`. None and NaN are empty, and anything else becomes text."""
+
+    name: str  # it is shortened, cleaned and numbered as far as Excel demands
+    headings: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    title: str | None = None  # without one, the headings are the first row
+    notes: Sequence[str] = ()  # under the table
+
+
+def save_workbook(path: PathLike, sheets: Sequence[Sheet]) -> None:
+    for sheet in sheets:
+        require_room(len(sheet.rows) + len(sheet.notes), len(sheet.headings))
+    content = BytesIO()
+    with Workbook(content, {"in_memory": True}) as workbook:
+        writer = _Writer(workbook, _sheet_names(sheets))
+        for index, sheet in enumerate(sheets):
+            writer.add(index, sheet)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.getvalue())
+
+
+def require_room(rows: int, columns: int) -> None:
+    most_rows = _MOST_ROWS - 4  # the title, the headings and the gaps
+    if rows > most_rows or columns > _MOST_COLUMNS:
+        raise InputError(
+            f"The table has {rows:,} rows and {columns:,} columns, and an Excel sheet holds {most_rows:,} and "
+            f"{_MOST_COLUMNS:,}. Write it to a .csv file."
+        )
+
+
+def _sheet_names(sheets: Sequence[Sheet]) -> list[str]:
+    names = []
+    taken = {"history"}  # Excel keeps this one for itself
+    for sheet in sheets:
+        wanted = " ".join(_encodable(printable(sheet.name)).translate(_NOT_IN_NAMES).split())
+        for number in count(1):
+            suffix = "" if number == 1 else f" ({number})"
+            name = (_shortened(wanted, _LONGEST_NAME - len(suffix)).strip("' ") or "Sheet") + suffix
+            if name.lower() not in taken:
+                break
+        taken.add(name.lower())
+        names.append(name)
+    return names
+
+
+def _shortened(text: str, length: int) -> str:
+    """Excel counts in UTF-16, where some characters take two places."""
+    return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore")
+
+
+def _encodable(text: str) -> str:
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+class _EveryDigit(float):
+    """XlsxWriter formats a number to 16 digits, and a double can need 17."""
+
+    def __format__(self, _: str) -> str:
+        return float.__repr__(self)
+
+
+def _storable(value: object) -> bool | float | str | None:
+    if value is None:
+        return None
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Integral):
+        return int(value) if abs(int(value)) <= _LARGEST_EXACT_INTEGER else str(value)
+    if isinstance(value, Real):
+        if math.isnan(value):
+            return None
+        return _EveryDigit(value) if math.isfinite(value) else str(float(value))
+    text = _encodable(str(value))
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(
+            f"The text {text[:30]!r}... has {len(text):,} characters, and an Excel cell holds {_LONGEST_TEXT:,}. "
+            "Shorten it, or write another format."
+        )
+    return text
+
+
+def _text_length(cell: object) -> int:
+    value = cell.value if isinstance(cell, Styled) else cell
+    return len(value) if isinstance(value, str) else 0
+
+
+class _Writer:
+    def __init__(self, workbook: Workbook, names: Sequence[str]) -> None:
+        self._workbook = workbook
+        self._names = names
+        self._formats: dict[tuple[object, ...], Any] = {}
+
+    def add(self, index: int, sheet: Sheet) -> None:
+        page = self._workbook.add_worksheet(self._names[index])
+        page.set_landscape()
+        page.fit_to_pages(1, 0)
+        page.set_footer("&L&A&R&P")
+        widths = _column_widths(sheet)
+        for column, width in enumerate(widths):
+            page.set_column(column, column, width)
+        row = 0
+        if sheet.title is not None:
+            self._write_across(page, row, sheet.title, widths, self._format(bold=True, text_wrap=True, valign="top"))
+            row += 2
+        if sheet.headings:
+            self._write_headings(page, row, sheet)
+            row += 1
+        for cells in sheet.rows:
+            for column, cell in enumerate(cells):
+                self._write(page, row, column, cell)
+            row += 1
+        for place, note in enumerate(sheet.notes, row + 1):
+            self._write_across(page, place, note, widths, self._format(italic=True, text_wrap=True, valign="top"))
+
+    def _format(self, **properties: object) -> Any:
+        key = tuple(properties.items())
+        if key not in self._formats:
+            self._formats[key] = self._workbook.add_format(properties)
+        return self._formats[key]
+
+    def _write_headings(self, page: Any, row: int, sheet: Sheet) -> None:
+        for column, heading in enumerate(sheet.headings):
+            is_text = bool(sheet.rows) and _text_length(sheet.rows[0][column]) > 0
+            style = self._format(bold=True, bottom=1, text_wrap=True, align="left" if is_text else "right")
+            page.write_string(row, column, _storable(heading), style)
+        page.freeze_panes(row + 1, 0)
+        page.repeat_rows(row)
+
+    def _write_across(self, page: Any, row: int, text: str, widths: Sequence[int], style: Any) -> None:
+        """A line as wide as the table. Excel does not fit a merged row's height to its text, so that is done here."""
+        if len(widths) > 1:
+            page.merge_range(row, 0, row, len(widths) - 1, "", style)
+        page.write_string(row, 0, _storable(text), style)
+        page.set_row(row, min(_LINE_HEIGHT * math.ceil(1.15 * (len(text) + 1) / sum(widths)), _TALLEST_ROW))
+
+    def _write(self, page: Any, row: int, column: int, cell: object) -> None:
+        value = _storable(cell.value if isinstance(cell, Styled) else cell)
+        if value is None or value == "":
+            return
+        properties = _properties(cell) if isinstance(cell, Styled) else {}
+        if isinstance(value, str):
+            properties["indent"] = min(column, 1)  # clear of a number that ends at the cell's left edge
+            properties["text_wrap"] = len(value) > _WIDEST_COLUMN // 2
+        style = self._format(**properties) if properties else None
+        if isinstance(cell, Styled) and cell.links_to is not None:
+            page.write_url(row, column, f"internal:{quote_sheetname(self._names[cell.links_to])}!A1", style)
+        if isinstance(value, str):
+            page.write_string(row, column, value, style)
+        elif isinstance(value, bool):
+            page.write_boolean(row, column, value, style)
+        else:
+            page.write_number(row, column, value, style)
+
+
+def _properties(cell: Styled) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    if cell.number_format:
+        properties["num_format"] = cell.number_format
+    if cell.fill:
+        properties["bg_color"] = f"#{cell.fill}"
+    if cell.is_bold:
+        properties["bold"] = True
+    if cell.links_to is not None:
+        properties.update(font_color="#0563C1", underline=1)
+    return properties
+
+
+def _column_widths(sheet: Sheet) -> list[int]:
+    rows = sheet.rows[:_MEASURED_ROWS]
+    lengths = [0] * max(len(sheet.headings), *map(len, rows), 1)
+    for column, heading in enumerate(sheet.headings):
+        lengths[column] = max(map(len, heading.split()), default=0)
+    for cells in rows:
+        for column, cell in enumerate(cells):
+            lengths[column] = max(lengths[column], _text_length(cell))
+    return [min(max(length, _NARROWEST_COLUMN) + 4, _WIDEST_COLUMN) for length in lengths]
