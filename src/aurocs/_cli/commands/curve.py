@@ -1,14 +1,16 @@
 """The table of thresholds, or a plot."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 from typer import Option
 
+from aurocs._analysis.charts.kinds import KINDS
 from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.curve.roc import ROC
-from aurocs._base.checks import within_limit
+from aurocs._base.checks import one_of, within_limit
+from aurocs._base.choices import PlotKind
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records, row_count, text_rows
 from aurocs._cli import options
@@ -121,15 +123,14 @@ def _stacked(curves: list[ROC], tables: list[Table]) -> Table:
 
 
 def _draw(curves: list[ROC], output: Path, kind: str, band: bool, log_fpr: bool) -> None:
-    from aurocs._analysis.charts.curve_charts import OVERLAID_KINDS
     from aurocs._draw import canvas
-    from aurocs._draw.kinds import KINDS
 
-    if len(curves) > 1 and kind in KINDS and kind not in OVERLAID_KINDS:
+    one_of("kind", kind, KINDS)
+    if len(curves) > 1 and not KINDS[kind].overlays:
         raise InputError(f"--kind {kind} draws one score. Give one --score.")
     if kind != "roc":
         options.refuse_with(f"on --kind {kind}", band=band, log_fpr=log_fpr)
-    ax = canvas.offscreen(canvas.SQUARE if KINDS.get(kind, KINDS["roc"]).square else canvas.WIDE)
+    ax = canvas.offscreen(KINDS[kind].frame.size)
     for curve in curves:
-        curve.plot(kind, ax=ax, band=curve.bootstrap().band() if band else None, log_fpr=log_fpr)
+        curve.plot(cast(PlotKind, kind), ax=ax, band=curve.bootstrap().band() if band else None, log_fpr=log_fpr)
     canvas.save(ax, output)
