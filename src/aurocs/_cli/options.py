@@ -1,9 +1,11 @@
 """Options that several commands have, so that each is spelled and explained once."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast, get_args
 
 from typer import Option
 
+from aurocs._base import choices
+from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
 
 Level = Annotated[float, Option("--confidence-level", metavar="P", help="The level of every interval.")]
@@ -19,6 +21,10 @@ RateMethod = Annotated[
     str | None, Option("--method", metavar="NAME", help="For proportions: wilson (the default) or clopper_pearson.")
 ]
 Alternative = Annotated[str | None, Option(metavar="NAME", help="two-sided, greater or less.")]
+
+
+def rate_method(name: str | None) -> choices.RateMethod | None:
+    return None if name is None else cast(choices.RateMethod, one_of("method", name, get_args(choices.RateMethod)))
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """AUC with its interval, Gini and KS for each score."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Option
 
 from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.groups.groups import groups_of
 from aurocs._base.checks import number, proportion
+from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
 from aurocs._cli import options, terminal
 from aurocs._cli.files import Files
@@ -55,13 +56,14 @@ def run(
     """
     proportion("confidence_level", confidence_level)
     checked_method(method)
+    interval = cast(AUCMethod | None, method)
     floor = None if fail_under is None else number("fail_under", fail_under, 0, 1)
     if memory_limit is None:
-        scores = _in_memory(files, by, confidence_level, method)
+        scores = _in_memory(files, by, confidence_level, interval)
     elif by or files.cluster:
         raise InputError("--memory-limit does not work with --by or --cluster. For a group at a time, use --where.")
     else:
-        scores = _on_disk(files, memory_limit, confidence_level, method)
+        scores = _on_disk(files, memory_limit, confidence_level, interval)
     rankings = [score.pooled for score in scores]
     short = [each for each in rankings if floor is not None and each.auc.value < floor]
 
@@ -77,7 +79,7 @@ def run(
     return Output(content, blocks, failure)
 
 
-def _in_memory(files: Files, by: list[str] | None, level: float, method: str | None) -> list[_Scored]:
+def _in_memory(files: Files, by: list[str] | None, level: float, method: AUCMethod | None) -> list[_Scored]:
     with files.extract(files.request(by)) as extract:
         samples = list(extract.samples())
     scores = []
@@ -87,7 +89,7 @@ def _in_memory(files: Files, by: list[str] | None, level: float, method: str | N
     return scores
 
 
-def _on_disk(files: Files, memory_limit: str, level: float, method: str | None) -> list[_Scored]:
+def _on_disk(files: Files, memory_limit: str, level: float, method: AUCMethod | None) -> list[_Scored]:
     from aurocs._files.out_of_core import parse_size, summarise_files
 
     request = files.request()

@@ -32,7 +32,7 @@ def run(
         warn("The counts are not whole numbers, so the sample size is unknown and there are no intervals.")
     if prevalence is not None:
         counts = counts.with_prevalence(prevalence)
-    matrix = Matrix.of(counts, proportion("confidence_level", confidence_level), method)
+    matrix = Matrix.of(counts, proportion("confidence_level", confidence_level), options.rate_method(method))
     return Output(matrix.content, matrix.printed)
 
 

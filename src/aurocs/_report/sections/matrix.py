@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, set_prevalence_of
+from aurocs._base.choices import RateMethod
 from aurocs._base.table import records
 from aurocs._base.text import amount, percent, rounded
 from aurocs._report import cells, prose
@@ -56,7 +57,7 @@ class Matrix:
     confidence_level: float
 
     @classmethod
-    def of(cls, counts: Confusion, confidence_level: float, method: str | None = None) -> Self:
+    def of(cls, counts: Confusion, confidence_level: float, method: RateMethod | None = None) -> Self:
         rows = records(counts.table(confidence_level=confidence_level, method=method))
         return cls(counts, {row.pop("rate"): Rate(**row) for row in rows}, confidence_level)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from aurocs._analysis.curve.roc import ROC, auc_variance_of
+from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import collecting_warnings, warn
 from aurocs._base.results import Estimate, plain
 from aurocs._base.text import level, percent, printable
@@ -33,13 +34,13 @@ class Ranking:
     small_sample_auc: Estimate | None  # the score interval, where the one in `auc` cannot be relied on
 
     @classmethod
-    def of(cls, curve: ROC, confidence_level: float, method: str | None = None) -> Self:
+    def of(cls, curve: ROC, confidence_level: float, method: AUCMethod | None = None) -> Self:
         headline = Headline(curve.positives, curve.negatives, curve.ks, auc_variance_of(curve))
         return cls.of_headline(Description.of(curve), headline, confidence_level, method)
 
     @classmethod
     def of_headline(
-        cls, description: Description, headline: Headline, confidence_level: float, method: str | None
+        cls, description: Description, headline: Headline, confidence_level: float, method: AUCMethod | None
     ) -> Self:
         with collecting_warnings() as doubts:
             auc = auc_inference.interval(headline.auc_variance, confidence_level, method)

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from aurocs._analysis.groups.across_groups import Decomposition
 from aurocs._analysis.groups.groups import Groups, groups_of
+from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import UndefinedROCError
 from aurocs._base.results import HypothesisTest, plain
 from aurocs._base.table import records
@@ -64,7 +65,7 @@ class Segments:
     confidence_level: float
 
     @classmethod
-    def of(cls, groups: Groups, confidence_level: float, method: str | None = None) -> Self:
+    def of(cls, groups: Groups, confidence_level: float, method: AUCMethod | None = None) -> Self:
         rows = records(groups.table(confidence_level=confidence_level, method=method))
         with_score_intervals = rows
         if any(row["small_sample"] for row in rows):
