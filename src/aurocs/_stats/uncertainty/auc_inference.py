@@ -89,7 +89,7 @@ def limits(sample: AUCVariance, confidence_level: float, method: str) -> tuple[f
         def is_inside(candidate: float) -> bool:
             return (auc - candidate) ** 2 <= reach * sample.model_variance(candidate)
 
-        return _edge(is_inside, auc, 0.0), _edge(is_inside, auc, 1.0)
+        return edge(is_inside, auc, 0.0), edge(is_inside, auc, 1.0)
     half = z * math.sqrt(sample.variance)
     if not half > 0:
         return auc - half, auc + half
@@ -99,7 +99,8 @@ def limits(sample: AUCVariance, confidence_level: float, method: str) -> tuple[f
     return auc * shrink / (auc * shrink + 1 - auc), auc / (auc + (1 - auc) * shrink)
 
 
-def _edge(is_inside: Callable[[float], bool], inside: float, outside: float) -> float:
+def edge(is_inside: Callable[[float], bool], inside: float, outside: float) -> float:
+    """The last float that is inside, by bisection."""
     while (middle := (inside + outside) / 2) not in (inside, outside):
         inside, outside = (middle, outside) if is_inside(middle) else (inside, middle)
     return inside

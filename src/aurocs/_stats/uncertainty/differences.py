@@ -47,13 +47,17 @@ class JointVariance:
 
 def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], JointVariance]:
     """Each model's tally, and the joint spread of their AUCs. The rows must hold both classes."""
-    if design.is_plain:
-        tallies, terms = _plain_influence(positive, models)
-    else:
-        tallies = [tally_rows(positive, scores, design, keep_rows=True) for scores in models]
-        terms = np.array([influence(tally, placements(tally, auc(tally))) for tally in tallies])
+    tallies, terms = auc_influences(positive, models, design)
     noise = 4e-16 * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
     return tallies, JointVariance([auc(tally) for tally in tallies], terms, noise)
+
+
+def auc_influences(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], Floats]:
+    """Each model's tally, and a row of terms for each whose products are the covariances of their AUCs."""
+    if design.is_plain:
+        return _plain_influence(positive, models)
+    tallies = [tally_rows(positive, scores, design, keep_rows=True) for scores in models]
+    return tallies, np.array([influence(tally, placements(tally, auc(tally))) for tally in tallies])
 
 
 def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Tally], Floats]:
@@ -123,4 +127,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.array(p_values)
     order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
     adjusted[order] = np.minimum(1, np.maximum.accumulate(adjusted[order] * np.arange(order.size, 0, -1)))
+    return [float(p) for p in adjusted]
+
+
+def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
+    """Benjamini and Hochberg's (1995) adjustment, for the false discovery rate. NaNs are treated as in `holm`."""
+    adjusted = np.array(p_values)
+    falling = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))][::-1]
+    adjusted[falling] = np.minimum.accumulate(adjusted[falling] * falling.size / np.arange(falling.size, 0, -1))
     return [float(p) for p in adjusted]
