@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError
 from aurocs._base.text import printable
-from aurocs._draw.chart import SQUARE as SQUARE
-from aurocs._draw.chart import WIDE as WIDE
+from aurocs._draw.chart import SQUARE
 
 # Okabe and Ito's colours, which survive colour blindness. Yellow is too faint for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

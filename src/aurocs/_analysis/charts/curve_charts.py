@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aurocs._analysis.charts import score_charts
-from aurocs._analysis.charts.kinds import KINDS, LOG_ROC, Kind
-from aurocs._analysis.charts.kinds import OVERLAID_KINDS as OVERLAID_KINDS
+from aurocs._analysis.charts.kinds import KINDS, LOG_ROC, OVERLAID_KINDS, Kind
 from aurocs._analysis.charts.plotted import PlottedCurve
 from aurocs._analysis.charts.rate_charts import ROC_REFERENCES
 from aurocs._analysis.thresholds.confusion import OperatingPoint, set_prevalence_of
