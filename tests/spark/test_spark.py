@@ -1,3 +1,4 @@
+import doctest
 import math
 import os
 import shutil
@@ -105,10 +106,10 @@ def test_large_integers_grades_and_counts(session):
 def test_no_step_runs_in_one_partition_and_a_tie_is_spread(session, capsys):
     from pyspark.sql import functions as F
 
-    from aurocs.spark import _columns, _jobs
+    from aurocs.spark import _checking, _jobs
 
     df = session.range(40_000, numPartitions=8).selectExpr("int(id % 3 = 0) AS y", "if(id % 10 = 0, id, 7) AS s")
-    ranged = _jobs.by_range(_columns.check(df, "y", "s", (), None, None, None, None, "raise"))
+    ranged = _jobs.by_range(_checking.check_rows(df, "y", "s"))
     ranged.explain()
     assert "SinglePartition" not in capsys.readouterr().out
     assert max(row["count"] for row in ranged.groupBy(F.spark_partition_id()).count().collect()) < 0.4 * 40_000
@@ -129,6 +130,13 @@ def test_no_step_runs_in_one_partition_and_a_tie_is_spread(session, capsys):
 def test_the_input_policy_is_the_same(session, values, options, message):
     with pytest.raises(InputError, match=message):
         aurocs.spark.roc_auc(session.createDataFrame(values, "y int, s double, w double"), "y", "s", **options)
+
+
+def test_the_docstrings_examples(session):
+    from aurocs.spark import _jobs
+
+    outcome = doctest.testmod(_jobs, extraglobs={"spark": session})
+    assert (outcome.attempted, outcome.failed) == (6, 0)
 
 
 def test_the_guides_examples(session, tmp_path, monkeypatch):

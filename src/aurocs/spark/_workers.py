@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from aurocs._base.types import Direction
+from aurocs._base.types import Array, Direction
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._stats.streaming.slices import Piece, cut_pieces
@@ -15,31 +15,29 @@ from aurocs._stats.streaming.stream import Stream
 from aurocs._stats.tally.build import rows_of_groups
 
 SCHEMA = "result binary"
+NO_GROUP = ""  # the key of all rows, where there is no group column
 
 
 def _packed(result: object) -> Iterator[Any]:
     yield pa.record_batch({"result": pa.array([pickle.dumps(result)], pa.binary())})
 
 
+def _rows_by_group(batch: Any) -> dict[str, Array | slice]:
+    if "group" not in batch.schema.names:
+        return {NO_GROUP: slice(None)}
+    coded = batch["group"].dictionary_encode()
+    members = rows_of_groups(coded.indices.to_numpy(), len(coded.dictionary))
+    return dict(zip(coded.dictionary.to_pylist(), members, strict=False))
+
+
 def _streams(batches: Iterable[Any], direction: Direction, max_points: int | None) -> dict[str, Stream]:
     streams: dict[str, Stream] = defaultdict(lambda: Stream(direction, max_points))
     for batch in batches:
         columns = {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names if name != "group"}
-        members: dict[str, Any] = {"": slice(None)}
-        if "group" in batch.schema.names:
-            coded = batch["group"].dictionary_encode()
-            members = dict(
-                zip(
-                    coded.dictionary.to_pylist(),
-                    rows_of_groups(coded.indices.to_numpy(), len(coded.dictionary)),
-                    strict=False,
-                )
-            )
-        for group, rows in members.items():
-            part = {name: column[rows] for name, column in columns.items()}
-            streams[group].add_rows(
-                part["positive"], Scores(part["score"], direction), Design(part.get("weight"), part.get("count"))
-            )
+        for group, rows in _rows_by_group(batch).items():
+            own = {name: column[rows] for name, column in columns.items()}
+            design = Design(own.get("weight"), own.get("count"))
+            streams[group].add_rows(own["positive"], Scores(own["score"], direction), design)
     return {group: stream for group, stream in streams.items() if not stream.is_empty}
 
 
@@ -53,7 +51,7 @@ def summarise(batches: Iterable[Any], direction: Direction, totals: dict[str, tu
 
 
 def sketch(batches: Iterable[Any], direction: Direction, max_points: int) -> Iterator[Any]:
-    return _packed(_streams(batches, direction, max_points).get("") or Stream(direction, max_points))
+    return _packed(_streams(batches, direction, max_points).get(NO_GROUP) or Stream(direction, max_points))
 
 
 def join_sketches(batches: Iterable[Any], direction: Direction, max_points: int) -> Iterator[Any]:
