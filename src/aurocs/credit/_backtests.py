@@ -9,9 +9,9 @@ from aurocs._analysis.curve.roc import ROC, auc_variance_of, require_curve
 from aurocs._base.checks import number
 from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest, Result, read_only
-from aurocs._base.types import Array, ColumnLike
-from aurocs._inputs.counted import read_complete
+from aurocs._base.types import Array, ColumnLike, TableLike
 from aurocs._inputs.masses import read_counts, read_probabilities
+from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.decisions.backtests import auc_drop, jeffreys
 from aurocs._stats.tally.rates import divide
@@ -20,8 +20,34 @@ from aurocs._stats.tally.rates import divide
 def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
     """The ECB's test of the current AUC against the initial one. A small p-value means deterioration.
 
-    The statistic is ``(initial_auc - curve.auc)`` over DeLong's standard error. The initial AUC counts as
-    a constant. For the supervisory test, build the curve on the rating grades.
+    The statistic is ``initial_auc - curve.auc`` over DeLong's standard error.
+
+    Parameters
+    ----------
+    curve : ROC
+        The current sample's. For the supervisory test, build it on the rating grades.
+    initial_auc : float
+        The AUC at the model's initial validation, which counts as a constant.
+
+    Returns
+    -------
+    HypothesisTest
+        One-sided, with a normal statistic.
+
+    Raises
+    ------
+    InputError
+        If `curve` is not a curve, or `initial_auc` is not from 0 to 1.
+
+    Warns
+    -----
+    ROCWarning
+        If the AUC has no sample variance, as under perfect separation. The test is then NaN.
+
+    References
+    ----------
+    European Central Bank (2019).
+    DeLong, DeLong and Clarke-Pearson (1988).
 
     Examples
     --------
@@ -30,9 +56,8 @@ def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
     >>> auc_change_test(current, initial_auc=0.75)
     <HypothesisTest statistic 2.1096, p 0.0174, less, ecb>
     """
-    statistic, p_value = auc_drop(
-        auc_variance_of(require_curve("curve", curve)), number("initial_auc", initial_auc, 0, 1)
-    )
+    current = auc_variance_of(require_curve("curve", curve))
+    statistic, p_value = auc_drop(current, number("initial_auc", initial_auc, 0, 1))
     return HypothesisTest(statistic=statistic, p_value=p_value, alternative="less", method="ecb")
 
 
@@ -54,42 +79,92 @@ class JeffreysTest(Result):
 
     @property
     def p_value(self) -> Any:
+        """Each grade's p-value: a float for one grade that was given as numbers, or else an array."""
         return read_only(self._p_values) if self._p_values.ndim else float(self._p_values)
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as plain Python values."""
+        """Give the result as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each attribute by its name.
+        """
         return {"p_value": self._p_values.tolist(), **super().to_dict()}
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, JeffreysTest)
+            and np.array_equal(self._p_values, other._p_values, equal_nan=True)
+            and np.array_equal(self.portfolio_pd, other.portfolio_pd, equal_nan=True)
+            and np.array_equal(self.portfolio_p_value, other.portfolio_p_value, equal_nan=True)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._p_values.shape)
 
     def __repr__(self) -> str:
         each = np.array2string(self._p_values, formatter={"float_kind": "{:.3g}".format}, separator=", ")
         return f"<JeffreysTest p {each}, portfolio p {self.portfolio_p_value:.3g}>"
 
 
-def jeffreys_test(*, obligors: ColumnLike, defaults: ColumnLike, pd: ColumnLike, data: Any = None) -> JeffreysTest:
+def jeffreys_test(
+    *, obligors: ColumnLike | float, defaults: ColumnLike | float, pd: ColumnLike | float, data: TableLike | None = None
+) -> JeffreysTest:
     """Test each grade's probability of default against its defaults, which are taken as independent.
 
-    Give numbers for one grade, or columns with a row for each.
+    Parameters
+    ----------
+    obligors, defaults : int or column
+        The obligors at the start of the period, and how many of them defaulted. Give numbers for one grade, or
+        columns with a row for each.
+    pd : float or column
+        The probability of default that was promised.
+    data : dataframe or dict, optional
+        With it, the columns may be given by name.
+
+    Returns
+    -------
+    JeffreysTest
+        A p-value for each grade and one for the portfolio. A small one means that the PD is too low.
+
+    Raises
+    ------
+    InputError
+        If a value is missing, a count is not whole, a PD is not from 0 to 1, or there are more defaults than
+        obligors.
+
+    References
+    ----------
+    European Central Bank (2019).
+    Brown, Cai and DasGupta (2001).
 
     Examples
     --------
     >>> jeffreys_test(obligors=[400, 120], defaults=[55, 0], pd=[0.1, 0.004])
     <JeffreysTest p [0.00818, 0.674], portfolio p 0.0112>
     """
-    given = {"obligors": obligors, "defaults": defaults, "pd": pd}
-    is_one = data is None and all(np.isscalar(value) for value in given.values())
-    sizes, events, chances = read_complete(
-        data, **({name: [value] for name, value in given.items()} if is_one else given)
-    )
-    obligors, defaults = read_counts(sizes), read_counts(events)
-    if (excess := defaults > obligors).any():
-        raise InputError(f"defaults is above obligors in {events.first(excess)}. Count defaulters among the obligors.")
-    return backtest_grades(obligors, defaults, read_probabilities(chances), () if is_one else (-1,))
+    given: dict[str, Any] = {"obligors": obligors, "defaults": defaults, "pd": pd}
+    is_one_grade = data is None and all(map(np.isscalar, given.values()))
+    if is_one_grade:
+        given = {name: [value] for name, value in given.items()}
+    obligor_column, default_column, pd_column = read_complete(data, **given)
+    sizes = read_counts(obligor_column)
+    events = read_counts(default_column)
+    if (excess := events > sizes).any():
+        where = default_column.first(excess)
+        raise InputError(f"defaults is above obligors in {where}. Count defaulters among the obligors.")
+    pds = read_probabilities(pd_column)
+    if is_one_grade:
+        return backtest_grades(sizes.reshape(()), events.reshape(()), pds.reshape(()))
+    return backtest_grades(sizes, events, pds)
 
 
-def backtest_grades(obligors: Array, defaults: Array, pd: Array, shape: tuple[int, ...] = (-1,)) -> JeffreysTest:
-    mean = divide(dot(obligors, np.where(obligors > 0, pd, 0)), obligors.sum())
+def backtest_grades(obligors: Array, defaults: Array, pd: Array) -> JeffreysTest:
+    pd_where_held = np.where(obligors > 0, pd, 0)  # an empty grade's PD may be NaN
+    mean_pd = divide(dot(obligors.ravel(), pd_where_held.ravel()), obligors.sum())
     return JeffreysTest(
-        _p_values=jeffreys(obligors, defaults, pd).reshape(shape),
-        portfolio_pd=float(mean),
-        portfolio_p_value=float(jeffreys(obligors.sum(), defaults.sum(), mean)),
+        _p_values=jeffreys(obligors, defaults, pd),
+        portfolio_pd=float(mean_pd),
+        portfolio_p_value=float(jeffreys(obligors.sum(), defaults.sum(), mean_pd)),
     )

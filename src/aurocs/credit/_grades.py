@@ -1,6 +1,5 @@
 """Defaults and PDs by rating grade."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,18 +7,19 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.checks import number, one_of, proportion, within_limit
+from aurocs._base.choices import RateMethod
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Message
+from aurocs._base.messages import Message, Option
 from aurocs._base.results import Named
-from aurocs._base.table import Table, as_html, column_of
+from aurocs._base.table import Table, as_html, column_of, table_from_rows
 from aurocs._base.text import listing, rounded
-from aurocs._base.types import Array, ColumnLike, Direction, Floats, Missing
+from aurocs._base.types import Array, ColumnLike, Direction, Floats, Ints, Missing, TableLike
 from aurocs._inputs.column import factorize
-from aurocs._inputs.frames import ColumnReader
-from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_probabilities
-from aurocs._inputs.sample import RowSelection, require_rows
-from aurocs._inputs.scores import rankable
+from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.read import read_sample
+from aurocs._inputs.rows import OtherColumn, RowOptions
+from aurocs._inputs.scores import Scores
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.uncertainty.rate_intervals import METHODS, proportion_limits
@@ -42,6 +42,24 @@ class GradeTable(Table):
 
     portfolio: Named[float]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the table as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each column as a list by its name, and under "portfolio" that row as a dict.
+        """
+        return {**super().to_dict(), "portfolio": self.portfolio.to_dict()}
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, GradeTable) and self._portfolio_row() != other._portfolio_row():
+            return False
+        return super().__eq__(other)
+
+    def _portfolio_row(self) -> Table:
+        return table_from_rows([dict(self.portfolio)])
+
     def _summary(self) -> str:
         return "Portfolio: " + ", ".join(f"{name} {rounded(value)}" for name, value in self.portfolio.items())
 
@@ -49,28 +67,54 @@ class GradeTable(Table):
         return f"{super().__repr__()}\n{self._summary()}"
 
     def _repr_html_(self) -> str:
-        return as_html(self._summary(), Table(self._columns))
+        return as_html(self._summary(), self)
 
 
 def grade_table(
     labels: ColumnLike,
     grades: ColumnLike,
     *,
-    pd: ColumnLike | Mapping[Any, float] = None,
-    data: Any = None,
+    pd: ColumnLike | Mapping[Any, float] | None = None,
+    data: TableLike | None = None,
     positive: Any = None,
     direction: Direction = "higher",
     order: Iterable[Any] | None = None,
-    counts: ColumnLike = None,
+    counts: ColumnLike | None = None,
     missing: Missing = "raise",
     confidence_level: float = 0.95,
-    method: str = "wilson",
+    method: RateMethod = "wilson",
 ) -> GradeTable:
     """Tabulate each grade's defaults, and test its PD against them.
 
-    `pd` maps each grade to its PD, or is a column of each obligor's PD, which is averaged by grade.
-    Without it, `pd` and `p_value` are NaN. `method` is "wilson" or "clopper_pearson". The other
-    arguments are those of `roc`, with the grades as the scores.
+    Parameters
+    ----------
+    labels, grades : column
+        Whether each obligor defaulted, and its rating grade.
+    pd : mapping or column, optional
+        Each grade's PD, or each obligor's, which is then averaged by grade. Without it, the columns `pd` and
+        `p_value` are NaN.
+    data, positive, direction, order, counts, missing
+        As for `aurocs.roc`, with the grades as the scores.
+    confidence_level : float, default 0.95
+        Of the observed rates' intervals.
+    method : {"wilson", "clopper_pearson"}, default "wilson"
+        For those intervals.
+
+    Returns
+    -------
+    GradeTable
+        A row for each grade, the safest first, and the `portfolio`'s.
+
+    Raises
+    ------
+    InputError
+        If a grade with obligors has no PD, a PD is not from 0 to 1, or the rows are malformed.
+
+    References
+    ----------
+    European Central Bank (2019).
+    Wilson (1927).
+    Clopper and Pearson (1934).
 
     Examples
     --------
@@ -79,59 +123,70 @@ def grade_table(
     >>> table["p_value"].round(3).tolist()
     [0.452, 0.018]
     """
-    level, method = proportion("confidence_level", confidence_level), one_of("method", method, METHODS)
-    reader = ColumnReader(data)
-    label_column, grade_column = reader.read(labels, "labels"), reader.read(grades, "grades")
-    pd_column = None if isinstance(pd, Mapping) else reader.optional(pd, "pd")
-    require_rows(label_column)
-    selection = RowSelection(reader, None, counts, None, missing)
-    flags = mark_positives(label_column, positive)
-    scores = rankable(selection.column(grade_column), direction, order)
-    found, codes = factorize(scores.values) if scores.grades is None else (column_of(scores.grades), scores.values)
-    within_limit("bins", found.size, "Give rating grades, or use ROC.gains for a continuous score.")
-    if direction == "lower":
-        found, codes = found[::-1], found.size - 1 - codes
-    cases = np.ones(codes.size, np.int64) if selection.design.counts is None else selection.design.counts
-    obligors, defaults = (sum_by_cell(codes, part, found.size) for part in (cases, cases * selection.rows(flags)))
-    if pd_column is None:
-        pds = _mapped(pd, found.tolist(), obligors)
-    else:
-        pds = divide(np.bincount(codes, cases * selection.rows(read_probabilities(pd_column)), found.size), obligors)
-    test = backtest_grades(obligors, defaults, pds)
-    whole = {
-        name: column.item()
-        for name, column in _rates(obligors.sum(keepdims=True), defaults.sum(keepdims=True), level, method).items()
-    }
-    whole |= {
-        "pd": test.portfolio_pd,
-        "p_value": test.portfolio_p_value,
-        "omitted": sum(selection.omitted(label_column, flags)),
-    }
-    columns = {"grade": found, **_rates(obligors, defaults, level, method), "pd": pds, "p_value": test.p_value}
-    return GradeTable(columns | {"monotone": _monotone(columns["observed_rate"])}, Named(whole))
-
-
-def _mapped(pd: Mapping[Any, float] | None, grades: list[Any], obligors: Array) -> Floats:
-    if pd is None:
-        return np.full(len(grades), np.nan)
-    if lacking := [grade for grade, size in zip(grades, obligors, strict=True) if size and grade not in pd]:
-        raise InputError(f"pd lacks the grades {listing(lacking)}. Give a PD for each grade that has obligors.")
-    return np.array(
-        [number(Message(f"The PD of {grade!r}"), pd[grade], 0, 1) if grade in pd else np.nan for grade in grades]
+    level = proportion("confidence_level", confidence_level)
+    one_of("method", method, METHODS)
+    pd_of_grade = pd if isinstance(pd, Mapping) else None
+    sample = read_sample(
+        labels,
+        [ScoreArgument(grades, direction, order, role="grades")],
+        RowOptions(data=data, positive=positive, counts=counts, missing=missing),
+        [OtherColumn("pd", pd if pd_of_grade is None else None, read_probabilities)],
     )
+    found, codes = _safest_first(sample.scores[0])
+    cases = np.ones(codes.size, np.int64) if sample.design.counts is None else sample.design.counts
+    obligors = sum_by_cell(codes, cases, found.size)
+    defaults = sum_by_cell(codes, cases * sample.positive, found.size)
+    if pd_of_grade is not None:
+        pds = _looked_up(pd_of_grade, found.tolist(), obligors)
+    elif pd is not None:
+        (pd_column,) = sample.others["pd"]
+        pds = divide(np.bincount(codes, cases * pd_column.values, found.size), obligors)
+    else:
+        pds = np.full(found.size, np.nan)
+
+    test = backtest_grades(obligors, defaults, pds)
+    by_grade = _default_rates(obligors, defaults, level, method)
+    columns = {"grade": found, **by_grade, "pd": pds, "p_value": test.p_value}
+    columns["monotone"] = _is_monotone(by_grade["observed_rate"])
+    overall = _default_rates(obligors.sum(keepdims=True), defaults.sum(keepdims=True), level, method)
+    portfolio = {name: column.item() for name, column in overall.items()}
+    portfolio.update(pd=test.portfolio_pd, p_value=test.portfolio_p_value, omitted=sum(sample.omitted))
+    return GradeTable(columns, Named(portfolio), _keys=("grade",))
 
 
-def _rates(obligors: Array, defaults: Array, confidence_level: float, method: str) -> dict[str, Array]:
+def _safest_first(scores: Scores) -> tuple[Array, Ints]:
+    """The grades, and each row's index among them."""
+    grades, codes = factorize(scores.values) if scores.grades is None else (column_of(scores.grades), scores.values)
+    within_limit("bins", grades.size, "Give rating grades, or use ROC.gains for a continuous score.")
+    if scores.direction == "lower":
+        return grades[::-1], grades.size - 1 - codes
+    return grades, codes
+
+
+def _looked_up(pd: Mapping[Any, float], grades: list[Any], obligors: Array) -> Floats:
+    lacking = [grade for grade, size in zip(grades, obligors, strict=True) if size and grade not in pd]
+    if lacking:
+        raise InputError(
+            Option("pd"), f" lacks the grades {listing(lacking)}. Give a PD for each grade that has obligors."
+        )
+    pds = np.full(len(grades), np.nan)
+    for row, grade in enumerate(grades):
+        if grade in pd:
+            pds[row] = number(Message(f"The PD of {grade!r}"), pd[grade], 0, 1)
+    return pds
+
+
+def _default_rates(obligors: Array, defaults: Array, confidence_level: float, method: RateMethod) -> dict[str, Array]:
     observed = divide(defaults, obligors)
-    limits = [
-        proportion_limits(rate, size, confidence_level, method) if size else (math.nan, math.nan)
-        for rate, size in zip(observed.tolist(), obligors.tolist(), strict=True)
-    ]
-    low, high = np.reshape(limits, (-1, 2)).T
+    low, high = np.full((2, obligors.size), np.nan)
+    for row in np.flatnonzero(obligors):
+        low[row], high[row] = proportion_limits(observed.item(row), obligors.item(row), confidence_level, method)
     return {"obligors": obligors, "defaults": defaults, "observed_rate": observed, "low": low, "high": high}
 
 
-def _monotone(rates: Floats) -> Array:
-    flags, held = np.ones(rates.size, bool), np.flatnonzero(~np.isnan(rates))
+def _is_monotone(rates: Floats) -> Array:
+    """Whether each rate is at least that of the last grade before it that has obligors."""
+    flags = np.ones(rates.size, bool)
+    held = np.flatnonzero(~np.isnan(rates))
     flags[held[1:]] = np.diff(rates[held]) >= 0
     return flags
