@@ -12,9 +12,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from aurocs._analysis.curve.build import checked_curve
-from aurocs._analysis.curve.named_tally import NamedTally
 from aurocs._analysis.curve.roc import ROC
-from aurocs._analysis.groups.groups import keyed_table
+from aurocs._analysis.groups.keyed import keyed_table
+from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import proportion, whole
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, warn
