@@ -92,17 +92,6 @@ class JeffreysTest(Result):
         """
         return {"p_value": self._p_values.tolist(), **super().to_dict()}
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, JeffreysTest)
-            and np.array_equal(self._p_values, other._p_values, equal_nan=True)
-            and np.array_equal(self.portfolio_pd, other.portfolio_pd, equal_nan=True)
-            and np.array_equal(self.portfolio_p_value, other.portfolio_p_value, equal_nan=True)
-        )
-
-    def __hash__(self) -> int:
-        return hash(self._p_values.shape)
-
     def __repr__(self) -> str:
         each = np.array2string(self._p_values, formatter={"float_kind": "{:.3g}".format}, separator=", ")
         return f"<JeffreysTest p {each}, portfolio p {self.portfolio_p_value:.3g}>"

@@ -11,7 +11,7 @@ from aurocs._base.choices import RateMethod
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._base.results import Named
-from aurocs._base.table import Table, as_html, column_of, table_from_rows
+from aurocs._base.table import Table, as_html, column_of
 from aurocs._base.text import listing, rounded
 from aurocs._base.types import Array, ColumnLike, Direction, Floats, Ints, Missing, TableLike
 from aurocs._inputs.column import factorize
@@ -51,14 +51,6 @@ class GradeTable(Table):
             Each column as a list by its name, and under "portfolio" that row as a dict.
         """
         return {**super().to_dict(), "portfolio": self.portfolio.to_dict()}
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, GradeTable) and self._portfolio_row() != other._portfolio_row():
-            return False
-        return super().__eq__(other)
-
-    def _portfolio_row(self) -> Table:
-        return table_from_rows([dict(self.portfolio)])
 
     def _summary(self) -> str:
         return "Portfolio: " + ", ".join(f"{name} {rounded(value)}" for name, value in self.portfolio.items())

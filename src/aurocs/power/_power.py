@@ -14,7 +14,7 @@ from aurocs.power._class_sizes import describe_sizes, negatives_per_positive, ro
 _CHALLENGER = Message(Phrase("challenger", "challenger"))
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Power(Result):
     """A study's size and its power.
 

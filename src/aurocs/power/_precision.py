@@ -10,7 +10,7 @@ from aurocs._stats.uncertainty.sample_size import auc_width, rate_width, smalles
 from aurocs.power._class_sizes import describe_sizes, negatives_per_positive, round_up
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class AUCPrecision(Result):
     """A study's size, and the width that its AUC's interval is expected to have.
 
@@ -34,7 +34,7 @@ class AUCPrecision(Result):
         return f"<AUCPrecision {level(self.confidence_level)} CI {rounded(self.width)} wide with {sizes}>"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class RatePrecision(Result):
     """A study's size, and the width that a rate's interval is expected to have.
 
