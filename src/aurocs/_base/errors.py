@@ -34,7 +34,7 @@ class ROCWarning(UserWarning):
 
 
 def message_of(error: InputError) -> Message:
-    return error._message
+    return error._message  # noqa: SLF001 - private only so that it is no promise to users
 
 
 def warn(*parts: MessagePart, category: type[ROCWarning] = ROCWarning) -> None:
