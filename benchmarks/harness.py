@@ -53,7 +53,12 @@ def process(arguments: Sequence[Any]) -> tuple[float, float, str]:
 
 
 def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    if seconds >= 1:
+        scale, unit = 1.0, "s"
+    elif seconds >= 1e-3:
+        scale, unit = 1e3, "ms"
+    else:
+        scale, unit = 1e6, "µs"
     return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
 
 

@@ -21,7 +21,9 @@ from aurocs._cli.app import app
 from oracles import binormal
 
 SNAPSHOT = Path(__file__).parent / "data/public_api.txt"
-MODULES = ["aurocs", "aurocs.credit", "aurocs.metrics", "aurocs.power", *["aurocs.spark"] * bool(find_spec("pyspark"))]
+MODULES = ["aurocs", "aurocs.credit", "aurocs.metrics", "aurocs.power"]
+if find_spec("pyspark"):
+    MODULES.append("aurocs.spark")
 
 
 def parameters(name, function):
@@ -31,7 +33,8 @@ def parameters(name, function):
         where = {each.POSITIONAL_OR_KEYWORD: f"{place}: ", each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(
             each.kind, ""
         )
-        yield from [f"{name}({where}{each.name}{default})"] * (each.name != "self" and not each.name.startswith("_"))
+        if each.name != "self" and not each.name.startswith("_"):
+            yield f"{name}({where}{each.name}{default})"
 
 
 def members(name, kind):
@@ -66,11 +69,13 @@ def flags():
     root = typer.main.get_command(app)
     for name, command in {"": root, **root.commands}.items():
         for option in command.params:
-            traits = (
-                ["required"] * option.required
-                + ["repeatable"] * option.multiple
-                + [f"default {option.default}"] * bool(option.default)
-            )
+            traits = []
+            if option.required:
+                traits.append("required")
+            if option.multiple:
+                traits.append("repeatable")
+            if option.default:
+                traits.append(f"default {option.default}")
             yield from (" ".join(["flag", "aurocs", name, spelling, *traits]) for spelling in option.opts)
 
 
