@@ -20,6 +20,7 @@ from aurocs._inputs.rows import RowOptions
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.rates import RATES, Counts
+from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import rate_intervals
 from aurocs._stats.uncertainty.evidence import Evidence
 
@@ -365,9 +366,13 @@ def confusion(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
     sample = read_predictions(labels, predictions, options)
-    tally = tally_rows(sample.positive, sample.scores[0], sample.design)
+    return matrix_of_decisions(tally_rows(sample.positive, sample.scores[0], sample.design), sum(sample.omitted))
+
+
+def matrix_of_decisions(tally: Tally, omitted: int) -> Confusion:
+    """From the tally of a score that is 1 for the flagged rows, and 0 for the others."""
     point = int(np.count_nonzero(tally.scores))
-    origin = Origin(Evidence.of_point(tally, point), omitted=sum(sample.omitted))
+    origin = Origin(Evidence.of_point(tally, point), omitted=omitted)
     return Confusion(**counts_at(tally, point)._asdict(), _drawn_from=origin)
 
 

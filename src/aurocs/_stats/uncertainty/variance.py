@@ -15,7 +15,7 @@ from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Rows, Side, Tally
 
-_ENOUGH_CLUSTERS = 20
+ENOUGH_CLUSTERS = 20
 Terms = tuple[Floats, Floats]
 
 
@@ -90,7 +90,7 @@ def independent_units(tally: Tally) -> tuple[int, int]:
 
 
 def warn_if_few_clusters(tally: Tally) -> None:
-    if tally.clusters is not None and (clusters := sample_size(tally)) < _ENOUGH_CLUSTERS:
+    if tally.clusters is not None and (clusters := sample_size(tally)) < ENOUGH_CLUSTERS:
         warn(f"With only {plural(clusters, 'cluster')}, intervals are too narrow and tests reject too often.")
 
 
