@@ -38,7 +38,7 @@ def draw_intervals(
         ax.annotate(
             "undefined", (place, 0.03), xycoords=ax.get_xaxis_transform(), rotation=90, ha="center", color="0.4"
         )
-    _name_ticks(ax, names)
+    name_ticks(ax, names)
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)
     ax.set_axisbelow(True)
@@ -46,7 +46,7 @@ def draw_intervals(
     return ax
 
 
-def _name_ticks(ax: Axes, names: Sequence[str]) -> None:
+def name_ticks(ax: Axes, names: Sequence[str]) -> None:
     places = range(0, len(names), math.ceil(len(names) / _MOST_NAMES))
     ticks = [literal(names[place], 20) for place in places]
     longest = max(len(line) for tick in ticks for line in tick.split("\n"))
