@@ -12,7 +12,7 @@ from aurocs._analysis.charts.kinds import OVERLAID_KINDS
 from aurocs._analysis.curve.build import checked_curve, curve_of
 from aurocs._analysis.curve.roc import ROC, named_tally_of, plotted
 from aurocs._analysis.groups.across_groups import Average, Decomposition
-from aurocs._analysis.groups.keyed import keyed_table as keyed_table
+from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
 from aurocs._base.choices import AUCMethod, OverlaidKind
