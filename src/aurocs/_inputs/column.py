@@ -119,7 +119,7 @@ def from_objects(items: Sequence[Any], role: str) -> Column:
 def from_codes(codes: Array, levels: Sequence[Any], *, ordered: bool = False) -> Column:
     """A column from codes into `levels`, where -1 is missing. Unordered numbers become plain numbers."""
     levels = [python_value(level) for level in levels]
-    kept = np.array([*(not _is_missing(level) for level in levels), False])  # the last is that of code -1
+    kept = np.array([*(not is_missing(level) for level in levels), False])  # the last is that of code -1
     is_complete = codes.size and (lowest := codes.min()) >= 0 and kept[lowest : codes.max() + 1].all()
     missing = None if is_complete else ~kept[codes]
     places = np.where(kept, np.cumsum(kept) - 1, 0)
@@ -146,5 +146,5 @@ def exact_numbers(numbers: Sequence[Any]) -> Array:
     return np.fromiter(numbers, object, len(numbers))
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
