@@ -26,13 +26,11 @@ _HOST_DEVICES = ("cpu", "mps", "TFRT_CPU")
 def read_in_place(
     labels: ColumnLike,
     model: ScoreArgument,
-    options: RowOptions | None = None,
+    options: RowOptions,
     *,
     allow_empty: bool = False,
-    **former: Any,
 ) -> Sample:
     """As `read_sample` for one score, but tensors on an accelerator are not copied to the host."""
-    options = options or RowOptions(**former)
     if is_tensor(model.scores) and _can_stay(labels, model, options):
         sample = _on_device(labels, model, options)
         if sample is not None:

@@ -74,9 +74,3 @@ def look_up(name: Any, role: str, columns: Mapping[Any, Any]) -> Any:
             f"Its columns are {listing(columns, most=20)}."
         )
     return columns[name]
-
-
-def __getattr__(name: str) -> Any:  # until the callers have moved
-    if name == "ColumnReader":
-        return __import__("aurocs._inputs.former", fromlist=[name]).OptionalReader
-    raise AttributeError(name)
