@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, Flags, Floats
-from aurocs._inputs.classes import by_column
+from aurocs._inputs.matrix import by_column
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc_of_rows, dot
