@@ -1,0 +1,58 @@
+"""Thresholds as people read them: short, yet flagging the same cases when they are typed back in."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.text import exact
+from aurocs._base.types import Array
+
+_MOST_DIGITS_KEPT = 6
+_FEWEST_DIGITS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Brackets:
+    """For each of several thresholds, the scores on either side of it, in the scores' own floating type.
+
+    Where a side has no score, it has an infinity.
+    """
+
+    last_flagged: Array
+    first_unflagged: Array
+
+    def printed(self, index: int, threshold: Any) -> str:
+        """One of over six digits is cut to the fewest, four at least, that keep it between the same two scores."""
+        if not isinstance(threshold, float) or not math.isfinite(threshold):
+            return exact(threshold)
+        whole = Decimal(repr(float(threshold))).normalize(Context(prec=17))
+        digits = len(whole.as_tuple().digits)
+        if digits <= _MOST_DIGITS_KEPT:
+            return exact(threshold)
+        # Zeros in place of a whole number's last digits would make it no shorter.
+        before_point = whole.adjusted() + 1 if abs(threshold) < 1e16 else 0
+        for kept in range(max(_FEWEST_DIGITS, before_point), digits):
+            either_way = [Context(kept, rounding).plus(whole) for rounding in (ROUND_FLOOR, ROUND_CEILING)]
+            for candidate in sorted(either_way, key=lambda each: abs(each - whole)):
+                if self._holds(index, float(candidate)):
+                    return f"{float(candidate):#.{kept}g}".removesuffix(".")
+        return exact(threshold)
+
+    def _holds(self, index: int, typed: float) -> bool:
+        flagged, unflagged = self.last_flagged[index], self.first_unflagged[index]
+        meant = as_score(typed, self.last_flagged.dtype)
+        if flagged > unflagged:
+            return float(unflagged) < meant <= float(flagged)
+        return float(flagged) <= meant < float(unflagged)
+
+
+def as_score(threshold: Any, dtype: np.dtype) -> Any:
+    """A float32 that prints as 0.7 is a little under 0.7, yet whoever types 0.7 means that very score."""
+    if dtype.kind == "f" and dtype.itemsize < 8 and abs(threshold) <= float(np.finfo(dtype).max):
+        nearest = dtype.type(threshold)
+        if float(str(nearest)) == threshold:
+            return float(nearest)
+    return threshold
