@@ -9,7 +9,7 @@ from aurocs._kernel import kernel_name
 from aurocs._kernel.threads import cpu_count
 
 DEFAULT = ["areas", "inference", "segments", "memory", "commands"]
-OTHERS = ["disk", "cluster", "gpu", "coverage", "thresholds"]
+OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "thresholds"]
 PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "polars-ds", "pandas", "duckdb", "pyspark"]
 
 
