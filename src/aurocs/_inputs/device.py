@@ -13,6 +13,7 @@ from aurocs._inputs.gaps import checked_missing
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.masses import MAX_TOTAL_COUNT
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample
@@ -24,18 +25,19 @@ _HOST_DEVICES = ("cpu", "mps", "TFRT_CPU")
 
 
 def read_in_place(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     model: ScoreArgument,
     options: RowOptions,
     *,
     allow_empty: bool = False,
+    allow_censored: bool = False,
 ) -> Sample:
     """As `read_sample` for one score, but tensors on an accelerator are not copied to the host."""
     if is_tensor(model.scores) and _can_stay(labels, model, options):
         sample = _on_device(labels, model, options)
         if sample is not None:
             return sample
-    return read_sample(labels, [model], options, allow_empty=allow_empty)
+    return read_sample(labels, [model], options, allow_empty=allow_empty, allow_censored=allow_censored)
 
 
 def _can_stay(labels: Any, model: ScoreArgument, options: RowOptions) -> bool:

@@ -6,16 +6,25 @@ from aurocs._base.types import ColumnLike
 from aurocs._inputs.column import Column
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.binary import Binary
+from aurocs._inputs.outcomes.censored import Censored, Followed, require_both_states, require_horizon
 from aurocs._inputs.rows import OtherColumn, RowOptions, read_rows
 from aurocs._inputs.sample import Sample
 
 
 def read_sample(
-    labels: ColumnLike | Column,
+    labels: ColumnLike | Column | Censored,
     models: Sequence[ScoreArgument],
     options: RowOptions,
     others: Sequence[OtherColumn] = (),
     *,
     allow_empty: bool = False,
+    allow_censored: bool = False,
 ) -> Sample:
+    """A caller that allows a censored outcome must honour `Design.follow_up`, as `tally_rows` does."""
+    if allow_censored and isinstance(labels, Censored):
+        require_horizon(labels)
+        sample = read_rows(Followed(labels), models, options, others)
+        assert sample.design.follow_up is not None
+        require_both_states(sample.design.follow_up)
+        return sample
     return read_rows(Binary(labels), models, options, others, allow_empty=allow_empty)

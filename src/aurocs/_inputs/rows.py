@@ -78,7 +78,7 @@ class Rows:
     """
 
     __slots__ = (
-        "_count_column", "_counts", "_gaps", "_kept", "_keys", "_models", "_others",
+        "_count_column", "_counts", "_gaps", "_kept", "_keys", "_models", "_needed_columns", "_others",
         "design", "options", "outcome_columns", "score_columns",
     )  # fmt: skip
 
@@ -107,7 +107,8 @@ class Rows:
         weights = None if options.weights is None else reader.read(options.weights, "weights")
         self._count_column = None if options.counts is None else reader.read(options.counts, "counts")
         clusters = None if options.clusters is None else reader.read(options.clusters, "clusters")
-        self._gaps = find_gaps(self._needed(reader.columns) if others else reader.columns, options.missing)
+        self._needed_columns = self._needed(reader.columns) if others else reader.columns
+        self._gaps = find_gaps(self._needed_columns, options.missing)
         self._kept = None if self._gaps is None else ~self._gaps
         self.design = Design()
         if weights is not None:
@@ -160,13 +161,23 @@ class Rows:
             by_role.setdefault(other.role, []).append(kept)
         return by_role
 
-    def omitted(self, positive: Flags) -> Omitted:
-        """How many rows had a gap, given a flag for every row."""
+    def omitted(self, positive: Flags, unknown: Flags | None = None) -> Omitted:
+        """How many rows had a gap, given for every row whether it is positive, and whether it has no class."""
         if self._gaps is None:
             return _NONE_OMITTED
-        return self._count_omitted(positive, self._gaps, 0, 1)[0]
+        return self._count_omitted(positive, unknown, self._gaps, 0, 1)[0]
 
-    def grouping(self, positive: Flags) -> Grouping | None:
+    def gaps(self) -> dict[str, int] | None:
+        """How many cases each column lacks, for the columns that had rows omitted."""
+        if self._gaps is None:
+            return None
+        return {
+            column.name or column.role: int(self._cases(column.missing).sum())
+            for column in self._needed_columns
+            if column.missing is not None
+        }
+
+    def grouping(self, positive: Flags, unknown: Flags | None = None) -> Grouping | None:
         """The groups of `by`. One stays even if all its rows were omitted, so that none vanishes unseen."""
         if self._keys is None:
             return None
@@ -175,22 +186,27 @@ class Rows:
         omitted = self._gaps & ~_any_missing(self._keys)
         keyed = self._kept | omitted
         groups = group_rows([key.take(keyed) for key in self._keys])
-        groups.omitted = self._count_omitted(positive, omitted, groups.codes[omitted[keyed]], len(groups.keys))
+        group_of_omitted = groups.codes[omitted[keyed]]
+        groups.omitted = self._count_omitted(positive, unknown, omitted, group_of_omitted, len(groups.keys))
         groups.codes = groups.codes[self._kept[keyed]]
         return groups
 
-    def _count_omitted(self, positive: Flags, rows: Flags, groups: Any, size: int) -> list[Omitted]:
+    def _count_omitted(
+        self, positive: Flags, unknown: Flags | None, rows: Flags, groups: Any, size: int
+    ) -> list[Omitted]:
         kinds = np.where(positive[rows], 0, 1)  # an index into `Omitted`
         if self.outcome_columns:
             kinds[_any_missing(self.outcome_columns)[rows]] = 2
+        if unknown is not None:
+            kinds[unknown[rows]] = 2
         sums = np.zeros((size, len(Omitted._fields)), np.int64)
         np.add.at(sums, (groups, kinds), self._cases(rows))
         return [Omitted(*counts) for counts in sums.tolist()]
 
-    def _cases(self, rows: Flags) -> Array | int:
+    def _cases(self, rows: Flags) -> Array:
         """How many cases each of these rows stands for. One whose count is missing stands for one."""
         if self._count_column is None or self._counts is None:
-            return 1
+            return np.ones(np.count_nonzero(rows), np.int64)
         return np.where(_any_missing([self._count_column])[rows], 1, self._counts[rows])
 
 

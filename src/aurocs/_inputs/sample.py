@@ -1,13 +1,15 @@
 """Checked rows, as the statistics take them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import plural
 from aurocs._base.types import Array, DeviceArray, Ints
 from aurocs._inputs.column import Column
+from aurocs._inputs.follow_up import FollowUp
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.scores import Scores
@@ -21,17 +23,34 @@ class Design:
     weights: DeviceArray | None = None
     counts: DeviceArray | None = None
     clusters: Ints | None = None
+    follow_up: FollowUp | None = None  # of a censored outcome, whose rows also stand in for those that left
 
     @property
     def is_plain(self) -> bool:
-        return self.weights is None and self.counts is None and self.clusters is None
+        return self.weights is None and self.counts is None and self.clusters is None and self.follow_up is None
 
     def copy(self) -> "Design":
         """One that no change to the caller's arrays can reach."""
-        return Design(*(None if part is None else part.copy() for part in (self.weights, self.counts, self.clusters)))
+        return self._changed(lambda part: part.copy())
 
     def take(self, rows: Array) -> "Design":
-        return Design(*(None if part is None else part[rows] for part in (self.weights, self.counts, self.clusters)))
+        return self._changed(lambda part: part[rows])
+
+    def _changed(self, change: Callable[[Array], Array]) -> "Design":
+        return Design(
+            weights=None if self.weights is None else change(self.weights),
+            counts=None if self.counts is None else change(self.counts),
+            clusters=None if self.clusters is None else change(self.clusters),
+            follow_up=None if self.follow_up is None else self.follow_up.changed(change),
+        )
+
+
+class LabelRoles(NamedTuple):
+    """The labels that occur, by what they were read as. Those of censored rows are `negative`."""
+
+    positive: tuple[Any, ...]
+    negative: tuple[Any, ...]
+    competing: tuple[Any, ...]
 
 
 @dataclass(slots=True)
@@ -45,6 +64,17 @@ class Sample:
     grouping: Grouping | None = None
     labels: Column | None = None  # as given, before any row was left out
     others: dict[str, list[Column]] = field(default_factory=dict)  # further columns, by the argument's name
+    gaps: dict[str, int] | None = None  # if rows were omitted, the cases that each column lacks
+    positive_labels: tuple[Any, ...] = (1,)
+    competing_labels: tuple[Any, ...] = ()
+
+    def label_roles(self) -> LabelRoles:
+        found = [] if self.labels is None else self.labels.distinct()
+        return LabelRoles(
+            positive=tuple(label for label in found if label in self.positive_labels),
+            negative=tuple(label for label in found if label not in self.positive_labels + self.competing_labels),
+            competing=tuple(label for label in found if label in self.competing_labels),
+        )
 
     def require_both_classes(self) -> None:
         any_of = namespace(self.positive).any

@@ -14,6 +14,11 @@ from aurocs._base.text import listing
 from aurocs._base.types import DeviceArray, Direction
 from aurocs._inputs.column import Column, factorize, python_value
 
+_FROM_LOW_TO_HIGH = {
+    "order": "from the lowest score to the highest",
+    "outcome_order": "from the lowest outcome to the highest",
+}
+
 
 @dataclass(slots=True)
 class Scores:
@@ -27,39 +32,38 @@ def checked_direction(direction: Direction) -> Direction:
     return one_of("direction", direction, ("higher", "lower"))
 
 
-def checked_order(order: Any) -> tuple[Any, ...]:
+def checked_order(order: Any, option: str = "order") -> tuple[Any, ...]:
     if isinstance(order, str | Set | Mapping) or not isinstance(order, Iterable):
-        raise InputError(
-            Option("order"), f" is {order!r}. Give a list of the grades, from the lowest score to the highest."
-        )
+        raise InputError(Option(option), f" is {order!r}. Give a list of the grades, {_FROM_LOW_TO_HIGH[option]}.")
     grades = tuple(map(python_value, order))
     if not all(isinstance(grade, Hashable) for grade in grades):
-        raise InputError(Option("order"), f" holds {listing(grades)}. Give a flat list of the grades.")
+        raise InputError(Option(option), f" holds {listing(grades)}. Give a flat list of the grades.")
     if len(set(grades)) < len(grades):
         repeated = {grade for grade in grades if grades.count(grade) > 1}
-        raise InputError(Option("order"), f" repeats {listing(repeated)}. List each grade once.")
+        raise InputError(Option(option), f" repeats {listing(repeated)}. List each grade once.")
     return grades
 
 
-def rankable(column: Column, direction: Direction, order: Iterable[Any] | None) -> Scores:
+def rankable(column: Column, direction: Direction, order: Iterable[Any] | None, option: str = "order") -> Scores:
+    """`option` is the argument that `order` was passed as."""
     checked_direction(direction)
     if order is None and column.levels is None:
         return Scores(column.values, direction, None, column.name)
     if order is None and not column.ordered:
         raise InputError(
             f"{column.subject} holds text or other values that are not numbers ({listing(column.distinct())}). "
-            "List the grades from the lowest score to the highest with ",
-            Keyword("order"),
+            f"List the grades {_FROM_LOW_TO_HIGH[option]} with ",
+            Keyword(option),
             ", or convert them to numbers.",
         )
-    grades = checked_order(column.levels if order is None else order)
+    grades = checked_order(column.levels if order is None else order, option)
     used, codes = factorize(column.values)
     found = used.tolist() if column.levels is None else [column.levels[code] for code in used]
     rank_of = {grade: rank for rank, grade in enumerate(grades)}
     if unknown := [grade for grade in found if grade not in rank_of]:
         raise InputError(
             f"{column.subject} holds {listing(unknown)}, which ",
-            Option("order"),
+            Option(option),
             f" lacks. It lists {listing(grades)}; add every grade in its place.",
         )
     ranks = column_of(rank_of[grade] for grade in found).astype(np.int32)

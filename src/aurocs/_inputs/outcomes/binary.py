@@ -18,7 +18,8 @@ class Binary:
 
     def interpret(self, rows: Rows) -> Sample:
         labels = rows.outcome_columns[0]
-        flags = mark_positives(labels, rows.options.positive)
+        positive = rows.options.positive
+        flags = mark_positives(labels, positive)
         return Sample(
             rows.select(flags),
             rows.scores(),
@@ -27,4 +28,6 @@ class Binary:
             rows.grouping(flags),
             labels,
             rows.others(),
+            rows.gaps(),
+            (1 if positive is None else positive,),
         )

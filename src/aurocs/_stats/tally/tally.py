@@ -8,6 +8,7 @@ import numpy as np
 
 from aurocs._base.types import Array, Direction, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
+from aurocs._stats.tally.censoring import Censoring
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,6 +69,8 @@ class Tally:
     first_scores: Array | None = None  # each cell's first score, where cells pool several
     form: Literal["exact", "hull", "bounded"] = "exact"
     set_prevalence: float | None = None
+    # Of a censored outcome, whose masses are censoring weights. Their variance is not that of plain weights.
+    censoring: Censoring | None = None
 
     @property
     def sides(self) -> tuple[Side, Side]:
@@ -94,6 +97,13 @@ class Tally:
         positives, negatives = (side.total * (side.unit / unit) for side in self.sides)
         total = positives + negatives
         return (positives / total, negatives / total) if total else (math.nan, math.nan)
+
+    @property
+    def prevalence(self) -> float:
+        """The positives' share of all cases, even of those that a competing event keeps out of the tally."""
+        if self.censoring is not None and self.censoring.counts.leaves_out_competing and self.set_prevalence is None:
+            return self.censoring.incidence
+        return self.class_shares[0]
 
     def flipped(self) -> "Tally":
         rows = self.rows and replace(self.rows, cells=self.scores.size - 1 - self.rows.cells)

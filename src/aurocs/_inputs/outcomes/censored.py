@@ -1,0 +1,251 @@
+"""Times to an event, which some rows leave before it is known."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NoReturn, get_args
+
+import numpy as np
+
+from aurocs._base.checks import number, one_of
+from aurocs._base.errors import InputError, UndefinedROCError
+from aurocs._base.messages import Keyword, Message, Option, Phrase
+from aurocs._base.text import exact, listing, suggestion
+from aurocs._base.types import Array, ColumnLike, Flags
+from aurocs._inputs.column import Column, is_missing, python_value
+from aurocs._inputs.follow_up import Controls, FollowUp
+from aurocs._inputs.masses import non_negative
+from aurocs._inputs.rows import Rows
+from aurocs._inputs.sample import Sample
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Censored:
+    """An outcome that takes time, and that some rows leave before it is known.
+
+    It goes where labels go in `roc`, `roc_auc`, `compare`, `roc_by_group`, `summary` and `report`, and
+    `concordance` and `auc_over_time` take it. Their `positive` names the event, as one label or a list.
+
+    The rows whose state at the horizon is known are weighted by the inverse of their chance of having been
+    followed that long, to stand in for the rest. That assumes that censoring is unrelated to both the score
+    and the outcome. A row that is censored at a time has outlived that time.
+
+    Parameters
+    ----------
+    times : list, array, series or tensor of shape (n,), or a column's name
+        The time to each row's event or to the end of its follow-up, as a number of 0 or more.
+    events : list, array, series or tensor of shape (n,), or a column's name
+        What ended each row's follow-up.
+    horizon : float, optional
+        A row is a case if it has the event by this time, or at it. A curve needs a horizon. For
+        `concordance` it is the time after which events are not counted.
+    competing : label or list of labels, optional
+        Events that rule the event out, such as repayment or death from another cause.
+    censored : label or list of labels, optional
+        The labels of rows that left with no event. Needed only if there are several.
+    controls : {"non_cases", "event_free"}, default "non_cases"
+        Whether a row with a competing event by the horizon is a control, or is left out. The first suits a
+        predicted risk, such as a PD where loans also prepay.
+
+    Raises
+    ------
+    InputError
+        If an option is malformed, or a label is named as both competing and censored.
+
+    References
+    ----------
+    Uno, Cai, Tian and Wei (2007).
+    Blanche, Dartigues and Jacqmin-Gadda (2013).
+    Kaplan and Meier (1958).
+
+    Examples
+    --------
+    >>> from aurocs import roc_auc
+    >>> months = [3, 5, 8, 12, 12, 20]
+    >>> status = ["default", "open", "default", "open", "repaid", "open"]
+    >>> outcome = Censored(months, status, horizon=12, competing="repaid")
+    >>> round(roc_auc(outcome, [9, 8, 4, 2, 5, 1], positive="default"), 3)
+    0.815
+    """
+
+    times: ColumnLike
+    events: ColumnLike
+    _: KW_ONLY
+    horizon: float | None = None
+    competing: Any = None
+    censored: Any = None
+    controls: Controls = "non_cases"
+
+    def __post_init__(self) -> None:
+        one_of("controls", self.controls, get_args(Controls))
+        if self.horizon is not None:
+            number("horizon", self.horizon, 0)
+        for option in ("competing", "censored"):  # read once, since it may be an iterator
+            object.__setattr__(self, option, _labels_given(option, getattr(self, option)))
+        _require_one_role("competing", self.competing, "censored", self.censored)
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise InputError(
+            "This analysis does not allow for censoring, so it takes no ",
+            Phrase("censored_outcome", "Censored outcome"),
+            ". Give each row's class.",
+        )
+
+    def __repr__(self) -> str:
+        parts = ["no horizon" if self.horizon is None else f"horizon {exact(self.horizon)}"]
+        if self.competing:
+            parts.append(f"competing {listing(self.competing)}, controls {self.controls}")
+        return f"<Censored outcome, {', '.join(parts)}>"
+
+
+@dataclass(slots=True)
+class Followed:
+    """The rows of a `Censored`. With no horizon, it is the last time."""
+
+    outcome: Censored
+
+    def arguments(self) -> dict[str, ColumnLike]:
+        return {"times": self.outcome.times, "events": self.outcome.events}
+
+    def interpret(self, rows: Rows) -> Sample:
+        time_column, events = rows.outcome_columns
+        times = _checked_times(time_column)
+        event_labels, censored_labels = _roles(events, rows.options.positive, self.outcome)
+        last_time = _last_time(rows.select(times))
+        horizon = last_time if self.outcome.horizon is None else python_value(self.outcome.horizon)
+        follow_up = FollowUp(
+            times=times,
+            has_event=_is_among(events, event_labels),
+            is_censored=_is_among(events, censored_labels),
+            horizon=horizon,
+            controls=self.outcome.controls,
+            time_name=time_column.name,
+        )
+        rows.design.follow_up = follow_up.changed(rows.select)
+        require_cases(rows.design.follow_up)
+        states = follow_up.states()
+        return Sample(
+            rows.select(states.cases),
+            rows.scores(),
+            rows.design,
+            rows.omitted(states.cases, states.unknown),
+            rows.grouping(states.cases, states.unknown),
+            events,
+            rows.others(),
+            rows.gaps(),
+            event_labels,
+            self.outcome.competing,
+        )
+
+
+def require_horizon(outcome: Censored) -> None:
+    if outcome.horizon is None:
+        raise InputError(
+            "A curve of a censored outcome needs the time by which a row counts as a case. Give ",
+            Keyword("horizon"),
+            ".",
+        )
+
+
+def require_cases(follow_up: FollowUp) -> None:
+    """The horizon must lie from the first event to the last time."""
+    horizon = exact(follow_up.horizon)
+    if follow_up.times.max() < follow_up.horizon:
+        raise InputError(
+            f"The horizon is {horizon}, but the last time is {exact(follow_up.times.max())}, so nobody's state at it "
+            "is known. Choose an earlier horizon, in the unit of the times."
+        )
+    if not follow_up.has_event.any():
+        raise UndefinedROCError("No row has the event, so there are no cases. Check ", Keyword("positive"), ".")
+    if not (follow_up.has_event & (follow_up.times <= follow_up.horizon)).any():
+        first = exact(follow_up.times[follow_up.has_event].min())
+        raise UndefinedROCError(
+            f"There are no cases by the horizon {horizon}, since the first event is at {first}. Choose a later horizon."
+        )
+
+
+def require_both_states(follow_up: FollowUp) -> None:
+    require_cases(follow_up)
+    if not follow_up.states().controls.any():
+        raise UndefinedROCError(
+            f"There are no controls at the horizon {exact(follow_up.horizon)}, since no row that is followed so far "
+            "is free of events. Choose an earlier horizon."
+        )
+
+
+def _checked_times(column: Column) -> Array:
+    if column.levels is not None:
+        raise InputError(
+            f"{column.subject} holds {listing(column.distinct(), 3)}. Give the time since each row's start as a "
+            "number, such as of days or months."
+        )
+    if column.values.dtype.kind == "b":
+        raise InputError(f"{column.subject} holds booleans. Are times and events swapped?")
+    return non_negative(column)
+
+
+def _last_time(times: Array) -> float:
+    if not times.size:
+        raise UndefinedROCError("No row is left once those with missing values or no weight are left out.")
+    last: float = python_value(times.max())
+    return last
+
+
+def _labels_given(option: str, value: Any) -> tuple[Any, ...]:
+    if value is None:
+        return ()
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    labels = tuple(map(python_value, value if is_list else [value]))
+    if any(np.ndim(label) or is_missing(label) for label in labels):
+        raise InputError(Option(option), f" is {value!r}. Give one label, or a flat list of them.")
+    return labels
+
+
+def _require_one_role(option: str, labels: tuple[Any, ...], other: str, other_labels: tuple[Any, ...]) -> None:
+    if shared := [label for label in labels if label in other_labels]:
+        raise InputError(Option(option), " and ", Option(other), f" both name {listing(shared)}. Give it one role.")
+
+
+def _roles(events: Column, positive: Any, outcome: Censored) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    """The labels of the event, and those of censoring."""
+    found = events.distinct()
+    if any(isinstance(label, float) and not label.is_integer() for label in found) and len(found) > 8:
+        raise InputError(f"{events.subject} has {len(found):,} distinct values. Are times and events swapped?")
+    named = (*outcome.competing, *outcome.censored)
+    event = _labels_given("positive", positive)
+    if not event:
+        unnamed = {label for label in found if label not in named}
+        if 1 in named or not (unnamed <= {0, 1} or unnamed <= {-1, 1}):
+            raise InputError(
+                f"{events.subject} has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
+            )
+        event = (1,)
+    _require_one_role("positive", event, "competing", outcome.competing)
+    _require_one_role("positive", event, "censored", outcome.censored)
+    left = [label for label in found if label not in (*event, *named)]
+    # A misspelt label would leave the real one to be taken as censored.
+    if left not in ([], [0]):
+        for option, labels in (("positive", event), ("competing", outcome.competing), ("censored", outcome.censored)):
+            _require_found(option, labels, events, found)
+    if len(left) > 1 or (left and outcome.censored):
+        raise InputError(
+            f"{events.subject} holds {listing(left)}, which nobody named. ",
+            Message("Name competing events with ", Keyword("competing"), ", and the rest with ", Keyword("censored")),
+            ".",
+        )
+    return event, outcome.censored or tuple(left)
+
+
+def _require_found(option: str, labels: tuple[Any, ...], events: Column, found: list[Any]) -> None:
+    for label in labels:
+        if label not in found:
+            fix = suggestion(label, found) or " Name one of them."
+            raise InputError(
+                Option(option), f" names {label!r}, but {events.subject} has the values {listing(found)}.{fix}"
+            )
+
+
+def _is_among(events: Column, labels: tuple[Any, ...]) -> Flags:
+    flags = np.zeros(events.values.size, bool)
+    for label in labels:
+        flags |= events.equals(label)
+    return flags

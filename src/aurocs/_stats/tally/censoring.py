@@ -1,0 +1,243 @@
+"""Censoring weights at a horizon, and what their being estimated adds to a variance.
+
+Only the times at which somebody is censored matter. A row's *step* is twice the number of those times before
+its own, plus 1 if it is censored. So steps order the rows as the tie rule does, and all of Kaplan and Meier's
+sums are running sums over the steps.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from aurocs._base.messages import Message
+from aurocs._base.text import exact, plural
+from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._inputs.follow_up import Controls, FollowUp, States
+from aurocs._inputs.sample import Design
+from aurocs._kernel import kernel_for
+from aurocs._stats.tally.units import by_unit, case_count, row_masses, unit_count, with_safe_weights
+
+# A class rests on few rows if it has fewer effective ones than this, which each stand for this many.
+_FEW_ROWS = 50
+_HEAVY_WEIGHT = 5
+
+
+class HorizonCounts(NamedTuple):
+    """How many rows are in each state at the horizon. These are not weighted."""
+
+    horizon: float
+    cases: int
+    controls: int
+    competing: int  # by the horizon
+    censored: int  # before the horizon
+    controls_are: Controls
+
+    @classmethod
+    def of(cls, follow_up: FollowUp, states: States, design: Design) -> Self:
+        return cls(
+            horizon=follow_up.horizon,
+            cases=case_count(design, states.cases),
+            controls=case_count(design, states.controls),
+            competing=case_count(design, states.competing),
+            censored=case_count(design, states.unknown),
+            controls_are=follow_up.controls,
+        )
+
+    @property
+    def event_free(self) -> int:
+        """The rows that are still followed at the horizon, with no event of any kind."""
+        return self.controls - self.competing if self.controls_are == "non_cases" else self.controls
+
+    @property
+    def leaves_out_competing(self) -> bool:
+        return self.controls_are == "event_free" and self.competing > 0
+
+    def describe(self) -> str:
+        controls = plural(self.controls, "control")
+        if self.leaves_out_competing:
+            controls += f", {self.competing:,} with a competing event left out"
+        elif self.competing:
+            controls += f" ({self.competing:,} with a competing event)"
+        cases = plural(self.cases, "case")
+        return f"{cases}, {controls}, {self.censored:,} censored before the horizon {exact(self.horizon)}"
+
+
+def _sums_from(values: Floats) -> Floats:
+    """The sum from each place to the end."""
+    return np.cumsum(values[::-1])[::-1]
+
+
+class CensoringSteps(NamedTuple):
+    of_rows: Ints
+    times: Array  # at which somebody is censored, rising
+
+    @classmethod
+    def of(cls, times: Array, is_censored: Flags) -> Self:
+        distinct, ranks = kernel_for(times).rank_scores(times, False)
+        censors = np.zeros(distinct.size, bool)
+        censors[ranks[is_censored]] = True
+        twice_earlier = np.cumulative_sum(2 * censors[:-1], dtype=np.int64, include_initial=True)
+        steps = twice_earlier[ranks]
+        steps += is_censored
+        return cls(steps, distinct[censors])
+
+    def last_before(self, horizon: float) -> int:
+        """The step of every row that outlives all the censoring before the horizon."""
+        return 2 * int(np.count_nonzero(self.times < horizon))
+
+
+@dataclass(frozen=True, eq=False)
+class KaplanMeier:
+    """The chance of still being followed. Each array has a value for each time of censoring."""
+
+    censored: Floats
+    later: Floats  # the mass that outlives the time. An event at it could no longer be censored
+
+    @classmethod
+    def fit(cls, steps: Ints, masses: Floats, last_step: int) -> Self:
+        at_step: Array = np.bincount(steps, masses, last_step + 1)
+        later = _sums_from(at_step)[2 : last_step + 1 : 2]
+        # With nobody later, no row takes a weight from here on, and any mass will do.
+        return cls(at_step[1:last_step:2], np.where(later > 0, later, 1.0))
+
+    def until(self, last_step: int) -> Self:
+        return replace(self, censored=self.censored[: last_step // 2], later=self.later[: last_step // 2])
+
+    def weights(self) -> Floats:
+        """By step: 0 for a censored row, and for any other the inverse of its chance of getting that far."""
+        by_step = np.zeros(2 * self.later.size + 1)
+        by_step[0] = 1
+        np.cumprod(1 + self.censored / self.later, out=by_step[2::2])
+        return by_step
+
+    def effects(self, steps: Ints, parts: Floats) -> Floats:
+        """By step, what a unit more of a row's mass does to a sum of weighted parts, by way of their weights."""
+        by_step = np.zeros(2 * self.later.size + 1)
+        weighted_later = _sums_from(np.bincount(steps, parts, by_step.size)[2::2])
+        if_censored = weighted_later / (self.censored + self.later)
+        np.cumsum(if_censored * self.censored / -self.later, out=by_step[2::2])
+        np.add(if_censored, by_step[:-1:2], out=by_step[1::2])
+        return by_step
+
+
+@dataclass(frozen=True, eq=False)
+class Censoring:
+    """Every row of a sample at one horizon, those of unknown state included."""
+
+    design: Design
+    unit: float  # what extreme weights were divided by
+    masses: Floats  # from the design alone
+    steps: Ints  # none beyond the horizon's
+    estimate: KaplanMeier
+    cases: Flags
+    controls: Flags
+    event_free: Flags
+    counts: HorizonCounts
+    is_reached: bool  # whether anybody is followed up to the horizon
+
+    @property
+    def known(self) -> Flags:
+        """The rows that a tally holds."""
+        if not self.is_reached:
+            return np.zeros(self.cases.size, bool)
+        return self.cases | self.controls
+
+    @property
+    def incidence(self) -> float:
+        """The chance of the event by the horizon."""
+        if not self.is_reached:
+            return math.nan
+        return float((self.weights() * self.masses)[self.cases].sum() / self.masses.sum())
+
+    @property
+    def units(self) -> int:
+        return unit_count(self.design, self.steps.size)
+
+    def weights(self) -> Floats:
+        """How many rows each one stands for. 0 if its state is unknown."""
+        return self.estimate.weights()[self.steps]
+
+    def weights_again(self, masses: Floats) -> Floats:
+        """`weights`, with the censoring estimated from these masses of the rows, as a resample has them."""
+        return KaplanMeier.fit(self.steps, masses, 2 * self.estimate.later.size).weights()[self.steps]
+
+    def derivatives(self, parts: Floats) -> Floats:
+        """Each row's mass times the derivative in it of a sum, given each row's weighted part of that sum."""
+        derivatives = self.estimate.effects(self.steps, parts)[self.steps]
+        derivatives *= self.masses
+        derivatives += parts
+        return derivatives
+
+    def influence(self, parts: Floats) -> Floats:
+        """A vector whose square is the variance of a sum of centred parts, one for each row."""
+        units = self.units
+        influence = by_unit(self.design, self.derivatives(parts))
+        influence *= math.sqrt(units / (units - 1)) if units > 1 else math.nan
+        return influence
+
+    def influence_of_known(self, parts: Floats) -> Floats:
+        """`influence`, from a part for each row that a tally holds."""
+        of_all = np.zeros(self.steps.size)
+        of_all[self.known] = parts
+        return self.influence(of_all)
+
+
+class CensoringOverTime:
+    """The censoring of one sample, estimated once for any horizons up to its own."""
+
+    def __init__(self, design: Design) -> None:
+        assert design.follow_up is not None
+        self._follow_up = design.follow_up
+        self._design, self._unit = with_safe_weights(replace(design, follow_up=None).copy())
+        self._masses = row_masses(self._design, design.follow_up.times.size)
+        self._steps = CensoringSteps.of(design.follow_up.times, design.follow_up.is_censored)
+        last_step = self._steps.last_before(design.follow_up.horizon)
+        np.minimum(self._steps.of_rows, last_step, out=self._steps.of_rows)
+        self._estimate = KaplanMeier.fit(self._steps.of_rows, self._masses, last_step)
+
+    def at(self, horizon: float) -> Censoring:
+        follow_up = replace(self._follow_up, horizon=horizon)
+        states = follow_up.states()
+        last_step = self._steps.last_before(horizon)
+        return Censoring(
+            design=self._design,
+            unit=self._unit,
+            masses=self._masses,
+            steps=np.minimum(self._steps.of_rows, last_step),
+            estimate=self._estimate.until(last_step),
+            cases=states.cases,
+            controls=states.controls,
+            event_free=states.event_free,
+            counts=HorizonCounts.of(follow_up, states, self._design),
+            is_reached=bool(states.event_free.any() or (follow_up.times >= horizon).any()),
+        )
+
+
+def censoring_of(design: Design) -> Censoring:
+    assert design.follow_up is not None
+    return CensoringOverTime(design).at(design.follow_up.horizon)
+
+
+def concentration(censoring: Censoring, *, cases_only: bool = False) -> Message | None:
+    """The warning that is due if a few rows carry most of a class's censoring weight."""
+    by_step = censoring.estimate.weights()
+    if by_step[-1] < _HEAVY_WEIGHT:
+        return None
+    classes = {"cases": censoring.cases}
+    if not cases_only:
+        classes["controls"] = censoring.controls
+    for name, members in classes.items():
+        weights = by_step[censoring.steps[members]]
+        repeats = 1 if censoring.design.counts is None else censoring.design.counts[members]
+        total = (repeats * weights).sum()
+        squares = (repeats * weights**2).sum()
+        if total and squares >= _HEAVY_WEIGHT * total and total**2 < _FEW_ROWS * squares:
+            return Message(
+                f"At the horizon {exact(censoring.counts.horizon)}, a few rows carry most of the censoring weight: "
+                f"one of the {name} stands for {weights.max():,.0f} rows, and all of them are worth only "
+                f"{total**2 / squares:,.0f} of equal weight. The estimates are unstable, and their intervals may be "
+                "too narrow. Choose an earlier horizon."
+            )
+    return None

@@ -1,0 +1,47 @@
+"""The independent units of a sample, which are its cases or its clusters, and what each adds to a variance."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from aurocs._base.types import Flags, Floats
+from aurocs._inputs.sample import Design
+
+
+def with_safe_weights(design: Design) -> tuple[Design, float]:
+    """The design with weights whose products stay finite, and the power of two that they were divided by."""
+    if design.weights is None or not design.weights.size or 1e-50 < design.weights.max() < 1e50:
+        return design, 1.0
+    unit = 2.0 ** (math.frexp(design.weights.max())[1] - 1)
+    return replace(design, weights=design.weights / unit), unit
+
+
+def row_masses(design: Design, rows: int) -> Floats:
+    masses = np.ones(rows) if design.weights is None else design.weights
+    return masses if design.counts is None else masses * design.counts
+
+
+def case_count(design: Design, rows: Flags) -> int:
+    """These rows, each as often as its count says."""
+    return int(np.count_nonzero(rows) if design.counts is None else design.counts[rows].sum())
+
+
+def unit_count(design: Design, rows: int) -> int:
+    if design.clusters is not None:
+        return int(design.clusters.max()) + 1
+    return rows if design.counts is None else int(design.counts.sum())
+
+
+def by_unit(design: Design, parts: Floats) -> Floats:
+    """From each row's part of a sum, a vector whose square is the sum of each unit's part squared."""
+    if design.clusters is not None:
+        sums: Floats = np.bincount(design.clusters, parts)  # type: ignore[assignment]
+        return sums
+    return parts if design.counts is None else parts / np.sqrt(design.counts)
+
+
+def effective_count(design: Design, masses: Floats) -> float:
+    """How many units of equal mass would be as informative (Kish's formula)."""
+    parts = by_unit(design, masses)
+    return float(masses.sum() ** 2 / np.einsum("i,i", parts, parts))
