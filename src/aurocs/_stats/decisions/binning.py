@@ -1,0 +1,136 @@
+"""Bins for comparing two distributions, as the stability index and the information value do."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from aurocs._base.text import exact
+from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._stats.areas.points import ROUNDING, running
+from aurocs._stats.decisions.gains import bin_ends
+from aurocs._stats.tally.merge import join_scores
+from aurocs._stats.tally.rates import divide
+
+FEW_VALUES = 25  # up to this many get a bin each
+
+
+class Distribution(NamedTuple):
+    values: Array  # distinct, and rising
+    masses: Array
+    cases: int
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Ranges that cover every number. A value on a cut lies in the bin above it, unless the cut is strict."""
+
+    cuts: Array  # rising
+    is_strict: Flags
+    names: list[Any]  # of the bins, from the lowest up
+    are_given: bool = False  # whether they are the user's own bands
+
+    @classmethod
+    def for_each(cls, values: Array) -> Self:
+        return cls(values[1:], np.zeros(values.size - 1, bool), values.tolist())
+
+    @classmethod
+    def at_edges(cls, edges: Array) -> Self:
+        is_strict = np.zeros(edges.size, bool)
+        return cls(edges, is_strict, _range_names(edges, is_strict), are_given=True)
+
+    @classmethod
+    def at_quantiles(cls, sample: Distribution, bins: int) -> Self:
+        """Cut as the gains table is, but with a bin of its own for any value that holds over one bin's share."""
+        size = sample.values.size
+        from_the_top = running(sample.masses[::-1])
+        opening = size - bin_ends(from_the_top, bins)[:-1]
+        total = from_the_top[-1]
+        share = total / bins * (1 + ROUNDING) if sample.masses.dtype.kind == "f" else total // bins
+        heavy = np.flatnonzero(sample.masses > share)
+        # The bin above a heavy value starts right after it. A second cut at the next value would leave a gap.
+        opening = np.union1d(np.setdiff1d(opening, heavy + 1), heavy)
+        places = np.concatenate([opening, heavy])
+        is_strict = np.arange(places.size) >= opening.size
+        order = np.lexsort((is_strict, places))
+        cuts = sample.values[places[order]]
+        return cls(cuts, is_strict[order], _range_names(cuts, is_strict[order]))
+
+    def add_up(self, values: Array, masses: Array) -> Array:
+        """Each bin's mass, given distinct values that rise."""
+        cuts, values = _comparable(self.cuts, values)
+        starts = np.where(self.is_strict, values.searchsorted(cuts, "right"), values.searchsorted(cuts, "left"))
+        bounds = np.maximum.accumulate(np.concatenate([[0], starts, [values.size]]))  # narrowed cuts may coincide
+        is_held = bounds[:-1] < bounds[1:]
+        sums = np.zeros(is_held.size, masses.dtype)
+        sums[is_held] = np.add.reduceat(masses, bounds[:-1][is_held])
+        return sums
+
+    def shown(self, first: Array, second: Array) -> Ints:
+        """The bins that a table lists, given two samples' masses: all of the user's, or else those not empty."""
+        return np.arange(first.size) if self.are_given else np.flatnonzero((first > 0) | (second > 0))
+
+
+def _range_names(cuts: Array, is_strict: Flags) -> list[str]:
+    if not cuts.size:
+        return ["all"]
+    texts = [exact(cut) for cut in cuts]
+    names = [f"< {texts[0]}"]
+    for (low, high), (excludes_low, includes_high) in zip(pairwise(texts), pairwise(is_strict), strict=True):
+        if includes_high:  # only a heavy value's own bin does
+            names.append(high)
+        else:
+            names.append(f"> {low} to < {high}" if excludes_low else f"{low} to < {high}")
+    names.append(f"> {texts[-1]}" if is_strict[-1] else f">= {texts[-1]}")
+    return names
+
+
+def shared_grades(baseline: Distribution, current: Distribution) -> Array | None:
+    """Both samples' values, if they are few enough to be grades, flags or the like."""
+    if max(baseline.values.size, current.values.size) > FEW_VALUES:
+        return None
+    values = np.unique(np.concatenate(_comparable(baseline.values, current.values)))
+    # A baseline with no tie and values that it never saw is a tiny sample of a continuous score.
+    is_continuous = baseline.cases == baseline.values.size < values.size
+    return None if values.size > FEW_VALUES or is_continuous else values
+
+
+def _comparable(first: Array, second: Array) -> tuple[Array, Array]:
+    if first.dtype == second.dtype:
+        return first, second
+    if first.dtype.kind == second.dtype.kind == "f":  # a float32 0.7 belongs with a float64 0.7, not under it
+        narrower = min(first.dtype, second.dtype)
+        with np.errstate(over="ignore"):
+            return first.astype(narrower, copy=False), second.astype(narrower, copy=False)
+    joined = join_scores([first, second])
+    return joined[: first.size], joined[first.size :]
+
+
+class Divergence(NamedTuple):
+    """Two samples by bin. The contributions add up to the stability index, or to the information value."""
+
+    first_shares: Floats
+    second_shares: Floats
+    log_ratios: Floats  # of the second share over the first; NaN for a bin that is empty in both
+    contributions: Floats
+
+
+def divergence(first: Array, second: Array, floor: float | None) -> Divergence:
+    """From two samples' masses by bin. One that is empty in one sample alone counts there as `floor`."""
+    first_shares = _shares(first)
+    second_shares = _shares(second)
+    is_held = (first_shares > 0) | (second_shares > 0)
+    before, after = first_shares, second_shares
+    if floor is not None:
+        before = np.where(is_held & (before == 0), floor, before)
+        after = np.where(is_held & (after == 0), floor, after)
+    with np.errstate(divide="ignore"):
+        log_ratios = np.log(divide(after, before))
+    contributions = np.where(is_held, (after - before) * log_ratios, 0.0)
+    return Divergence(first_shares, second_shares, log_ratios, contributions)
+
+
+def _shares(masses: Array) -> Floats:
+    scaled: Floats = masses / masses.max()  # so that the sum cannot overflow
+    return scaled / scaled.sum()

@@ -1,0 +1,88 @@
+"""What the stability index and the information value share: each is a sum over bins."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from aurocs._base.messages import Keyword, Message
+from aurocs._base.table import Table, as_html, records, row_count
+from aurocs._base.text import plural, rounded
+from aurocs._base.types import Array, Floats
+
+EMPTY_BIN_FIX = Message("Use wider bins, or say with ", Keyword("floor"), " what share an empty bin counts as.")
+
+
+class SumOverBins(float):
+    """A float that also knows its bins."""
+
+    __slots__ = ("_floor", "_omitted", "_table")
+    _table: Table
+    _omitted: int
+    _floor: float | None
+
+    def __new__(cls, table: Table, omitted: int, floor: float | None = None) -> Self:
+        total = super().__new__(cls, table["contribution"].sum())
+        total._table = table
+        total._omitted = omitted
+        total._floor = floor
+        return total
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._table, self._omitted, self._floor)
+
+    @property
+    def value(self) -> float:
+        """The sum as a plain float."""
+        return float(self)
+
+    @property
+    def omitted(self) -> int:
+        """The rows that ``missing="omit"`` left out."""
+        return self._omitted
+
+    @property
+    def floor(self) -> float | None:
+        """The share that an empty bin counted as, if one was given."""
+        return self._floor
+
+    def table(self) -> Table:
+        """Give each bin's part of the sum.
+
+        Returns
+        -------
+        Table
+            A row for each `bin`, with its `contribution`. The class lists the other columns.
+        """
+        return self._table
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            "value", "omitted", "floor", and under "bins" the rows of `table`.
+        """
+        return {"value": self.value, "omitted": self.omitted, "floor": self.floor, "bins": records(self._table)}
+
+    def _summary(self) -> str:
+        summary = f"{type(self).__name__} {rounded(self.value)} over {plural(row_count(self._table), 'bin')}"
+        if self.floor is not None:
+            summary += f", floor {self.floor:g}"
+        if self.omitted:
+            summary += f", {self.omitted:,} omitted"
+        return summary
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return f"<{self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._summary(), self._table)
+
+
+def infinite_bins(names: Sequence[Any] | Array, contributions: Floats) -> list[Any]:
+    return [names[place] for place in np.flatnonzero(np.isinf(contributions))]
