@@ -1,7 +1,8 @@
 """Tests of today's outcomes against what was promised at development."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -9,12 +10,17 @@ from aurocs._analysis.curve.roc import ROC, auc_variance_of, require_curve
 from aurocs._base.checks import number
 from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest, Result, read_only
+from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, TableLike
+from aurocs._inputs.keyed import are_keyed, by_key
 from aurocs._inputs.masses import read_counts, read_probabilities
 from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.decisions.backtests import auc_drop, jeffreys
 from aurocs._stats.tally.rates import divide
+from aurocs.credit._pds import pds_of_grades
+
+_ByGrade: TypeAlias = ColumnLike | Mapping[Any, float] | float
 
 
 def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
@@ -98,16 +104,16 @@ class JeffreysTest(Result):
 
 
 def jeffreys_test(
-    *, obligors: ColumnLike | float, defaults: ColumnLike | float, pd: ColumnLike | float, data: TableLike | None = None
+    *, obligors: _ByGrade, defaults: _ByGrade, pd: _ByGrade, data: TableLike | None = None
 ) -> JeffreysTest:
     """Test each grade's probability of default against its defaults, which are taken as independent.
 
     Parameters
     ----------
-    obligors, defaults : int or column
+    obligors, defaults : int, column, mapping or pandas Series
         The obligors at the start of the period, and how many of them defaulted. Give numbers for one grade, or
-        columns with a row for each.
-    pd : float or column
+        columns with a row for each. Three mappings or Series are matched by grade, in the order of `obligors`.
+    pd : float, column, mapping or pandas Series
         The probability of default that was promised.
     data : dataframe or dict, optional
         With it, the columns may be given by name.
@@ -137,6 +143,8 @@ def jeffreys_test(
     is_one_grade = data is None and all(map(np.isscalar, given.values()))
     if is_one_grade:
         given = {name: [value] for name, value in given.items()}
+    elif are_keyed(given.values()):
+        given = _by_grade(by_key(obligors, "obligors"), by_key(defaults, "defaults"), by_key(pd, "pd"))
     obligor_column, default_column, pd_column = read_complete(data, **given)
     sizes = read_counts(obligor_column)
     events = read_counts(default_column)
@@ -147,6 +155,19 @@ def jeffreys_test(
     if is_one_grade:
         return backtest_grades(sizes.reshape(()), events.reshape(()), pds.reshape(()))
     return backtest_grades(sizes, events, pds)
+
+
+def _by_grade(obligors: Mapping[Any, int], defaults: Mapping[Any, int], pd: Mapping[Any, float]) -> dict[str, Any]:
+    """In the order of `obligors`. A count of the defaulters leaves out the grades that have none."""
+    if unknown := [grade for grade in defaults if grade not in obligors]:
+        raise InputError(f"defaults has the grades {listing(unknown)}, which obligors lacks. Count them there too.")
+    grades = list(obligors)
+    sizes = [obligors[grade] for grade in grades]
+    return {
+        "obligors": sizes,
+        "defaults": [defaults.get(grade, 0) for grade in grades],
+        "pd": np.nan_to_num(pds_of_grades(pd, grades, sizes)),
+    }
 
 
 def backtest_grades(obligors: Array, defaults: Array, pd: Array) -> JeffreysTest:

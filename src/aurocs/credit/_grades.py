@@ -2,28 +2,32 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._base.checks import number, one_of, proportion, within_limit
+from aurocs._base.checks import one_of, proportion, within_limit
 from aurocs._base.choices import RateMethod
-from aurocs._base.errors import InputError
-from aurocs._base.messages import Message, Option
 from aurocs._base.results import Named
 from aurocs._base.table import Table, as_html, column_of
-from aurocs._base.text import listing, rounded
+from aurocs._base.text import exact, level, rounded
 from aurocs._base.types import Array, ColumnLike, Direction, Floats, Ints, Missing, TableLike
+from aurocs._draw.series import Panel, Series
 from aurocs._inputs.column import factorize
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import OtherColumn, RowOptions
+from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.uncertainty.rate_intervals import METHODS, proportion_limits
 from aurocs.credit._backtests import backtest_grades
+from aurocs.credit._pds import PDsLike, master_scale, pds_of_grades
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -41,6 +45,7 @@ class GradeTable(Table):
     """
 
     portfolio: Named[float]
+    _confidence_level: float = 0.95
 
     def to_dict(self) -> dict[str, Any]:
         """Give the table as plain Python values, at full precision.
@@ -51,6 +56,30 @@ class GradeTable(Table):
             Each column as a list by its name, and under "portfolio" that row as a dict.
         """
         return {**super().to_dict(), "portfolio": self.portfolio.to_dict()}
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw each grade's observed default rate, with its interval, beside its PD.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+
+        Raises
+        ------
+        InputError
+            If `ax` is not an Axes.
+        """
+        from aurocs._draw.panels import draw_panels
+
+        label = f"Observed, with {level(self._confidence_level)} CI"
+        observed = Series(self["observed_rate"], label, (self["low"], self["high"]), shape="points")
+        panel = Panel("Default rate", [observed, Series(self["pd"], "PD")], is_share=True)
+        return draw_panels([panel], [exact(grade) for grade in self["grade"]], "Grade, from the safest", ax)
 
     def _summary(self) -> str:
         return "Portfolio: " + ", ".join(f"{name} {rounded(value)}" for name, value in self.portfolio.items())
@@ -66,7 +95,7 @@ def grade_table(
     labels: ColumnLike,
     grades: ColumnLike,
     *,
-    pd: ColumnLike | Mapping[Any, float] | None = None,
+    pd: PDsLike | None = None,
     data: TableLike | None = None,
     positive: Any = None,
     direction: Direction = "higher",
@@ -82,9 +111,9 @@ def grade_table(
     ----------
     labels, grades : column
         Whether each obligor defaulted, and its rating grade.
-    pd : mapping or column, optional
-        Each grade's PD, or each obligor's, which is then averaged by grade. Without it, the columns `pd` and
-        `p_value` are NaN.
+    pd : mapping, pandas Series or column, optional
+        Each grade's PD, as a mapping or as a Series indexed by grade. Or each obligor's, which is then averaged by
+        grade. Without it, the columns `pd` and `p_value` are NaN.
     data, positive, direction, order, counts, missing
         As for `aurocs.roc`, with the grades as the scores.
     confidence_level : float, default 0.95
@@ -115,35 +144,46 @@ def grade_table(
     >>> table["p_value"].round(3).tolist()
     [0.452, 0.018]
     """
-    level = proportion("confidence_level", confidence_level)
+    confidence_level = proportion("confidence_level", confidence_level)
     one_of("method", method, METHODS)
-    pd_of_grade = pd if isinstance(pd, Mapping) else None
+    scale = master_scale(pd, grades, data)
     sample = read_sample(
         labels,
         [ScoreArgument(grades, direction, order, role="grades")],
         RowOptions(data=data, positive=positive, counts=counts, missing=missing),
-        [OtherColumn("pd", pd if pd_of_grade is None else None, read_probabilities)],
+        [OtherColumn("pd", pd if scale is None else None, read_probabilities)],
     )
-    found, codes = _safest_first(sample.scores[0])
+    pds = sample.others["pd"][0].values if "pd" in sample.others else scale
+    return tabulate_grades(sample, sample.scores[0], pds, confidence_level, method)
+
+
+def tabulate_grades(
+    sample: Sample,
+    grades: Scores,
+    pd: Floats | Mapping[Any, float] | None,
+    confidence_level: float,
+    method: RateMethod = "wilson",
+) -> GradeTable:
+    """`pd` holds each row's PD, or each grade's. The sample has no weights or clusters."""
+    found, codes = _safest_first(grades)
     cases = np.ones(codes.size, np.int64) if sample.design.counts is None else sample.design.counts
     obligors = sum_by_cell(codes, cases, found.size)
     defaults = sum_by_cell(codes, cases * sample.positive, found.size)
-    if pd_of_grade is not None:
-        pds = _looked_up(pd_of_grade, found.tolist(), obligors)
-    elif pd is not None:
-        (pd_column,) = sample.others["pd"]
-        pds = divide(np.bincount(codes, cases * pd_column.values, found.size), obligors)
-    else:
+    if pd is None:
         pds = np.full(found.size, np.nan)
+    elif isinstance(pd, Mapping):
+        pds = pds_of_grades(pd, found.tolist(), obligors)
+    else:
+        pds = divide(np.bincount(codes, cases * pd, found.size), obligors)
 
     test = backtest_grades(obligors, defaults, pds)
-    by_grade = _default_rates(obligors, defaults, level, method)
+    by_grade = _default_rates(obligors, defaults, confidence_level, method)
     columns = {"grade": found, **by_grade, "pd": pds, "p_value": test.p_value}
     columns["monotone"] = _is_monotone(by_grade["observed_rate"])
-    overall = _default_rates(obligors.sum(keepdims=True), defaults.sum(keepdims=True), level, method)
+    overall = _default_rates(obligors.sum(keepdims=True), defaults.sum(keepdims=True), confidence_level, method)
     portfolio = {name: column.item() for name, column in overall.items()}
     portfolio.update(pd=test.portfolio_pd, p_value=test.portfolio_p_value, omitted=sum(sample.omitted))
-    return GradeTable(columns, Named(portfolio), _keys=("grade",))
+    return GradeTable(columns, Named(portfolio), confidence_level, _keys=("grade",))
 
 
 def _safest_first(scores: Scores) -> tuple[Array, Ints]:
@@ -153,19 +193,6 @@ def _safest_first(scores: Scores) -> tuple[Array, Ints]:
     if scores.direction == "lower":
         return grades[::-1], grades.size - 1 - codes
     return grades, codes
-
-
-def _looked_up(pd: Mapping[Any, float], grades: list[Any], obligors: Array) -> Floats:
-    lacking = [grade for grade, size in zip(grades, obligors, strict=True) if size and grade not in pd]
-    if lacking:
-        raise InputError(
-            Option("pd"), f" lacks the grades {listing(lacking)}. Give a PD for each grade that has obligors."
-        )
-    pds = np.full(len(grades), np.nan)
-    for row, grade in enumerate(grades):
-        if grade in pd:
-            pds[row] = number(Message(f"The PD of {grade!r}"), pd[grade], 0, 1)
-    return pds
 
 
 def _default_rates(obligors: Array, defaults: Array, confidence_level: float, method: RateMethod) -> dict[str, Array]:

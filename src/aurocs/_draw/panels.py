@@ -1,0 +1,92 @@
+"""Values over periods or grades, in one panel or in several that share their axis."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from aurocs._base.errors import InputError
+from aurocs._base.types import Array
+from aurocs._draw.canvas import COLOURS, axes_for, literal
+from aurocs._draw.chart import WIDE
+from aurocs._draw.intervals import name_ticks
+from aurocs._draw.series import Panel, Series
+
+STACKED = (7.0, 8.0)
+_MOST_BOLD_POINTS = 60
+_LEVEL_LOOKS = {None: ("0.4", "--"), "amber": ("#E69F00", "-."), "red": ("#CC0000", (0, (5, 1)))}
+_SERIES_LOOKS = ((COLOURS[0], "o", "-"), ("#000000", "D", ":"))
+_BAR_COLOURS = (COLOURS[0], "0.75")
+
+
+def draw_panels(panels: Sequence[Panel], names: Sequence[str], x_label: str, ax: Axes | None) -> Axes:
+    """Several panels share out the place of `ax`, which becomes the top one."""
+    top = axes_for(ax, WIDE if len(panels) == 1 else (STACKED[0], STACKED[1] * len(panels) / 4))
+    stack = [top] if len(panels) == 1 else _split(top, len(panels))
+    for panel, place in zip(panels, stack, strict=True):
+        _draw_panel(place, panel)
+        place.tick_params(labelbottom=place is stack[-1])
+    name_ticks(stack[-1], names)
+    stack[-1].set(xlabel=literal(x_label, 70), xlim=(-0.6, len(names) - 0.4))
+    return top
+
+
+def _split(top: Axes, count: int) -> list[Axes]:
+    place, figure = top.get_subplotspec(), top.get_figure(root=False)
+    if place is None or figure is None:
+        raise InputError("ax is not a subplot, so it cannot be split into panels. Draw one kind at a time.")
+    grid = place.subgridspec(count, 1)
+    top.set_subplotspec(grid[0])
+    return [top, *(figure.add_subplot(grid[row], sharex=top) for row in range(1, count))]
+
+
+def _draw_panel(ax: Axes, panel: Panel) -> None:
+    stacked = np.zeros(panel.series[0].values.size)
+    for index, series in enumerate(panel.series):
+        if series.shape != "bars":
+            _draw_points(ax, series, index)
+        elif series.values.any():
+            ax.bar(range(stacked.size), series.values, bottom=stacked, color=_BAR_COLOURS[index], label=series.label)
+            ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+            stacked = stacked + series.values
+    for level in panel.levels:
+        colour, dashes = _LEVEL_LOOKS[level.light]
+        ax.axhline(level.value, color=colour, linestyle=dashes, linewidth=1.2, label=level.label, zorder=1.5)
+    if panel.from_zero:
+        ax.set_ylim(bottom=0)
+    if panel.is_share:
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_ylabel(panel.y_label)
+    ax.grid(True, axis="y", color="0.92", linewidth=0.7)
+    ax.set_axisbelow(True)
+    if ax.get_legend_handles_labels()[1]:
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, fontsize="small", frameon=False, borderaxespad=0)
+
+
+def _draw_points(ax: Axes, series: Series, index: int) -> None:
+    if np.isnan(series.values).all():
+        return
+    colour, marker, dashes = _SERIES_LOOKS[index]
+    places = np.arange(series.values.size)
+    is_dense = places.size > _MOST_BOLD_POINTS
+    if series.limits is not None:
+        ax.vlines(places, *series.limits, color=colour, linewidth=0.5 if is_dense else 1.4)
+    ax.plot(
+        places,
+        np.where(np.isinf(series.values), np.nan, series.values),
+        color=colour,
+        marker=marker,
+        markersize=2 if is_dense else 4.5,
+        linestyle=dashes if series.shape == "line" else "none",
+        linewidth=1.2,
+        label=series.label,
+        clip_on=False,
+    )
+    _mark_infinite(ax, places[np.isinf(series.values)], colour)
+
+
+def _mark_infinite(ax: Axes, places: Array, colour: str) -> None:
+    if places.size:
+        top_edge = np.full(places.size, 0.95)
+        ax.plot(places, top_edge, "^", color=colour, transform=ax.get_xaxis_transform(), label="Infinite")
