@@ -2,14 +2,17 @@
 
 from aurocs.credit._backtests import JeffreysTest, auc_change_test, jeffreys_test
 from aurocs.credit._grades import GradeTable, grade_table
+from aurocs.credit._information import InformationValue, information_value
 from aurocs.credit._stability import PSI, psi, psi_from_counts
 
 __all__ = [
     "PSI",
     "GradeTable",
+    "InformationValue",
     "JeffreysTest",
     "auc_change_test",
     "grade_table",
+    "information_value",
     "jeffreys_test",
     "psi",
     "psi_from_counts",
