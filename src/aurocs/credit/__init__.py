@@ -3,6 +3,8 @@
 from aurocs.credit._backtests import JeffreysTest, auc_change_test, jeffreys_test
 from aurocs.credit._grades import GradeTable, grade_table
 from aurocs.credit._information import InformationValue, information_value
+from aurocs.credit._monitor import monitor
+from aurocs.credit._monitoring import Monitoring
 from aurocs.credit._stability import PSI, psi, psi_from_counts
 
 __all__ = [
@@ -10,10 +12,12 @@ __all__ = [
     "GradeTable",
     "InformationValue",
     "JeffreysTest",
+    "Monitoring",
     "auc_change_test",
     "grade_table",
     "information_value",
     "jeffreys_test",
+    "monitor",
     "psi",
     "psi_from_counts",
 ]

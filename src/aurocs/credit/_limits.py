@@ -1,0 +1,131 @@
+"""A lender's own limits, and the lights that they give. aurocs has no pass mark of its own."""
+
+import math
+import os
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from aurocs._base.atomic import PathLike
+from aurocs._base.checks import number
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Message, Option
+from aurocs._base.text import listing, suggestion
+
+Light: TypeAlias = Literal["green", "amber", "red"]
+LimitsLike: TypeAlias = Mapping[str, Mapping[str, float] | Sequence[float]] | PathLike
+
+_BY_SEVERITY: tuple[Light, ...] = ("green", "amber", "red")
+
+
+class _Scale(NamedTuple):
+    higher_is_worse: bool
+    highest: float = 1.0
+
+
+_SCALES = {
+    "rows": _Scale(higher_is_worse=False, highest=math.inf),
+    "defaults": _Scale(higher_is_worse=True, highest=math.inf),
+    "default_rate": _Scale(higher_is_worse=True),
+    "pd": _Scale(higher_is_worse=True),
+    "jeffreys_p_value": _Scale(higher_is_worse=False),
+    "auc": _Scale(higher_is_worse=False),
+    "low": _Scale(higher_is_worse=False),
+    "high": _Scale(higher_is_worse=False),
+    "change_p_value": _Scale(higher_is_worse=False),
+    "psi": _Scale(higher_is_worse=True, highest=math.inf),
+}
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The values at which one column turns amber and red. One of the two may be absent."""
+
+    amber: float | None
+    red: float | None
+    higher_is_worse: bool
+
+    def light(self, value: float) -> Light | None:
+        if math.isnan(value):
+            return None
+        if self._reaches(value, self.red):
+            return "red"
+        return "amber" if self._reaches(value, self.amber) else "green"
+
+    def _reaches(self, value: float, limit: float | None) -> bool:
+        if limit is None:
+            return False
+        return value >= limit if self.higher_is_worse else value <= limit
+
+    def levels(self) -> dict[Light, float]:
+        given: dict[Light, float | None] = {"amber": self.amber, "red": self.red}
+        return {light: value for light, value in given.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Limits:
+    by_column: Mapping[str, Limit]
+
+    @classmethod
+    def checked(cls, limits: "LimitsLike | Limits | None") -> Self:
+        """From a mapping, or from the TOML file that holds one."""
+        if limits is None:
+            return cls({})
+        if isinstance(limits, Limits):
+            return cls(limits.by_column)
+        given = _read(limits) if isinstance(limits, str | os.PathLike) else limits
+        if not isinstance(given, Mapping) or not given:
+            raise InputError(Option("limits"), " names no column. Give each limited column's amber and red values.")
+        return cls({column: _checked_limit(column, levels) for column, levels in given.items()})
+
+    def __bool__(self) -> bool:
+        return bool(self.by_column)
+
+    def light(self, column: str, value: float) -> Light | None:
+        """None if the column has no limit, or the value is NaN."""
+        return self.by_column[column].light(value) if column in self.by_column else None
+
+    def to_dict(self) -> dict[str, dict[Light, float]]:
+        return {column: limit.levels() for column, limit in self.by_column.items()}
+
+
+def worst(lights: Iterable[Light | None]) -> Light | None:
+    return max((light for light in lights if light), key=_BY_SEVERITY.index, default=None)
+
+
+def _read(path: PathLike) -> Mapping[str, Any]:
+    try:
+        return tomllib.loads(Path(path).expanduser().read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(
+            f"The limits in {os.fspath(path)!r} are not TOML in UTF-8: {error}. "
+            "Write a line for each column, such as psi = { amber = 0.1, red = 0.25 }."
+        ) from None
+
+
+def _checked_limit(column: Any, levels: Any) -> Limit:
+    if column not in _SCALES:
+        raise InputError(
+            Option("limits"),
+            f" names the unknown column {column!r}.{suggestion(column, _SCALES)} "
+            f"The columns that take a limit are {listing(_SCALES, most=len(_SCALES))}.",
+        )
+    scale = _SCALES[column]
+    if isinstance(levels, list | tuple) and len(levels) == 2:
+        levels = {"amber": levels[0], "red": levels[1]}
+    if not isinstance(levels, Mapping) or not levels or not set(levels) <= {"amber", "red"}:
+        raise InputError(f"The limit on {column!r} is {levels!r}. Give its amber value, its red value, or both.")
+    values = {
+        light: number(Message(f"The {light} limit on {column!r}"), value, 0, scale.highest)
+        for light, value in levels.items()
+    }
+    limit = Limit(values.get("amber"), values.get("red"), scale.higher_is_worse)
+    if limit.amber is not None and limit.amber != limit.red and limit.light(limit.amber) == "red":
+        worse, side = ("Higher", "under") if scale.higher_is_worse else ("Lower", "above")
+        raise InputError(
+            f"The limit on {column!r} has amber ({limit.amber:g}) beyond red ({limit.red:g}). "
+            f"{worse} values are worse, so amber must be {side} red."
+        )
+    return limit
