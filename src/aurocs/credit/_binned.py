@@ -85,4 +85,4 @@ class SumOverBins(float):
 
 
 def infinite_bins(names: Sequence[Any] | Array, contributions: Floats) -> list[Any]:
-    return [names[place] for place in np.flatnonzero(np.isinf(contributions))]
+    return [names[place] for place in np.flatnonzero(np.isinf(contributions)).tolist()]

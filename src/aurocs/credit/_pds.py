@@ -11,7 +11,7 @@ from aurocs._base.messages import Message, Option
 from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike, Floats, TableLike
 from aurocs._inputs.align import ColumnReader
-from aurocs._inputs.column import factorize
+from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keyed import by_key, is_keyed_by, is_series
 from aurocs._inputs.scores import Scores
@@ -19,7 +19,7 @@ from aurocs._inputs.scores import Scores
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
 
-def master_scale(pd: PDsLike | None, grades: ColumnLike, data: TableLike | None) -> Mapping[Any, float] | None:
+def master_scale(pd: PDsLike | None, grades: ColumnLike | Column, data: TableLike | None) -> Mapping[Any, float] | None:
     """Each grade's PD, or None if `pd` does not go by grade."""
     if isinstance(pd, Mapping):
         return pd

@@ -132,5 +132,5 @@ def divergence(first: Array, second: Array, floor: float | None) -> Divergence:
 
 
 def _shares(masses: Array) -> Floats:
-    scaled: Floats = masses / masses.max()  # so that the sum cannot overflow
-    return scaled / scaled.sum()
+    scaled = masses / masses.max()  # so that the sum cannot overflow
+    return divide(scaled, scaled.sum())
