@@ -112,5 +112,5 @@ class Baseline:
     def _in_ranges(self) -> tuple[Bins, Array]:
         baseline = self._population
         assert isinstance(baseline, Distribution)
-        ranges = Bins.at_quantiles(baseline, self._bins) if isinstance(self._bins, int) else Bins.at_edges(self._bins)
+        ranges = Bins.of(baseline, self._bins)
         return ranges, ranges.add_up(baseline.values, baseline.masses)

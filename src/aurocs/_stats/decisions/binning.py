@@ -36,12 +36,17 @@ class Bins:
         return cls(values[1:], np.zeros(values.size - 1, bool), values.tolist())
 
     @classmethod
-    def at_edges(cls, edges: Array) -> Self:
+    def of(cls, sample: Distribution, bins: int | Array) -> Self:
+        """`bins` is their number, or their edges."""
+        return cls._at_quantiles(sample, bins) if isinstance(bins, int) else cls._at_edges(bins)
+
+    @classmethod
+    def _at_edges(cls, edges: Array) -> Self:
         is_strict = np.zeros(edges.size, bool)
         return cls(edges, is_strict, _range_names(edges, is_strict), are_given=True)
 
     @classmethod
-    def at_quantiles(cls, sample: Distribution, bins: int) -> Self:
+    def _at_quantiles(cls, sample: Distribution, bins: int) -> Self:
         """Cut as the gains table is, but with a bin of its own for any value that holds over one bin's share."""
         size = sample.values.size
         from_the_top = running(sample.masses[::-1])
@@ -67,9 +72,9 @@ class Bins:
         sums[is_held] = np.add.reduceat(masses, bounds[:-1][is_held])
         return sums
 
-    def shown(self, first: Array, second: Array) -> Ints:
-        """The bins that a table lists, given two samples' masses: all of the user's, or else those not empty."""
-        return np.arange(first.size) if self.are_given else np.flatnonzero((first > 0) | (second > 0))
+    def shown(self, *samples: Array) -> Ints:
+        """The bins that a table lists, given each sample's masses: all of the user's, or else those not empty."""
+        return np.arange(len(self.names)) if self.are_given else np.flatnonzero(np.any(samples, axis=0))
 
 
 def _range_names(cuts: Array, is_strict: Flags) -> list[str]:

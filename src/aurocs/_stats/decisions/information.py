@@ -68,13 +68,10 @@ def _of_present(
             raise InputError(Option("bins"), f" gives edges, but {values.subject} holds grades or text. Leave it out.")
         within_limit("bins", tally.scores.size, f"Is {values.subject} an identifier?")
         return ClassesByBin([scores.grades[rank] for rank in tally.scores], positives, negatives)
-    if not isinstance(bins, int):
-        ranges = Bins.at_edges(bins)
-    elif tally.scores.size <= FEW_VALUES:
+    if isinstance(bins, int) and tally.scores.size <= FEW_VALUES:
         return ClassesByBin(tally.scores.tolist(), positives, negatives)
-    else:
-        cases = tally.positives.cases + tally.negatives.cases
-        ranges = Bins.at_quantiles(Distribution(tally.scores, positives + negatives, cases), bins)
+    cases = tally.positives.cases + tally.negatives.cases
+    ranges = Bins.of(Distribution(tally.scores, positives + negatives, cases), bins)
     positives = ranges.add_up(tally.scores, positives)
     negatives = ranges.add_up(tally.scores, negatives)
     shown = ranges.shown(positives, negatives)
