@@ -112,3 +112,33 @@ def test_bad_options_are_refused(options, message):
 def test_text_takes_no_edges():
     with pytest.raises(InputError, match="the scores are grades"):
         credit.psi(list("AB"), list("AB"), bins=[1])
+
+
+def test_psi_cuts_the_baseline_from_the_top_with_open_ends():
+    index = credit.psi([1, 2, 3, 4, 5, 6], [-9, 3, 4, 99], bins=3)
+    assert index.table()["bin"].tolist() == [">= 5", "3 to < 5", "< 3"]
+    assert index == pytest.approx(sum((now - 1 / 3) * math.log(3 * now) for now in (0.25, 0.5, 0.25)))
+
+
+def test_psi_of_curves_is_that_of_their_rows(loans):
+    old, new = loans[:5000], loans[5000:]
+    for score, options in (
+        ("int_rate", {}),
+        ("grade", {"order": list("ABCDEFG")}),
+        ("annual_inc", {"direction": "lower"}),
+    ):
+        curves = (aurocs.roc("status", score, data=part, positive="bad", **options) for part in (old, new))
+        assert credit.psi(*curves) == pytest.approx(credit.psi(old[score], new[score]))
+
+
+def test_psi_does_not_hide_a_shift_or_invent_one():
+    shifted = credit.psi([1] * 50 + [2] * 45 + [3] * 5, [1] * 50 + [2] * 5 + [3] * 45)
+    assert shifted == pytest.approx(0.8 * math.log(9))
+    pds = np.repeat([0.01, 0.03, 0.07, 0.3, 0.7], 20)
+    assert credit.psi(pds, pds.astype(np.float32)) == credit.psi(pds.astype(np.float32), pds) == 0
+    assert credit.psi_from_counts([1e308, 1e308], [1, 3]) == credit.psi_from_counts([1, 1], [1, 3])
+
+
+def test_an_empty_bin_is_infinite_and_named():
+    with pytest.warns(ROCWarning, match="'C'"):
+        assert credit.psi(list("AB"), list("ABC")) == math.inf

@@ -1,0 +1,34 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.stats import beta
+
+import aurocs
+from aurocs import InputError, ROCWarning, credit
+
+
+def test_grade_table():
+    rows = {
+        "grade": list("AABBDD"),
+        "bad": [0, 1] * 3,
+        "n": [95, 5, 98, 2, 80, 20],
+        "pd": [0.01, 0.03, 0.05, 0.05, 0.2, 0.2],
+    }
+    table = credit.grade_table("bad", "grade", data=rows, counts="n", order=list("ABCD"), pd="pd")
+    assert (table["obligors"].tolist(), table["monotone"].tolist()) == ([100, 100, 0, 100], [True, False, True, True])
+    np.testing.assert_allclose(
+        table["p_value"], [beta.cdf(0.011, 5.5, 95.5), beta.cdf(0.05, 2.5, 98.5), np.nan, beta.cdf(0.2, 20.5, 80.5)]
+    )
+    assert table.portfolio.p_value == pytest.approx(beta.cdf(0.087, 27.5, 273.5))
+    safest_last = credit.grade_table(
+        "bad", "grade", data=rows, counts="n", order=list("DCBA"), direction="lower", pd="pd"
+    )
+    assert safest_last == table
+    with pytest.raises(InputError, match="not percentages"):
+        credit.jeffreys_test(obligors=10, defaults=1, pd=5)
+
+
+def test_the_ecb_test_needs_a_variance():
+    with pytest.warns(ROCWarning, match="undefined"):
+        assert math.isnan(credit.auc_change_test(aurocs.roc([0, 0, 1, 1], [1, 2, 3, 4]), initial_auc=1).p_value)
