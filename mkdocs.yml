@@ -47,6 +47,7 @@ nav:
       - api.md
       - command-line.md
       - methods/index.md
+      - methods/credit.md
       - bibliography.md
       - file-format.md
       - limits.md

@@ -8,7 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 from aurocs._kernel import kernel_name
 from aurocs._kernel.threads import cpu_count
 
-DEFAULT = ["areas", "inference", "segments", "memory", "commands"]
+DEFAULT = ["areas", "inference", "segments", "credit", "memory", "commands"]
 OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "thresholds"]
 PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "polars-ds", "pandas", "duckdb", "pyspark"]
 

@@ -130,6 +130,7 @@ def table_columns():
         curve.calibration(),
         resampled.best_threshold(),
         aurocs.credit.psi(scores, scores),
+        aurocs.credit.information_value(labels, scores),
     ]
     results += [
         aurocs.compare(labels, {"a": scores, "b": -scores}),
@@ -139,6 +140,7 @@ def table_columns():
     tables |= {
         method.__qualname__: method() for method in (curve.gains, curve.net_benefit, point.bayes, resampled.band)
     }
+    tables["monitor"] = aurocs.credit.monitor(labels, scores, by=np.arange(100) % 2, baseline=curve)
     for name, table in (tables | {"grade_table": aurocs.credit.grade_table(labels, scores > 0)}).items():
         yield from (f"column {name} {column}" for column in table)
     for result in results:
