@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,8 +32,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
     scratch = target.with_name(f".aurocs-{os.urandom(8).hex()}.tmp")
     try:
         yield scratch
-        if target.exists():
+        # The only mode on Windows is read-only, with which the scratch file could not be removed.
+        if target.exists() and sys.platform != "win32":
             scratch.chmod(target.stat().st_mode)
-        scratch.replace(target)
+        try:
+            scratch.replace(target)
+        except PermissionError as error:
+            raise PermissionError(
+                error.errno, "The file is read-only, or is open in another program", os.fspath(path)
+            ) from error
     finally:
         scratch.unlink(missing_ok=True)
