@@ -42,17 +42,10 @@ class Brackets:
         return exact(threshold)
 
     def _holds(self, index: int, typed: float) -> bool:
-        flagged, unflagged = self.last_flagged[index], self.first_unflagged[index]
-        meant = as_score(typed, self.last_flagged.dtype)
+        """Whether the scores are widened to compare, or the threshold is rounded to a float32 like them."""
+        flagged, unflagged = float(self.last_flagged[index]), float(self.first_unflagged[index])
+        with np.errstate(over="ignore"):
+            readings = typed, float(self.last_flagged.dtype.type(typed))
         if flagged > unflagged:
-            return float(unflagged) < meant <= float(flagged)
-        return float(flagged) <= meant < float(unflagged)
-
-
-def as_score(threshold: Any, dtype: np.dtype) -> Any:
-    """A float32 that prints as 0.7 is a little under 0.7, yet whoever types 0.7 means that very score."""
-    if dtype.kind == "f" and dtype.itemsize < 8 and abs(threshold) <= float(np.finfo(dtype).max):
-        nearest = dtype.type(threshold)
-        if float(str(nearest)) == threshold:
-            return float(nearest)
-    return threshold
+            return all(unflagged < reading <= flagged for reading in readings)
+        return all(flagged <= reading < unflagged for reading in readings)
