@@ -35,8 +35,15 @@ def render(blocks: Iterable[Block]) -> None:
 
 
 def styled(text: str, code: str, stream: TextIO) -> str:
-    is_plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return text if is_plain else f"\x1b[{code}m{text}\x1b[0m"
+    return f"\x1b[{code}m{text}\x1b[0m" if _shows_style(stream) else text
+
+
+def _shows_style(stream: TextIO) -> bool:
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    from rich.console import detect_legacy_windows
+
+    return not detect_legacy_windows()  # that console would print the codes themselves
 
 
 def wrapped(text: str, stream: TextIO) -> str:
