@@ -9,6 +9,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, TableLike
 from aurocs._inputs.column import Column
+from aurocs._inputs.keyed import counts_in_order
 from aurocs._inputs.masses import read_counts
 from aurocs._inputs.rows import RowOptions, Rows, read_rows
 from aurocs._inputs.sample import Design, Sample
@@ -44,6 +45,9 @@ def read_counted(
     direction: Direction,
     order: Iterable[Any] | None,
 ) -> Sample:
+    if data is None:
+        positives = counts_in_order(positives, "positives", scores)
+        negatives = counts_in_order(negatives, "negatives", scores)
     score_column, *classes = read_complete(data, scores=scores, positives=positives, negatives=negatives)
     counts = np.stack([read_counts(column) for column in classes])
     side, rows = np.nonzero(counts)
