@@ -10,7 +10,7 @@ from aurocs._stats.tally.tally import Tally
 
 
 def hull(tally: Tally) -> Tally:
-    if tally.clusters is None:  # an operating point's intervals need the rows only for their clusters
+    if tally.clusters is None and tally.censoring is None:  # only these need the rows for a point's intervals
         tally = replace(tally, rows=None)
     rough = tally.pooled(_rough_starts(tally))
     # SciPy compared rounded shares. Cross products settle the blocks that it left apart.

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from aurocs._base.types import Array, Direction
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.points import running
+from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Side, Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
@@ -40,6 +41,7 @@ class Headline(NamedTuple):
     negatives: float
     ks: float
     auc_variance: AUCVariance
+    censoring: Censoring | None = None
 
 
 class Piece(NamedTuple):
