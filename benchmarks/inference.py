@@ -1,38 +1,15 @@
 """Intervals and tests"""
 
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import rapidstats
 
 import aurocs
 from benchmarks.harness import agree, race, sample, timing_header, timing_row
-
-_SCRIPT = """
-suppressMessages(library(pROC))
-columns <- matrix(readBin("{path}", "double", {size}), ncol = {columns})
-curve <- function(column) roc(columns[, 1], columns[, column], levels = c(0, 1), direction = "<")
-seconds <- min(replicate({rounds}, system.time(result <<- {call})[["elapsed"]]))
-cat(seconds, sprintf("%.17g", result))
-"""
+from benchmarks.in_r import in_r
 
 
-def in_r(call: str, rounds: int, *columns: np.ndarray) -> tuple[float, float] | None:
-    """pROC's seconds, without starting R or loading the data, and its result. None without pROC."""
-    if (
-        not shutil.which("Rscript")
-        or subprocess.run(["Rscript", "-e", "library(pROC)"], capture_output=True).returncode
-    ):
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        (data := np.array(columns, np.float64)).tofile(path := Path(folder, "columns"))
-        script = _SCRIPT.format(path=path.as_posix(), size=data.size, columns=len(columns), rounds=rounds, call=call)
-        output = subprocess.run(["Rscript", "-"], input=script, capture_output=True, text=True, check=True).stdout
-    seconds, result = map(float, output.split())
-    return seconds, result
+def _curve_in_proc(scores: str) -> str:
+    return f'roc(columns[, 1], {scores}, levels = c(0, 1), direction = "<")'
 
 
 def main() -> None:
@@ -44,9 +21,10 @@ def main() -> None:
         "rapidstats": lambda: peer.roc_auc(flags, scores)[0],
     }
     times = race(calls)
-    if found := in_r('ci.auc(curve(2), method = "bootstrap", boot.n = 2000, progress = "none")[1]', 1, labels, scores):
-        agree({"aurocs": calls["aurocs"], "pROC": lambda: found[1]}, 5e-4)
-        times["pROC"] = found[0]
+    in_proc = f'ci.auc({_curve_in_proc("first")}, method = "bootstrap", boot.n = 2000, progress = "none")[1]'
+    if found := in_r("pROC", in_proc, 1, labels, scores):
+        agree({"aurocs": calls["aurocs"], "pROC": lambda: found.result}, 5e-4)
+        times["pROC"] = found.seconds
     timing_row("Bootstrap AUC, 2,000 replicates, 1e5 rows", times)
 
     labels, scores = sample(10**6)
@@ -56,7 +34,8 @@ def main() -> None:
         "two `np.argsort`": lambda: [*map(np.argsort, models.values())],
     }
     times = race(calls, 10)
-    if found := in_r('roc.test(curve(2), curve(3), method = "delong")$statistic', 3, labels, *models.values()):
-        agree({"aurocs": calls["aurocs"], "pROC": lambda: found[1]}, 1e-6)
-        times["pROC"] = found[0]
+    in_proc = f'roc.test({_curve_in_proc("first")}, {_curve_in_proc("second")}, method = "delong")$statistic'
+    if found := in_r("pROC", in_proc, 3, labels, *models.values()):
+        agree({"aurocs": calls["aurocs"], "pROC": lambda: found.result}, 1e-6)
+        times["pROC"] = found.seconds
     timing_row("Paired DeLong test from raw columns, 1e6 rows", times)

@@ -1,4 +1,4 @@
-// Sums over the cells of a tally of whole counts, each in one pass with no scratch memory.
+// Sums over the cells of a tally, with no scratch memory.
 #pragma once
 
 #include <algorithm>
@@ -6,18 +6,21 @@
 #include <cstdint>
 #include <tuple>
 
+#include "pairwise.hpp"
 #include "vectorise.hpp"
 
 namespace aurocs {
 
+template <class Mass>
 struct Cells {
-    const std::int64_t* positives;
-    const std::int64_t* negatives;
+    const Mass* positives;
+    const Mass* negatives;
     std::size_t size;
 };
 
 // The concordant and the tied pairs. The caller keeps all pairs under 2^63.
-inline std::tuple<std::uint64_t, std::uint64_t> count_cell_pairs(Cells cells) {
+template <class Count>
+std::tuple<std::uint64_t, std::uint64_t> count_cell_pairs(Cells<Count> cells) {
     std::uint64_t ahead = 0, concordant = 0, tied = 0;
     for (std::size_t cell = 0; cell < cells.size; ++cell) {
         const auto p = static_cast<std::uint64_t>(cells.positives[cell]);
@@ -27,6 +30,19 @@ inline std::tuple<std::uint64_t, std::uint64_t> count_cell_pairs(Cells cells) {
         ahead += p;
     }
     return {concordant, tied};
+}
+
+// The masses of the concordant, the tied and the discordant pairs.
+inline std::tuple<double, double, double> weigh_cell_pairs(Cells<double> cells) {
+    if (cells.size == 0) return {0, 0, 0};
+    const TwoSums untied = pairwise_sum(1, cells.size - 1, [cells, tp = 0.0, fp = 0.0](std::size_t cell) mutable {
+        tp += cells.positives[cell - 1];
+        fp += cells.negatives[cell - 1];
+        return TwoSums{tp * cells.negatives[cell], fp * cells.positives[cell]};
+    });
+    const double tied =
+        pairwise_sum(0, cells.size, [cells](std::size_t cell) { return cells.positives[cell] * cells.negatives[cell]; });
+    return {untied.first, tied, untied.second};
 }
 
 // Over the cases of the first class, the squared distances from `centre` of twice the second class's
@@ -47,7 +63,8 @@ inline double scatter(const std::int64_t* own, const std::int64_t* other, std::s
 }
 
 // The largest |TP * negatives - FP * positives| over the operating points.
-inline double largest_gap(Cells cells, double positives, double negatives) {
+template <class Count>
+double largest_gap(Cells<Count> cells, double positives, double negatives) {
     double largest = 0;
     std::int64_t tp = 0, fp = 0;
     for (std::size_t cell = 0; cell < cells.size; ++cell) {

@@ -8,6 +8,7 @@ void bind_resampling(nanobind::module_& module);
 void bind_scans(nanobind::module_& module);
 void bind_sequences(nanobind::module_& module);
 void bind_splitting(nanobind::module_& module);
+void bind_statistics(nanobind::module_& module);
 void bind_sums(nanobind::module_& module);
 void bind_tallies(nanobind::module_& module);
 
@@ -19,6 +20,7 @@ NB_MODULE(_native, module) {
     aurocs::bind_scans(module);
     aurocs::bind_sequences(module);
     aurocs::bind_splitting(module);
+    aurocs::bind_statistics(module);
     aurocs::bind_sums(module);
     aurocs::bind_tallies(module);
 }

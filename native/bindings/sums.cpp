@@ -5,7 +5,8 @@
 namespace aurocs {
 namespace {
 
-Cells cells_of(const In<int64_t>& positives, const In<int64_t>& negatives) {
+template <class Mass>
+Cells<Mass> cells_of(const In<Mass>& positives, const In<Mass>& negatives) {
     require_length("negatives", negatives.size(), positives.size());
     return {positives.data(), negatives.data(), positives.size()};
 }

@@ -6,6 +6,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from aurocs._base.types import Array, DeviceArray, Flags, Floats, Ints
 from aurocs._kernel import twin
+from aurocs._kernel.recipes import Recipe
+
+if TYPE_CHECKING:
+    from aurocs._kernel import native
+
+    CompiledStatistic = native.Statistic
 
 
 class Kernel(Protocol):
@@ -35,13 +41,23 @@ class Kernel(Protocol):
     def draw_rows(self, slot_of_row: Array, slots: int, key: int) -> Ints: ...
 
 
+class BootstrapKernel(Protocol):
+    """What only the native kernel offers. Its twin is `draw_rows` with the statistics in Python."""
+
+    Statistic: type["CompiledStatistic"]
+
+    def measure_masses(self, statistic: "CompiledStatistic", masses: Array) -> Floats | None:
+        """The statistic of a tally with these two rows of masses, or None if only Python can settle it."""
+
+    def measure_draws(self, statistic: "CompiledStatistic", recipe: Recipe, batch: slice, values: Floats) -> Flags:
+        """Draw a batch of replicates and fill `values`, by replicate and model. Says which it could settle."""
+
+
 # A module that was built but does not load is an error, not a reason to run slowly in silence.
 compiled: Any = import_module("aurocs._kernel.native") if find_spec("aurocs._kernel._native") else None
 
 if TYPE_CHECKING:
-    from aurocs._kernel import native
-
-    _checked: Kernel = native
+    _checked: tuple[Kernel, Kernel, BootstrapKernel] = (twin, native, native)
 
 
 def kernel_name() -> str:
@@ -51,4 +67,9 @@ def kernel_name() -> str:
 def kernel_for(values: DeviceArray) -> Kernel:
     """The fastest kernel that can take this array."""
     kernel: Kernel = compiled if compiled and compiled.accepts(values) else twin
+    return kernel
+
+
+def bootstrap_kernel() -> BootstrapKernel | None:
+    kernel: BootstrapKernel | None = compiled
     return kernel

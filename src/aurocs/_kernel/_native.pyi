@@ -1,5 +1,7 @@
 # Arrays are one-dimensional, contiguous and aligned, and outputs come last. A wrong length or index is a ValueError.
 # The headings name the files in native/bindings.
+from typing import TypeAlias
+
 from aurocs._base.types import Array as A
 
 # pairs.cpp
@@ -9,7 +11,21 @@ def weigh_pairs(ascending: A, weights: A, other: A, other_weights: A, /) -> tupl
 def place_rows(ascending: A, other: A, rows: A, before: int, ahead: A, /) -> None: ...
 
 # resampling.cpp
-def draw_rows(slot_of_row: A, key: int, hits: A, /) -> None: ...
+_Urns: TypeAlias = list[tuple[A | None, int, A]]
+
+def draw_rows(unit_of_case: A, key: int, hits: A, /) -> None: ...
+def measure_masses(statistic: Statistic, masses: A, values: A, /) -> bool: ...
+def measure_cell_draws(statistic: Statistic, urns: _Urns, values: A, settled: A, /) -> None: ...
+def measure_row_draws(
+    statistic: Statistic,
+    urns: _Urns,
+    unit_of_row: A | None,
+    mass_of_row: A,
+    models: list[tuple[A, int]],
+    values: A,
+    settled: A,
+    /,
+) -> None: ...
 
 # scans.cpp
 def is_finite(values: A, threads: int, /) -> bool: ...
@@ -25,6 +41,31 @@ def split_groups(scores: A, positive: A, groups: A, descending: bool, threads: i
 def weigh_earlier(
     opens: A, ranks: A, rank_count: int, weights: A, backwards: bool, scratch: A, ahead: A, level: A, /
 ) -> None: ...
+
+# statistics.cpp
+_Prevalence: TypeAlias = tuple[float, float, float]
+
+class Statistic:
+    @property
+    def width(self) -> int: ...
+    @staticmethod
+    def auc() -> Statistic: ...
+    @staticmethod
+    def ks() -> Statistic: ...
+    @staticmethod
+    def average_precision(prevalence: _Prevalence, /) -> Statistic: ...
+    @staticmethod
+    def partial_area(along_fpr: bool, low: float, high: float, scale: str, /) -> Statistic: ...
+    @staticmethod
+    def rates_at(reads_tpr: bool, at: A, /) -> Statistic: ...
+    @staticmethod
+    def masses_at(point: int, /) -> Statistic: ...
+    @staticmethod
+    def largest_gap(x: A, y: A, up: float, across: float, /) -> Statistic: ...
+    @staticmethod
+    def best_point(
+        criterion: str, cost_fp: float, cost_fn: float, limits: list[tuple[str, float]], prevalence: _Prevalence, /
+    ) -> Statistic: ...
 
 # sums.cpp
 def count_cell_pairs(positives: A, negatives: A, /) -> tuple[int, int]: ...

@@ -2,13 +2,14 @@
 
 from aurocs._kernel.native.arrays import accepts
 from aurocs._kernel.native.pairs import count_pairs, weigh_pairs
-from aurocs._kernel.native.resampling import draw_rows
+from aurocs._kernel.native.resampling import Statistic, draw_rows, measure_draws, measure_masses
 from aurocs._kernel.native.scans import is_finite, mark_ones
 from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter
 from aurocs._kernel.native.tallies import count_groups, count_scores, place_rows, rank_scores
 
 __all__ = [
+    "Statistic",
     "accepts",
     "count_cell_pairs",
     "count_groups",
@@ -18,6 +19,8 @@ __all__ = [
     "is_finite",
     "largest_gap",
     "mark_ones",
+    "measure_draws",
+    "measure_masses",
     "place_rows",
     "rank_scores",
     "scatter",

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -83,10 +85,31 @@ def fpr_at(fpr: Floats, tpr: Floats, at: Floats) -> Floats:
     return _interpolate(tpr, fpr, at, np.searchsorted(tpr, at * (1 - ROUNDING), side="left"))
 
 
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The statistic that reads "tpr" at an FPR, or "fpr" at a TPR. Given an array of those, it gives an array."""
+
+    rate: str
+    at: float | Floats
+
+    def __call__(self, tally: Tally) -> Any:
+        read = tpr_at if self.rate == "tpr" else fpr_at
+        rates = read(*points(tally), np.asarray(self.at))
+        return rates if rates.ndim else float(rates)
+
+
 def reading(rate: str, at: float) -> Callable[[Tally], float]:
-    """The statistic that reads "tpr" at an FPR, or "fpr" at a TPR."""
-    read = tpr_at if rate == "tpr" else fpr_at
-    return lambda tally: float(read(*points(tally), np.asarray(at)))
+    return Reading(rate, at)
+
+
+@dataclass(frozen=True)
+class MassesAt:
+    """`masses_at` as a statistic."""
+
+    point: int
+
+    def __call__(self, tally: Tally) -> Counts:
+        return masses_at(tally, self.point)
 
 
 def ks(tally: Tally) -> float:

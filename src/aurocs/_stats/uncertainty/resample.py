@@ -1,27 +1,32 @@
-"""Bootstrap replicates of tallies. A replicate redraws masses, and never sorts again.
+"""Bootstrap replicates of tallies, and the percentile intervals that they give."""
 
-Each replicate has its own key for a counter-based generator, so no result depends on which thread or
-kernel drew it.
-"""
+from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from aurocs._base.checks import LIMITS, proportion, whole
 from aurocs._base.errors import InputError, warn
 from aurocs._base.results import Estimate
-from aurocs._base.types import Array, Floats, Ints
-from aurocs._kernel import kernel_for
+from aurocs._base.types import Array, Floats
+from aurocs._kernel import BootstrapKernel, bootstrap_kernel
+from aurocs._kernel.recipes import Recipe
 from aurocs._kernel.threads import parallel_map
-from aurocs._stats.tally.tally import Rows, Side, Tally
+from aurocs._stats.tally.tally import Rows, Tally
+from aurocs._stats.uncertainty.compiled import compiled_form
+from aurocs._stats.uncertainty.draws import CellDraws, ClusterSampler, Draws, RowDraws, replica_of
 from aurocs._stats.uncertainty.variance import independent_units, warn_if_few_clusters
 
-# A binomial draw for a slot costs about as much as this many single draws.
-_DRAWS_PER_BINOMIAL = 30
+if TYPE_CHECKING:
+    from aurocs._kernel import CompiledStatistic
+
+# A call of the kernel cannot be interrupted, so each draws about this many rows: some milliseconds' worth.
+_ROWS_PER_BATCH = 2_000_000
+_FEWEST_BATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -35,11 +40,9 @@ class ResamplingPlan:
         whole("seed", self.seed, 0)
         proportion("confidence_level", self.confidence_level)
 
-    def keys(self, *stream: int) -> list[int]:
-        keys: list[int] = (
-            np.random.SeedSequence([self.seed, *stream]).generate_state(self.replicates, np.uint64).tolist()
-        )
-        return keys
+    def keys(self, *stream: int) -> Array:
+        """A key for each replicate. Streams with different numbers are independent."""
+        return np.random.SeedSequence([self.seed, *stream]).generate_state(self.replicates, np.uint64)
 
     def limits(self, draws: Floats, tail: float | None = None) -> tuple[float, float]:
         """Percentile limits, over the replicates in which the statistic is defined."""
@@ -69,25 +72,6 @@ class ResamplingPlan:
         )
 
 
-class _Urn:
-    """Draws with replacement as many cases as it holds, and counts them by slot."""
-
-    def __init__(self, cases: Ints) -> None:
-        self._slots, self._cases, self._filled = cases.size, int(cases.sum()), np.flatnonzero(cases)
-        self.cost = min(self._cases, _DRAWS_PER_BINOMIAL * self._filled.size)
-        self._slot_of_case: Array | None = None
-        if self._cases == self.cost and self._cases < 2**31:
-            self._slot_of_case = np.repeat(np.arange(cases.size, dtype=np.uint32), cases)
-        self._chances = cases[self._filled] / self._cases
-
-    def draw(self, key: int) -> Ints:
-        if self._slot_of_case is not None:
-            return kernel_for(self._slot_of_case).draw_rows(self._slot_of_case, self._slots, key)
-        hits = np.zeros(self._slots, np.int64)
-        hits[self._filled] = np.random.Generator(np.random.Philox(key=key)).multinomial(self._cases, self._chances)
-        return hits
-
-
 def require_resamplable(tally: Tally) -> None:
     if tally.weighted and tally.rows is None:
         raise InputError(
@@ -99,77 +83,87 @@ def require_resamplable(tally: Tally) -> None:
         warn("A class has one independent case, so the bootstrap misses its variation and is too narrow.")
 
 
-def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan: ResamplingPlan) -> Floats:
-    """The statistic by replicate and model. Several models share their rows, and so each draw of them."""
+def draws_of(tallies: Sequence[Tally], plan: ResamplingPlan) -> Draws:
+    """The draws that suit these tallies' design."""
     rows = tallies[0].rows
-    draw, cost = _cell_draws(tallies[0], plan) if rows is None else _row_draws(tallies, rows, plan)
-    return np.array(
-        parallel_map(lambda index: [*map(statistic, draw(index))], plan.replicates, cost * plan.replicates), np.float64
-    )
+    if rows is None:
+        return CellDraws(tallies[0], plan.keys)
+    return RowDraws(tallies, rows, plan.keys)
 
 
-def _cell_draws(tally: Tally, plan: ResamplingPlan) -> tuple[Callable[[int], list[Tally]], int]:
-    urns = [(side, _Urn(side.masses), plan.keys(stream)) for stream, side in enumerate(tally.sides)]
+def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan: ResamplingPlan) -> Floats:
+    """The statistic by replicate and model. Several models share their rows, and so each draw of them.
 
-    def draw(index: int) -> list[Tally]:
-        positives, negatives = (Side(urn.draw(keys[index]), side.total, side.cases) for side, urn, keys in urns)
-        return [Tally(tally.scores, positives, negatives, tally.direction, set_prevalence=tally.set_prevalence)]
+    A statistic of several values adds an axis for them. Any function of a tally will do.
+    Those that `compiled_form` knows run in the kernel, to the same numbers.
+    """
+    draws = draws_of(tallies, plan)
+    kernel = bootstrap_kernel()
+    if kernel and _fits_kernel(draws) and (form := compiled_form(statistic, kernel.Statistic, tallies[0])):
+        run = _KernelRun(kernel, form, statistic, draws, plan.replicates)
+        recipe = draws.recipe()
+        values = run.measure() if recipe is None else run.draw_and_measure(recipe)
+        return values[..., 0] if form.width == 1 else values
 
-    return draw, sum(urn.cost for _, urn, _ in urns)
+    def measure(index: int) -> list[Any]:
+        return [statistic(replica) for replica in draws.replicas(index)]
 
-
-def _row_draws(tallies: Sequence[Tally], rows: Rows, plan: ResamplingPlan) -> tuple[Callable[[int], list[Tally]], int]:
-    draw_masses = _stratified(rows, plan) if rows.design.clusters is None else ClusterDraws(rows, plan).masses
-    slots = [tally.rows.cells + tally.scores.size * ~rows.positive for tally in tallies if tally.rows]
-
-    def draw(index: int) -> list[Tally]:
-        masses, replicas = draw_masses(index), []
-        for tally, slot_of_row in zip(tallies, slots, strict=True):
-            sums = np.bincount(slot_of_row, masses, 2 * tally.scores.size).reshape(2, -1)
-            sums = sums if tally.weighted else sums.astype(np.int64)
-            positives, negatives = (
-                Side(cells, cells.sum().item(), side.cases, None, side.unit)
-                for cells, side in zip(sums, tally.sides, strict=True)
-            )
-            replicas.append(replace(tally, positives=positives, negatives=negatives, rows=None))
-        return replicas
-
-    return draw, rows.cells.size * len(tallies)
+    return np.array(parallel_map(measure, plan.replicates, draws.cost * plan.replicates), np.float64)
 
 
-def _stratified(rows: Rows, plan: ResamplingPlan) -> Callable[[int], Array]:
-    weights, counts = rows.design.weights, 1 if rows.design.counts is None else rows.design.counts
-    urns = [
-        (_Urn(members * counts), plan.keys(stream)) for stream, members in enumerate((rows.positive, ~rows.positive))
-    ]
-
-    def masses(index: int) -> Array:
-        positives, negatives = (urn.draw(keys[index]) for urn, keys in urns)
-        return positives + negatives if weights is None else np.asarray((positives + negatives) * weights)
-
-    return masses
+def _fits_kernel(draws: Draws) -> bool:
+    """The kernel holds slots and whole masses in 32 bits, and needs whole pairs to be exact as floats."""
+    tally = draws.tallies[0]
+    if draws.cost >= 2**31:
+        return False
+    return tally.weighted or (draws.largest_total() < 2**31 and tally.positives.total * tally.negatives.total < 2**50)
 
 
-class ClusterDraws:
-    """Draws whole clusters, again whenever a draw lacks a class."""
+class _KernelRun:
+    """Fills the values of a compiled statistic. Its Python form settles the few replicates that the kernel cannot."""
 
+    def __init__(
+        self,
+        kernel: BootstrapKernel,
+        form: CompiledStatistic,
+        statistic: Callable[[Tally], Any],
+        draws: Draws,
+        replicates: int,
+    ) -> None:
+        self._kernel = kernel
+        self._form = form
+        self._statistic = statistic
+        self._draws = draws
+        self._replicates = replicates
+        self._values = np.empty((replicates, len(draws.tallies), form.width))
+
+    def measure(self) -> Floats:
+        """Python draws each replicate."""
+        parallel_map(self._measure_one, self._replicates, self._draws.cost * self._replicates)
+        return self._values
+
+    def _measure_one(self, index: int) -> None:
+        for model, masses in enumerate(self._draws.masses(index)):
+            values = self._kernel.measure_masses(self._form, masses)
+            if values is None:
+                values = self._statistic(replica_of(self._draws.tallies[model], masses))
+            self._values[index, model] = values
+
+    def draw_and_measure(self, recipe: Recipe) -> Floats:
+        """The kernel draws them too, in batches."""
+        size = max(1, min(_ROWS_PER_BATCH // self._draws.cost, self._replicates // _FEWEST_BATCHES))
+        firsts = range(0, self._replicates, size)
+
+        def run(number: int) -> None:
+            batch = slice(firsts[number], firsts[number] + size)
+            settled = self._kernel.measure_draws(self._form, recipe, batch, self._values[batch])
+            for index in batch.start + np.flatnonzero(~settled):
+                self._measure_one(int(index))
+
+        parallel_map(run, len(firsts), self._draws.cost * self._replicates)
+        return self._values
+
+
+class ClusterDraws(ClusterSampler):
     def __init__(self, rows: Rows, plan: ResamplingPlan) -> None:
-        assert rows.design.clusters is not None
-        self._clusters, self._masses, self._keys = rows.design.clusters, rows.masses(), plan.keys(0)
-        self._holders = [np.unique(self._clusters[members]) for members in (rows.positive, ~rows.positive)]
-        self._urn = _Urn(np.ones(self._clusters.max() + 1, np.int64))
-
-    def _draw(self, index: int) -> tuple[Ints, bool]:
-        key = self._keys[index]
-        while True:
-            hits = self._urn.draw(key)
-            if all(hits[holders].any() for holders in self._holders):
-                return hits, key != self._keys[index]
-            key = int(np.random.SeedSequence(key).generate_state(1, np.uint64)[0])
-
-    def masses(self, index: int) -> Array:
-        return np.asarray(self._draw(index)[0][self._clusters] * self._masses)
-
-    def redrawn(self) -> int:
-        """How many replicates needed another draw."""
-        return sum(self._draw(index)[1] for index in range(len(self._keys)))
+        super().__init__(rows, plan.keys)

@@ -24,7 +24,7 @@ def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, 
             ".",
         )
     # One shuffle breaks both models' ties, so a score still equals itself.
-    shuffle = np.random.Generator(np.random.Philox(key=plan.keys(1)[0])).permutation(cases)
+    shuffle = np.random.Generator(np.random.Philox(key=int(plan.keys(1)[0]))).permutation(cases)
     rows = np.repeat(np.arange(first.cells.size), first.masses())[shuffle]
     labels = first.positive[rows].astype(np.int8)
     orders = [np.argsort(model.cells[rows], kind="stable") for model in (first, second)]
@@ -33,7 +33,9 @@ def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, 
     keys = plan.keys(0)
 
     def permuted(index: int) -> int:
-        swapped, reversed_rank = np.random.Generator(np.random.Philox(key=keys[index])).integers(0, 2, (2, cases), bool)
+        swapped, reversed_rank = np.random.Generator(np.random.Philox(key=int(keys[index]))).integers(
+            0, 2, (2, cases), bool
+        )
         to_first = swapped[owners] == [False, True]
         # Each rank is held once by each model. Where both land in one list, chance orders them.
         turn = reversed_rank[:, None]
