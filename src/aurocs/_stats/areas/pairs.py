@@ -43,6 +43,8 @@ def auc_of_rows(positive: DeviceArray, scores: Scores, design: Design) -> float:
     values = scores.values
     won: float
     lost: float
+    if design.follow_up is not None:
+        return auc(tally_rows(positive, scores, design))
     if design.weights is not None:
         masses = weighted_counts(in_units(positive, design.weights)[0], design.counts)
         won, lost = (kernel_for(values) if masses.shape[0] else twin).weigh_pairs(values, positive, masses)

@@ -13,6 +13,7 @@ from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for, twin
 from aurocs._kernel.threads import parallel_map
+from aurocs._stats.tally.censoring import Censoring, censoring_of
 from aurocs._stats.tally.tally import Rows, Side, Tally
 
 Units = tuple[float, float]
@@ -26,6 +27,9 @@ def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_ro
         distinct, *counts = map(to_host, kernel_for(values).count_scores(values, positive, descending))
         return Tally(distinct, Side.counted(counts[0]), Side.counted(counts[1]), scores.direction)
 
+    if design.follow_up is not None:
+        return _tally_censored(scores, censoring_of(design))
+
     weights, units = (None, (1.0, 1.0)) if design.weights is None else in_units(positive, design.weights)
     if not isinstance(values, np.ndarray):
         return _tally_on_device(positive, scores, Design(weights, design.counts), units)
@@ -35,6 +39,17 @@ def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_ro
     if keep_rows or weights is not None or design.clusters is not None:
         return replace(tally, rows=Rows(cells, positive.copy(), rows.design.copy()))
     return tally
+
+
+def _tally_censored(scores: Scores, censoring: Censoring) -> Tally:
+    """The weighted tally of the rows whose state is known."""
+    known = censoring.known
+    design = censoring.design.take(known)
+    weights = censoring.weights()[known]
+    design.weights = weights if design.weights is None else weights * design.weights
+    tally = tally_rows(censoring.cases[known], replace(scores, values=scores.values[known]), design)
+    positives, negatives = (replace(side, unit=side.unit * censoring.unit) for side in tally.sides)
+    return replace(tally, positives=positives, negatives=negatives, censoring=censoring)
 
 
 def in_units(positive: DeviceArray, weights: DeviceArray) -> tuple[DeviceArray, Units]:

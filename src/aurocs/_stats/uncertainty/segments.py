@@ -11,6 +11,7 @@ from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.merge import join_scores
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty import variance
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.differences import equality_test
 from aurocs._stats.uncertainty.variance import cluster_sums, placements
@@ -54,10 +55,7 @@ def linked_equality_test(
     """For groups that share clusters. `clusters` maps each group's own cluster numbers to common ones."""
     from scipy.sparse import csr_array
 
-    terms = [
-        cluster_sums(tally, placements(tally, each.auc)).sum(axis=0)
-        for tally, each in zip(tallies, samples, strict=True)
-    ]
+    terms = [_by_cluster(tally, each.auc) for tally, each in zip(tallies, samples, strict=True)]
     # Scaled so that each group keeps the variance that its own interval has.
     terms = [term * np.sqrt(divide(each.variance, dot(term, term))) for term, each in zip(terms, samples, strict=True)]
     rows = np.repeat(np.arange(len(terms)), [term.size for term in terms])
@@ -66,6 +64,14 @@ def linked_equality_test(
     contrasts = covariance[1:, 1:] - covariance[:1, 1:] - covariance[1:, :1] + covariance[0, 0]
     aucs = np.array([each.auc for each in samples])
     return equality_test(aucs[1:] - aucs[0], contrasts, "delong", 1e-7 * np.sqrt(covariance.diagonal().max()))
+
+
+def _by_cluster(tally: Tally, auc: float) -> Floats:
+    """Each cluster's part of an AUC's error."""
+    if tally.censoring is not None:
+        return variance.influence(tally, placements(tally, auc))
+    parts: Floats = cluster_sums(tally, placements(tally, auc)).sum(axis=0)
+    return parts
 
 
 def mean_and_spread(values: Iterable[Floats]) -> tuple[Floats, Floats]:
