@@ -1,32 +1,68 @@
 """The `aurocs` command."""
 
-import signal
-import sys
-from typing import Annotated
+import gc
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from aurocs._base.version import __version__
-from aurocs._cli.commands import auc, compare, confusion, curve, power, report, threshold
-from aurocs._cli.runner import command
-from aurocs._kernel import kernel_name
+from aurocs._cli.process import guarded
+
+# Each is a module of `commands`, in the order in which help lists them.
+COMMANDS = ("auc", "curve", "threshold", "compare", "report", "confusion", "power")
+
+_SETTINGS: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
+
+
+@cache
+def _load(name: str) -> Any:
+    from aurocs._cli.parsing import Command
+    from aurocs._cli.runner import command
+
+    module = import_module(f"aurocs._cli.commands.{name}")
+    single = typer.Typer(**_SETTINGS)
+    single.command(name, cls=Command, short_help=module.__doc__, no_args_is_help=True)(command(module.run))
+    return typer.main.get_command(single)
+
+
+class _Commands(Mapping[str, Any]):
+    """A command is imported when it is first asked for, since imports are most of the time on a small file."""
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in COMMANDS:
+            raise KeyError(name)
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _Root(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _Commands()  # type: ignore[assignment]
+
 
 app = typer.Typer(
     name="aurocs",
-    add_completion=False,
+    cls=_Root,
     no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    **_SETTINGS,
 )
-for module in (auc, curve, threshold, compare, report, confusion, power):
-    app.command(module.__name__.rpartition(".")[2], short_help=module.__doc__, no_args_is_help=True)(
-        command(module.run)
-    )
 
 
 def _show_version(is_wanted: bool) -> None:
     if is_wanted:
+        from aurocs._kernel import kernel_name
+
         print(f"aurocs {__version__} ({kernel_name()} kernel)")
         raise typer.Exit
 
@@ -52,9 +88,11 @@ def _root(
 
 
 def main() -> None:
-    # As an exception, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    app(prog_name="aurocs")
+    # Imports make many objects and little garbage, and the collector would go over them again and again.
+    gc.set_threshold(200_000)
+    try:
+        with guarded():
+            # On Windows, Typer would expand the wildcards in every argument, also in a label or a file's own name.
+            app(prog_name="aurocs", windows_expand_args=False)
+    finally:
+        gc.freeze()  # nor need it go over them at exit

@@ -1,7 +1,6 @@
 """What every command shares: its common options, its warnings, its errors and its exit status."""
 
 import inspect
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable
@@ -12,14 +11,13 @@ import typer
 
 from aurocs._base.errors import InputError, collecting_warnings, message_of, warn
 from aurocs._base.results import to_json
-from aurocs._cli import terminal
-from aurocs._cli.files import Files
+from aurocs._cli import process, terminal
+from aurocs._cli.parsing import REPEATED_FLAGS
 from aurocs._cli.spelling import Spelling
 from aurocs._report.blocks import Block
 from aurocs._report.renderers.terminal import render
 from aurocs._report.section import SCHEMA_VERSION, Content
 
-_GATE_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 _JSON = inspect.Parameter(
     "as_json",
@@ -41,19 +39,24 @@ class Output:
 def command(run: Callable[..., Output]) -> Callable[..., None]:
     """Make a command of a function whose parameters are its options.
 
-    Three names are special. `files` stands for all the options of `Files`, `as_json` is told whether --json
-    was given, and `spelling` is the command's `Spelling`.
+    Three names are special. `files` stands for all the options of its class, such as `Files`, `as_json` is told
+    whether --json was given, and `spelling` is the command's `Spelling`.
     """
     wanted = inspect.signature(run).parameters
-    shared = list(inspect.signature(Files).parameters.values()) if "files" in wanted else []
+    shared = list(inspect.signature(wanted["files"].annotation).parameters.values()) if "files" in wanted else []
+    if "by" not in wanted:  # there is then no column to group
+        shared = [parameter for parameter in shared if parameter.name != "period"]
     own = [parameter for name, parameter in wanted.items() if name not in ("files", "as_json", "spelling")]
 
     def invoke(context: typer.Context, as_json: bool, **options: Any) -> None:
         spelling = Spelling(frozenset(flag for parameter in context.command.params for flag in parameter.opts))
 
         def work() -> Output:
+            for flag in context.meta.get(REPEATED_FLAGS, ()):
+                warn(f"{flag} is given more than once, and only its last value is used. Give it once.")
             if shared:
-                options["files"] = Files(**{parameter.name: options.pop(parameter.name) for parameter in shared})
+                values = {parameter.name: options.pop(parameter.name) for parameter in shared}
+                options["files"] = wanted["files"].annotation(**values)
             if "as_json" in wanted:
                 options["as_json"] = as_json
             if "spelling" in wanted:
@@ -80,9 +83,9 @@ def _carry_out(work: Callable[[], Output], as_json: bool, spelling: Spelling) ->
     except OSError as error:
         return _refuse(f"{error.strerror}: {error.filename!r}." if error.filename else f"{error}.")
     except MemoryError:
-        return _refuse("The data does not fit in memory. `aurocs auc --memory-limit 1GB` works on disk.")
+        return _refuse(process.OUT_OF_MEMORY)
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return process.INTERRUPTED
     texts = list(dict.fromkeys(map(spelling.spell, messages)))
     try:
         if content is None:
@@ -90,17 +93,26 @@ def _carry_out(work: Callable[[], Output], as_json: bool, spelling: Spelling) ->
         else:
             print(to_json({"schema_version": SCHEMA_VERSION, "warnings": [], **content} | {"warnings": texts}))
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader has seen enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        return _refuse(f"The result could not be written: {error}.")
+        process.discard(sys.stdout)
+        if not process.is_closed_pipe(error):
+            return _refuse(f"The result could not be written: {error}.")
     for message in texts:
-        terminal.notice("Warning", message)
-    if output.failure:
-        terminal.notice("Failed", output.failure)
-    return _GATE_FAILED if output.failure else 0
+        _notify("Warning", message)
+    if not output.failure:
+        return 0
+    _notify("Failed", output.failure)
+    return process.GATE_FAILED
 
 
 def _refuse(message: str) -> int:
-    terminal.notice("Error", message)
-    return _BAD_INPUT
+    _notify("Error", message)
+    return process.BAD_INPUT
+
+
+def _notify(kind: str, message: str) -> None:
+    """The status must not depend on whether standard error can be written."""
+    try:
+        terminal.notice(kind, message)
+    except OSError:
+        process.discard(sys.stderr)

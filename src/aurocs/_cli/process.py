@@ -1,0 +1,99 @@
+"""How the process ends. Status 1 means a failed gate, so nothing else may end with it, as it would in Python."""
+
+import errno
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn, TextIO
+
+GATE_FAILED = 1
+BAD_INPUT = 2
+INTERNAL_ERROR = 70
+INTERRUPTED = 130
+
+OUT_OF_MEMORY = "The data does not fit in memory. `aurocs auc --memory-limit 1GB` works on disk."
+# How a lack of memory shows where a library is being loaded, or a thread started.
+_SIGNS_OF_NO_MEMORY = (
+    "failed to map segment",
+    "cannot map zero-fill pages",
+    "allocate memory",
+    "bad_alloc",
+    "start new thread",
+    "Resource temporarily unavailable",
+)
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _exit_on_signal)
+    _prepare_streams()
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer's own status for it is 1
+            discard(sys.stdout)
+            sys.exit(0)
+        raise
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        discard(sys.stdout)
+        if is_closed_pipe(error):
+            sys.exit(0)
+        _fail(f"Error: {error}.", BAD_INPUT)
+    except Exception as error:
+        if is_lack_of_memory(error):
+            _fail(f"Error: {OUT_OF_MEMORY}", BAD_INPUT)
+        import traceback
+
+        _fail(traceback.format_exc().rstrip(), INTERNAL_ERROR)
+
+
+def _exit_on_signal(number: int, _frame: object) -> NoReturn:
+    """As an exception, so that temporary files are removed. A second signal must not cut that short."""
+    for each in _ENDING_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
+def _prepare_streams() -> None:
+    """A stream that was closed before the start is None."""
+    if sys.stdout is None:  # writing to this fails, which is then reported like any other failure to write
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _fail(text: str, status: int) -> NoReturn:
+    with suppress(OSError):
+        print(text, file=sys.stderr)
+    sys.exit(status)
+
+
+def discard(stream: TextIO) -> None:
+    """Send what is left of a stream that cannot be written to nowhere, or Python would complain of it at exit."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader has seen enough, as `head` does."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+def is_lack_of_memory(error: BaseException) -> bool:
+    if isinstance(error, MemoryError) or any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY):
+        return True
+    cause = error.__cause__ or error.__context__
+    return cause is not None and is_lack_of_memory(cause)
