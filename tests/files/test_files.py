@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import json
+from contextlib import nullcontext
 from decimal import Decimal
 
 import numpy as np
@@ -103,7 +104,8 @@ def test_names_and_labels_stay_text_in_sql(read, name):
 @pytest.mark.parametrize("word", ["défaut", "€", "größer", "niño", "œuvre", "d’ici", "Ærø", "São", "½", "naïve"])  # noqa: RUF001
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_windows_1252_and_utf_8_are_told_apart(read, word, encoding):
-    assert read(CLEAN.replace("Zoë", "").replace("bad", word, 3).encode(encoding), positive=word).table() == WANTED
+    with pytest.warns(aurocs.ROCWarning, match="Windows-1252.*encoding=") if encoding == "cp1252" else nullcontext():
+        assert read(CLEAN.replace("Zoë", "").replace("bad", word, 3).encode(encoding), positive=word).table() == WANTED
 
 
 def test_an_accent_is_one_letter_however_it_is_stored(read):
@@ -202,7 +204,7 @@ REFUSED = {
     "a short row": (CLEAN + "9,bad,0.3\n", "row 9, has 3 cells, but the header has 4"),
     "a long row": ("Title\n" + CLEAN.replace("0.25", "0,25"), "row 5, has 5 cells, but the header has 4"),
     "a long row that ends in nothing": (CLEAN + "9,bad,1,250,\n", "row 9, has 5 cells"),
-    "row names": (CLEAN.replace("id,", ""), "R's row names"),
+    "row names that repeat": (CLEAN.replace("id,", "").replace("\n1,", "\n0,"), "R's row names"),
     "a row after cells of two lines": (CLEAN.replace("Zoë", '"a\nb"') + "9,bad,x,\n", "row 9, column"),
     "points among tabs": (with_scores(850, "1.250", delimiter="\t"), "'1.250' is ambiguous"),
     "a total": (CLEAN + ",Total,1.7,\n", "The rarest value is in 1 of 8 rows, first at .*row 9"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -15,26 +15,35 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import listing, suggestion
 from aurocs._cli import terminal
 from aurocs._files.cells.levels import meaning
+from aurocs._files.conditions import parse_where
 from aurocs._files.header import fold
-from aurocs._files.request import Request, Score
+from aurocs._files.request import Period, Request, Score
 from aurocs._inputs.scores import checked_order
 
 if TYPE_CHECKING:
     from aurocs._files.extract import Extract
 
-_FORMATS = "CSV or TSV (also gzipped), Parquet, Excel or JSON Lines: files, a glob, or - for standard input."
+_FORMATS = (
+    "CSV or other text, Parquet, Arrow, a workbook, JSON, SPSS, Stata or SAS, also compressed: files, a folder, "
+    "a glob, or - for standard input."
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Files:
     paths: Annotated[list[str], Argument(metavar="FILE", help=_FORMATS)]
     label: Annotated[str, Option(metavar="COL", help="The column of true classes.")]
     score: Annotated[list[str], Option(metavar="COL", help="A column of scores. Repeatable.")]
     positive: Annotated[
-        str | None,
+        list[str] | None,
         Option(
-            metavar="VALUE", help="The label of the event. Needed unless the labels are 0 and 1, or true and false."
+            metavar="VALUE",
+            help="A label of the event. Needed unless the labels are 0 and 1, or true and false. Repeatable.",
         ),
+    ] = None
+    negative: Annotated[
+        list[str] | None,
+        Option(metavar="VALUE", help="A label of no event. With more than two labels, name them all. Repeatable."),
     ] = None
     lower: Annotated[
         list[str] | None, Option(metavar="COL", help="Low values of this score mean positive. Repeatable.")
@@ -51,13 +60,29 @@ class Files:
     omit_missing: Annotated[
         bool, Option("--omit-missing", help="Leave out rows with a missing value, and count them.")
     ] = False
+    missing_value: Annotated[
+        list[str] | None, Option(metavar="VALUE", help="A code, such as 999, that means missing. Repeatable.")
+    ] = None
+    detection_limits: Annotated[
+        bool, Option("--detection-limits", help="Read scores such as <5 and >100, and tie all values beyond them.")
+    ] = False
     where: Annotated[
         list[str] | None,
-        Option(metavar="COL=VALUE", help="Use only these rows. Repeat a column to allow several values."),
+        Option(
+            metavar="COL=VALUE",
+            help="Use only these rows. Repeat a column to allow several values. Also 'COL>=V', with >, <, <= or !=, "
+            "on numbers and dates.",
+        ),
+    ] = None
+    period: Annotated[
+        str | None, Option(metavar="NAME", help="Group a date column of --by into a month, quarter or year.")
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")] = None
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Needed unless the text is UTF-8, UTF-16 or Windows-1252.")
+    ] = None
+    delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="Needed unless it is a comma, a semicolon, a tab, a bar or spaces.")
     ] = None
     decimal: Annotated[
         str | None,
@@ -86,23 +111,25 @@ class Files:
             if (score := self.named("--order", name)) in orders:
                 raise InputError(f"--order is given twice for {score!r}. List all its grades in one.")
             orders[score] = checked_order([grade.strip() for grade in next(csv.reader([grades.replace("\n", " ")]))])
-        where: dict[str, list[str]] = {}
-        for name, value in pairs("--where", self.where, "term=36"):
-            where.setdefault(next((known for known in where if fold(known) == fold(name)), name), []).append(value)
         return Request(
             label=self.label,
             scores=[Score(name, "lower" if name in lower else "higher", orders.get(name)) for name in self.score],
-            positive=self.positive,
+            positive=self.positive or (),
+            negative=self.negative or (),
             weights=self.weight,
             counts=self.count,
             clusters=self.cluster,
             by=by or (),
             missing="omit" if self.omit_missing else "raise",
-            where=where,
+            period=cast(Period | None, self.period),
+            where=parse_where(self.where),
             sheet=self.sheet,
             encoding=self.encoding,
+            delimiter=self.delimiter,
             decimal=self.decimal,
             not_missing=self.not_missing or (),
+            missing_values=self.missing_value or (),
+            detection_limits=self.detection_limits,
         )
 
     @contextmanager

@@ -1,47 +1,20 @@
 """A private DuckDB that stays off the network, and a scratch folder that goes away with it."""
 
-import glob
+import errno
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import duckdb
 
 from aurocs._base.errors import InputError
+from aurocs._files.sql import literal, parquet_rows
 from aurocs._kernel.threads import cpu_count
 
-_SPACES = " \t\r\n\u00a0\u202f\ufeff"
-
-
-def literal(text: object) -> str:
-    """Any text as SQL that is only ever that text."""
-    quoted = "'" + str(text).replace("'", "''") + "'"
-    return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in quoted else quoted
-
-
-def literals(texts: Iterable[object]) -> str:
-    return ", ".join(map(literal, texts))
-
-
-def file_literal(path: Path) -> str:
-    """DuckDB reads every path as a glob, and one with a scheme as an address."""
-    return literal(glob.escape(str(path.absolute())))
-
-
-def parquet_rows(path: Path) -> str:
-    """The file's own columns, with none taken from its folders' names."""
-    return f"read_parquet({file_literal(path)}, hive_partitioning = false)"
-
-
-def trimmed(cell: str) -> str:
-    return f"trim({cell}, {literal(_SPACES)})"
-
-
-def is_blank(cell: str) -> str:
-    return f"coalesce({trimmed(cell)}, '') = ''"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Engine:
@@ -54,13 +27,11 @@ class Engine:
             "python_enable_replacements": False,
             "temp_directory": str(scratch / "spill"),
             "threads": cpu_count(),
+            "enable_external_file_cache": False,  # its pages take memory, and are seldom read again
         }
         if memory_limit is not None:
-            settings |= {
-                "memory_limit": f"{memory_limit}B",
-                "threads": max(1, min(cpu_count(), memory_limit // 10**8)),  # each needs buffers of its own
-                "enable_external_file_cache": False,  # its pages would fill the limit, and are seldom read again
-            }
+            settings["memory_limit"] = f"{memory_limit}B"
+            settings["threads"] = max(1, min(cpu_count(), memory_limit // 10**8))  # each needs buffers of its own
         self.connection = duckdb.connect(config=settings)
         self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
 
@@ -69,6 +40,16 @@ class Engine:
 
     def new_path(self) -> Path:
         return self._scratch / self.new_name()
+
+    def new_file(self) -> IO[str]:
+        """For UTF-8 text whose line ends stay as they are written."""
+        return self.new_path().open("w", encoding="utf-8", newline="")
+
+    def register(self, arrow_data: object) -> str:
+        """A name by which SQL can read the data."""
+        name = self.new_name()
+        self.connection.register(name, arrow_data)
+        return name
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql).fetchall()
@@ -84,9 +65,7 @@ class Engine:
         except duckdb.IOException as error:
             if str(path) not in str(error):
                 raise
-            raise InputError(
-                f"The temporary folder {self._scratch.parent} cannot hold the rows. Free some space, or set TMPDIR."
-            ) from error
+            raise _no_room(self._scratch.parent) from error
         return int(rows)
 
     def parked(self, path: Path, first: int, size: int) -> list[Any]:
@@ -100,20 +79,44 @@ class Engine:
         except duckdb.ConnectionException:
             return 1.0
 
+    @contextmanager
+    def parsing(self, name: str) -> Iterator[None]:
+        """Blame what DuckDB cannot read on the file of this name."""
+        try:
+            yield
+        except duckdb.OutOfMemoryException:
+            raise
+        except duckdb.Error as error:
+            if isinstance(error, duckdb.IOException) and str(self._scratch / "spill") in str(error):
+                raise _no_room(self._scratch.parent) from error
+            cause = str(error).partition("\n")[0].partition("Error: ")[2].partition("Try ")[0].strip()
+            raise InputError(
+                f"{name} is damaged or malformed: {cause or error} Mend it, or export it again."
+            ) from error
+
+
+def _no_room(folder: object) -> InputError:
+    return InputError(f"The temporary folder {folder} cannot hold the rows. Free some space, or set TMPDIR.")
+
 
 @contextmanager
 def open_engine(memory_limit: int | None = None) -> Iterator[Engine]:
-    with tempfile.TemporaryDirectory(prefix="aurocs-") as scratch:
-        engine = Engine(Path(scratch), memory_limit)
-        try:
-            yield engine
-        except duckdb.OutOfMemoryException as error:
-            raise InputError(
-                "The memory limit is too small for this file, or the disk is full. Raise the limit."
-            ) from error
-        except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt | SystemExit):  # DuckDB wraps what a signal raises
-                raise error.__cause__ from None
-            raise
-        finally:
-            engine.connection.close()
+    try:
+        with tempfile.TemporaryDirectory(prefix="aurocs-") as scratch:
+            engine = Engine(Path(scratch), memory_limit)
+            with engine.connection:
+                yield engine
+    except duckdb.OutOfMemoryException as error:
+        if memory_limit is None:
+            raise MemoryError from error
+        raise InputError(
+            "The memory limit is too small for this file, or the disk is full. Raise the limit."
+        ) from error
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise _no_room(tempfile.gettempdir()) from error
+        raise
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt | SystemExit):  # DuckDB wraps what a signal raises
+            raise error.__cause__ from None
+        raise

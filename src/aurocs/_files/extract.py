@@ -1,219 +1,269 @@
-"""The wanted columns of several files, as a sample: whole, or in blocks that fit in memory."""
+"""The wanted columns of several files: whole, or in blocks that fit in memory."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, pairwise
-from typing import Any
+from itertools import accumulate
+from typing import TypeVar
 
 import duckdb
 import numpy as np
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import one_of, within_limit
-from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.errors import InputError, collecting_warnings, message_of, warn
 from aurocs._base.messages import Keyword, Message
-from aurocs._base.text import listing
 from aurocs._base.types import Array
-from aurocs._files import filters
-from aurocs._files.cells.levels import MISSING_WORDS, levels_of
-from aurocs._files.engine import Engine, literals, trimmed
-from aurocs._files.formats.file_table import FileTable
+from aurocs._files.cells.missing import MissingValues
+from aurocs._files.classes import check_named_labels
+from aurocs._files.conditions import Condition
+from aurocs._files.decoding import Decoding
+from aurocs._files.engine import Engine
+from aurocs._files.file_columns import FileColumns
+from aurocs._files.filters import Filters, conditions_in
 from aurocs._files.formats.readers import read_table
-from aurocs._files.header import fold
+from aurocs._files.kept_rows import KeptRows
 from aurocs._files.request import Field, Request, Score
-from aurocs._files.scan import CODED, Scan
+from aurocs._files.roles import AskEach, Roles
+from aurocs._files.scan import Scan
 from aurocs._files.sources import expand, open_source
-from aurocs._inputs.column import Column, from_codes, from_objects
-from aurocs._inputs.labels import positive_label
-from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.sample import Sample, read_sample
+from aurocs._inputs.sample import Sample
 from aurocs._stats.tally.merge import join_scores
 
+Result = TypeVar("Result")
 
-@contextmanager
-def _parsing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except duckdb.OutOfMemoryException:
-        raise
-    except duckdb.Error as error:
-        cause = str(error).partition("\n")[0].partition("Error: ")[2].partition("Try ")[0].strip()
-        raise InputError(f"{name} is damaged or malformed: {cause or error} Mend it, or export it again.") from error
+
+class _WrongGuess(Exception):
+    """The rest of a file is not like its first rows."""
+
+
+class _Mended(Exception):
+    """A file has been replaced by a copy that can be parsed."""
 
 
 class Extract:
+    """Some files, opened for one request.
+
+    Attributes
+    ----------
+    request : Request
+        Once the columns are read, it has every score that `all_scores` found.
+    conditions : list of Condition
+        Those of `where`, as the file's columns settle them.
+    """
+
     def __init__(self, paths: PathLike | Iterable[PathLike], request: Request, engine: Engine) -> None:
-        within_limit("scores", len(request.scores), "Give fewer at a time.")
-        if request.decimal is not None:
-            one_of("decimal", request.decimal, (".", ","))
-        self._request = request
+        _check_options(request)
+        self.request = request
         self._engine = engine
         self.sources = [open_source(name, engine) for name in expand(paths)]
-        self._tables = []
+        self._files: list[KeptRows] = []
         for source in self.sources:
-            with _parsing(source.name):
-                self._tables.append(read_table(source, request, engine))
-        kept_words = {fold(word) for word in request.not_missing}
-        self._missing_words = {""} if all(table.has_nulls for table in self._tables) else MISSING_WORDS - kept_words
+            with engine.parsing(source.name):
+                self._files.append(KeptRows.of(read_table(source, request, engine), engine))
+        has_nulls = all(rows.table.has_nulls for rows in self._files)
+        self._missing = MissingValues(request.missing_values, request.not_missing, has_nulls, request.decimal)
+        self._doubted = [rows for rows in self._files if _is_guessed(rows) and not "".join(rows.header.names).isascii()]
+        with self._advising():
+            self.conditions: list[Condition] = conditions_in(self._files[0].header, request.where)
 
-    def _survey(self, may_guess: bool) -> None:
-        self._scans = [self._scan(table, may_guess) for table in self._tables]
-        self._check_across_files()
-        self._types: dict[Field, str] = {}
-        self._levels = {field: self._define_levels(field) for field in self._request.fields if field.kind in CODED}
-
-    def _scan(self, table: FileTable, may_guess: bool) -> Scan:
-        with _parsing(table.name):
-            try:
-                return Scan(table, self._request, self._engine, may_guess)
-            except duckdb.InvalidInputException:
-                if table.mended is None:
-                    raise
-                return Scan(table.mended(), self._request, self._engine, may_guess)
-
-    def _check_across_files(self) -> None:
-        for name, wanted in self._request.where.items():
-            filters.check(name, sum((scan.filtered[name] for scan in self._scans), Counter()), wanted)
-        with_rows = [scan for scan in self._scans if scan.spellings[self._request.label_field]]
-        for first, other in pairwise(with_rows):
-            for field in first.percentages ^ other.percentages:
-                raise InputError(
-                    f"The column {field.name!r} has % signs in only one of {first.table.name} and {other.table.name}. "
-                    "Write all as percentages, or none."
-                )
-
-    def _define_levels(self, field: Field) -> list[Any]:
-        spellings: Counter[str] = sum((scan.spellings[field] for scan in self._scans), Counter())
-        spellings = spellings or Counter([""])
-        self._types[field] = self._engine.new_name()
-        self._engine.rows(f"CREATE TYPE {self._types[field]} AS ENUM (SELECT unnest([{literals(spellings)}]))")
-        return levels_of(field, spellings, self._missing_words)
-
-    def _query(self, scan: Scan) -> str:
-        def cell(field: Field) -> str:
-            if field.kind == "number":
-                return scan.numbers[field]
-            if field.kind != "identifier":
-                return f"enum_code(TRY_CAST({scan.text(field)} AS {self._types[field]}))"
-            # Letter case is kept, since it tells some identifiers apart. But 7.0 is 7.
-            text = rf"regexp_replace({trimmed(scan.text(field))}, '^(\d+)\.0+$', '\1')"
-            return f"CASE WHEN lower({text}) NOT IN ({literals(self._missing_words)}) THEN {text} END"
-
-        cells = ", ".join(f"{cell(field)} AS f{at}" for at, field in enumerate(self._request.fields))
-        return f"SELECT {cells} FROM {scan.rows}"
-
-    def sample(self) -> Sample:
-        """All the scores, on the rows that are complete on every one."""
-        return self._sample(self._whole_columns(), self._request.scores)
-
-    def samples(self) -> Iterator[Sample]:
-        """Each score by itself, so that a gap in one costs the others no row."""
-        columns = self._whole_columns()
-        return (self._sample(columns, [score]) for score in self._request.scores)
-
-    def _fetch(self, may_guess: bool) -> list[list[Array]]:
-        """Each file's columns."""
-        self._survey(may_guess)
-        fetched = []
-        for scan in self._scans:
-            with _parsing(scan.table.name):
-                try:
-                    fetched.append(self._engine.arrays(self._query(scan)))
-                except duckdb.InvalidInputException:
-                    if not scan.is_guess:
-                        raise
-                    return self._fetch(may_guess=False)
-            scan.table.check()
-            if scan.is_guess and any(map(np.ma.is_masked, fetched[-1])):
-                return self._fetch(may_guess=False)
-        return fetched
-
-    def _whole_columns(self) -> dict[Field, Column]:
-        with collecting_warnings() as messages:  # a second reading must not repeat them
-            fetched = self._fetch(may_guess=True)
-        for message in messages:
-            warn(message)
-        starts = list(accumulate((len(arrays[0]) for arrays in fetched), initial=0))
+    def columns(self) -> FileColumns:
+        """All the rows at once."""
+        try:
+            decoding, fetched = self._attempt(lambda: self._fetch(may_guess=True))
+        except _WrongGuess:
+            decoding, fetched = self._attempt(lambda: self._fetch(may_guess=False))
+        starts = list(accumulate((len(arrays[decoding.fields[0]]) for arrays in fetched), initial=0))
         if not starts[-1]:
             raise self.no_rows()
 
         def locate(row: int) -> str:
             index = bisect_right(starts, row) - 1
-            return self._scans[index].locate(row - starts[index])
+            return decoding.scans[index].rows.locate(row - starts[index])
 
-        return self._columns([_joined(pieces) for pieces in zip(*fetched, strict=True)], locate, is_whole=True)
+        joined = {field: _joined([arrays[field] for arrays in fetched]) for field in decoding.fields}
+        columns = self._columns(decoding, joined, locate, is_whole=True)
+        decoding.warn_of_ties()
+        return columns
+
+    def sample(self) -> Sample:
+        """All the scores, on the rows that are complete on every one."""
+        columns = self.columns()
+        columns.require_values(self.request.fields)
+        return columns.sample()
+
+    def samples(self) -> Iterator[Sample]:
+        """Each score by itself, so that a gap in one costs the others no row."""
+        columns = self.columns()
+        columns.require_values(self.request.fields)
+        for score in self.request.scores:
+            sample = columns.sample([score])
+            with naming(score, self.request):
+                sample.require_both_classes()
+            yield sample
+
+    def blocks(self, size: int) -> Iterator[tuple[FileColumns, float]]:
+        """Each block of rows, with the share of the work done. The rest waits on disk."""
+        decoding = self._attempt(lambda: self._survey(may_guess=False))
+        scans = decoding.scans
+        for index, scan in enumerate(scans):
+            path = self._engine.new_path()
+            with self._engine.parsing(scan.rows.table.name):
+                rows = self._engine.park(decoding.query(scan, decoding.fields), path)
+            for first in range(0, rows, size):
+                arrays = dict(zip(decoding.fields, self._engine.parked(path, first, size), strict=True))
+                is_whole = len(scans) == 1 and rows <= size
+                columns = self._columns(decoding, arrays, _shifted(scan.rows.locate, first), is_whole)
+                yield columns, (index + min((first + size) / rows, 1)) / len(scans)
+            path.unlink()
+        decoding.warn_of_ties()
+
+    def count_rows(self) -> int:
+        """In all the files, before `where` leaves any out."""
+        return sum(rows.count(f"NOT ({rows.table.is_empty_row})") for rows in self._files)
 
     def no_rows(self) -> InputError:
-        if self._request.where:
+        if self.conditions:
             return InputError("No row meets all the conditions of ", Keyword("where"), " together. Relax one.")
         return InputError(f"{self.sources[0].name} has a header but no rows. Give a row for each case.")
 
-    def blocks(self, size: int) -> Iterator[tuple[list[Sample], float]]:
-        """`samples` for each block, with the share of the work done. The rest waits on disk."""
-        self._survey(may_guess=False)
-        if labels := sorted(set(self._levels[self._request.label_field]) - {None}, key=str):
-            # Once for all, because a block may not hold every label.
-            positive_label(labels, self._request.positive, f"labels (column {self._request.label!r})")
-        for index, scan in enumerate(self._scans):
-            path = self._engine.new_path()
-            with _parsing(scan.table.name):
-                rows = self._engine.park(self._query(scan), path)
-            for first in range(0, rows, size):
-                arrays = self._engine.parked(path, first, size)
-                columns = self._columns(arrays, _shifted(scan.locate, first), len(self._scans) == 1 and rows <= size)
-                yield (
-                    [self._sample(columns, [score]) for score in self._request.scores],
-                    (index + min((first + size) / rows, 1)) / len(self._scans),
-                )
-            path.unlink()
+    def _attempt(self, work: Callable[[], Result]) -> Result:
+        """Start again after a file has been mended. Only the attempt that succeeds gives its warnings."""
+        while True:
+            try:
+                with self._advising(), collecting_warnings() as messages:
+                    result = work()
+            except _Mended:
+                continue
+            for message in messages:
+                warn(message)
+            return result
 
-    def _columns(self, arrays: list[Array], locate: Callable[[int], str], is_whole: bool) -> dict[Field, Column]:
-        columns = {field: self._column(field, array) for field, array in zip(self._request.fields, arrays, strict=True)}
-        for field, column in columns.items():
-            column.name, column.locate, column.is_whole = field.name, locate, is_whole
-        return columns
+    @contextmanager
+    def _reading(self, index: int) -> Iterator[None]:
+        table = self._files[index].table
+        with self._engine.parsing(table.name):
+            try:
+                yield
+            except duckdb.InvalidInputException:
+                if table.mended is None:
+                    raise
+                self._files[index] = KeptRows.of(table.mended(), self._engine)
+                raise _Mended from None
 
-    def _sample(self, columns: dict[Field, Column], scores: Sequence[Score]) -> Sample:
-        request = self._request
-        design: dict[str, Any] = {role: columns[field] for role, field in request.design_fields.items()}
-        return read_sample(
-            columns[request.label_field],
-            [ScoreArgument(columns[score.field], score.direction, score.order) for score in scores],
-            positive=request.positive,
-            by=[columns[field] for field in request.key_fields] or None,
-            missing=request.missing,
-            **design,
-        )
+    def _survey(self, may_guess: bool) -> Decoding:
+        filters = Filters(self.conditions, self.request, self._missing)
+        kept = []
+        for index, rows in enumerate(self._files):
+            with self._reading(index):
+                for field in self.request.fields:
+                    rows.cell(field.name)  # a mistyped name is refused before any long wait
+                self._check_encoding(rows, filters.matched_columns)
+                kept.append(filters.apply(rows))
+        filters.report()
+        roles = Roles(self._asker(kept), self.request, self._missing)
+        if self.request.all_scores:
+            roles.add_all_scores(kept[0].header, [condition.column for condition in self.conditions])
+        self.request = roles.request
+        self._settled = roles.settled_fields()
+        fields = list(dict.fromkeys(self._settled.values()))
+        scans = self._asker(kept)(lambda rows: Scan(rows, fields, self.request, self._missing, may_guess))
+        return Decoding(scans, fields, self._missing, self._engine)
 
-    def _column(self, field: Field, array: Array) -> Column:
-        if field.kind == "identifier":
-            return from_objects(array.tolist(), "clusters")
-        values, gaps = np.ma.getdata(array), np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
-        if field.kind == "number":
-            return Column(values if gaps is None else np.where(gaps, values.dtype.type(0), values), gaps)
-        # Spellings of one value share a code, and the last code stands for a missing value.
-        distinct = {level: code for code, level in enumerate(dict.fromkeys([*self._levels[field], None]))}
-        recoded = [distinct[level] for level in [*self._levels[field], None]]
-        codes = values if gaps is None else np.where(gaps, np.int32(len(recoded) - 1), values)
-        if recoded != list(range(len(recoded))):
-            codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
-        column = from_codes(codes, list(distinct))
-        words = {
-            text.strip() for scan in self._scans for text in scan.spellings[field] if fold(text) in self._missing_words
-        }
-        if any(words):
-            shown = listing(sorted(words - {""}))
-            column.advice = Message(f" If {shown} is a real value, name it with ", Keyword("not_missing"), ".")
-        return column
+    def _asker(self, files: Sequence[KeptRows]) -> AskEach:
+        def ask_each(question: Callable[[KeptRows], Result]) -> list[Result]:
+            answers = []
+            for index, rows in enumerate(files):
+                with self._reading(index):
+                    answers.append(question(rows))
+            return answers
+
+        return ask_each
+
+    def _fetch(self, may_guess: bool) -> tuple[Decoding, list[dict[Field, Array]]]:
+        decoding = self._survey(may_guess)
+        fetched = []
+        for index, scan in enumerate(decoding.scans):
+            with self._reading(index):
+                fetched.append(decoding.fetch(scan))
+            scan.rows.table.check()
+            if scan.is_guess and decoding.disproves_guess(scan, fetched[-1]):
+                raise _WrongGuess
+        return decoding, fetched
+
+    def _columns(
+        self, decoding: Decoding, arrays: dict[Field, Array], locate: Callable[[int], str], is_whole: bool
+    ) -> FileColumns:
+        columns = {}
+        for field, array in arrays.items():
+            column = columns[field] = decoding.column(field, array)
+            column.name = field.name
+            column.locate = locate
+            column.is_whole = is_whole
+        label = self.request.label_field
+        labels = [] if label is None else decoding.values_found(label)
+        as_requested = {field: columns[settled] for field, settled in self._settled.items()}
+        return FileColumns(self.request, as_requested, labels, self._advising)
+
+    def _check_encoding(self, rows: KeptRows, filtered: Sequence[str]) -> None:
+        """A wrong guess changes only the letters beyond ASCII, so it matters only where those are used."""
+        if not _is_guessed(rows):
+            return
+        names = [*(field.name for field in self.request.fields if field.kind != "number"), *filtered]
+        text = f"concat({', '.join(rows.cell(name).text for name in names)})"
+        if names and rows.count(f"strlen({text}) != length({text})"):
+            self._doubted.append(rows)
+            warn(_guess_about(rows))
+
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        """A name or a value that is not found may have been read in the wrong encoding."""
+        try:
+            yield
+        except InputError as error:
+            if not self._doubted:
+                raise
+            raise type(error)(message_of(error), " ", _guess_about(self._doubted[0])) from error.__cause__
+
+
+@contextmanager
+def naming(score: Score, request: Request) -> Iterator[None]:
+    """Among several scores, say which one an error is about."""
+    try:
+        yield
+    except InputError as error:
+        if len(request.scores) == 1:
+            raise
+        raise type(error)(f"For the score {score.name!r}: ", message_of(error)) from None
+
+
+def _check_options(request: Request) -> None:
+    within_limit("scores", len(request.scores), "Give fewer at a time.")
+    check_named_labels(request)
+    if request.decimal is not None:
+        one_of("decimal", request.decimal, (".", ","))
+    if request.period is not None:
+        one_of("period", request.period, ("month", "quarter", "year"))
+
+
+def _is_guessed(rows: KeptRows) -> bool:
+    return rows.table.guessed_encoding is not None
+
+
+def _guess_about(rows: KeptRows) -> Message:
+    return Message(
+        f"{rows.table.name} is not all Unicode, so its encoding was guessed to be Windows-1252. If letters look wrong, "
+        "or if parts of it were saved in different encodings, mend that or name the right one with ",
+        Keyword("encoding"),
+        ".",
+    )
 
 
 def _shifted(locate: Callable[[int], str], first: int) -> Callable[[int], str]:
     return lambda row: locate(first + row)
 
 
-def _joined(pieces: tuple[Array, ...]) -> Array:
+def _joined(pieces: Sequence[Array]) -> Array:
     if len(pieces) == 1:
         return pieces[0]
     gaps = np.concatenate([np.ma.getmaskarray(piece) for piece in pieces])

@@ -1,43 +1,178 @@
 """Which rows `where` keeps. Values match as they do among groups, and a near miss is never passed over in silence."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
-from aurocs._files.cells.levels import key_of, meaning
-from aurocs._files.engine import literals
+from aurocs._files.cells import dates
+from aurocs._files.cells.levels import key_of, likeness_of, meaning
+from aurocs._files.cells.missing import MissingValues
+from aurocs._files.cells.number_columns import NumberColumns
+from aurocs._files.cells.value_labels import labelled_text
+from aurocs._files.conditions import Condition, Where
+from aurocs._files.header import Header
+from aurocs._files.kept_rows import KeptRows
+from aurocs._files.request import Field, Request
+from aurocs._files.sql import literal, literals
+
+_WHERE = Keyword("where")
+_ISO_DATE = re.compile(r"\d{4}-\d\d(?P<day>-\d\d(?P<time>[ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?")
+_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|(\d+\.?\d*|\.\d+)%|inf)", re.IGNORECASE)
 
 
-def condition(cell: str, found: Counter[str], wanted: Sequence[Any]) -> str:
-    """`found` counts the rows of each spelling in one file's column."""
-    keys = set(map(key_of, wanted))
-    matches = [text for text in found if key_of(text) in keys]
-    return f"coalesce({cell}, '') IN ({literals(matches)})" if matches else "false"
+def conditions_in(header: Header, where: Sequence[Where]) -> list[Condition]:
+    """The reading of each condition that these columns allow, under the column's own name."""
+    found = []
+    for readings in where:
+        condition = next((each for each in readings if header.places(each.column)), None)
+        if condition is None:
+            raise header.lacking(min((each.column for each in readings), key=len).strip())
+        found.append(condition._replace(column=header.names[header.places(condition.column)[0]].strip()))
+    return found
 
 
-def check(name: str, found: Counter[str], wanted: Sequence[Any]) -> None:
+class Filters:
+    """The conditions, and what they have met in all the files so far."""
+
+    def __init__(self, conditions: Sequence[Condition], request: Request, missing: MissingValues) -> None:
+        self._request = request
+        self._missing = missing
+        self._wanted: dict[str, list[Any]] = {}
+        self._unwanted: dict[str, list[Any]] = {}
+        self._comparisons = []
+        for condition in conditions:
+            if condition.operator == "=":
+                self._wanted.setdefault(condition.column, []).append(condition.value)
+            elif condition.operator == "!=" and not _ISO_DATE.fullmatch(str(condition.value).strip()):
+                self._unwanted.setdefault(condition.column, []).append(condition.value)
+            else:
+                self._comparisons.append(condition)
+        self._found: dict[str, Counter[str]] = {name: Counter() for name in self._wanted | self._unwanted}
+        self._not_compared: Counter[str] = Counter()
+
+    @property
+    def matched_columns(self) -> list[str]:
+        return list(self._found)
+
+    def apply(self, rows: KeptRows) -> KeptRows:
+        filled = rows.where(f"NOT ({rows.table.is_empty_row})")
+        for name in self._found:
+            wanted, unwanted = self._wanted.get(name, []), self._unwanted.get(name, [])
+            text = labelled_text(rows.cell(name), name, wanted + unwanted, self._missing)
+            found = filled.spellings(text)
+            self._found[name] += found
+            if wanted:
+                rows = rows.where(_is_among(text, _matches(found, wanted)))
+            if unwanted:
+                rows = rows.where(f"NOT {_is_among(text, _alike(found, unwanted))}")
+        matched = rows
+        for name in dict.fromkeys(condition.column for condition in self._comparisons):
+            test = " AND ".join(self._compared(matched, each) for each in self._comparisons if each.column == name)
+            self._not_compared[name] += matched.count(f"({test}) IS NULL AND NOT ({rows.table.is_empty_row})")
+            rows = rows.where(test)
+        return rows
+
+    def _compared(self, rows: KeptRows, condition: Condition) -> str:
+        name, operator = condition.column, condition.operator
+        value = str(condition.value).strip()
+        if written := _ISO_DATE.fullmatch(value):
+            moment = dates.moments(rows, name, self._missing)
+            if not written["time"]:  # a day stands for all its hours, and a month for all its days
+                moment = f"date_trunc('{'day' if written['day'] else 'month'}', {moment})"
+            return f"{moment} {operator} TIMESTAMP {literal(_moment(value, written, condition))}"
+        if self._request.decimal == ",":
+            value = value if "." in value and "," not in value else value.replace(".", "").replace(",", ".")
+        if not _NUMBER.fullmatch(value) or dates.has_dates(rows, name, self._missing):
+            raise _not_comparable(condition)
+        columns = NumberColumns(rows, self._request, self._missing)
+        fields = [Field(name, "number")]
+        (reading,) = columns.readings(fields, columns.unusual(fields)).values()
+        number = reading.number(reading.source(rows.cell(name)))
+        if reading.stored_as in ("FLOAT", "DOUBLE"):  # DuckDB puts NaN above all numbers
+            number = f"nullif({number}, 'nan')"
+        if reading.style is not None and reading.style.is_percentage and not value.endswith("%") and float(value) > 1:
+            raise InputError(f"The column {name!r} holds percentages. Give ", _WHERE, f" {value}% or a fraction.")
+        bound = int(value) if value.lstrip("+-").isdecimal() else float(value.replace("%", "e-2"))
+        return f"{number} {operator} {reading.constant(bound)}"
+
+    def report(self) -> None:
+        """Once all the files have been filtered."""
+        for name, wanted in self._wanted.items():
+            _check_wanted(name, self._found[name], wanted)
+        for name, unwanted in self._unwanted.items():
+            _check_unwanted(name, self._found[name], unwanted)
+        for name, rows in self._not_compared.items():
+            if rows:
+                warn(_WHERE, f" leaves out {plural(rows, 'row')} with a missing {name!r}, which cannot be compared.")
+
+
+def _moment(value: str, written: re.Match[str], condition: Condition) -> datetime:
+    try:
+        return datetime.fromisoformat(value if written["day"] else f"{value}-01")
+    except ValueError:
+        raise _not_comparable(condition) from None
+
+
+def _not_comparable(condition: Condition) -> InputError:
+    return InputError(
+        _WHERE,
+        f" compares the column {condition.column!r} with {condition.value!r}. Compare numbers with a number such as "
+        "0.5, and dates with a date such as 2024-03-31.",
+    )
+
+
+def _is_among(text: str, matches: list[str]) -> str:
+    return f"coalesce({text}, '') IN ({literals(matches)})" if matches else "false"
+
+
+def _matches(texts: Iterable[str], values: Sequence[Any]) -> list[str]:
+    keys = set(map(key_of, values))
+    return [text for text in texts if key_of(text) in keys]
+
+
+def _alike(texts: Iterable[str], values: Sequence[Any]) -> list[str]:
+    """Also the same number in other digits."""
+    meanings = set(map(meaning, values))
+    return [text for text in texts if meaning(text) in meanings]
+
+
+def _check_wanted(name: str, found: Counter[str], wanted: Sequence[Any]) -> None:
     """A value that no row has is far more often a slip than a wish for no rows."""
-    if not wanted:
-        raise InputError(Keyword("where"), f" lists no value for the column {name!r}. Give at least one.")
-    held, keys = set(map(key_of, found)), set(map(key_of, wanted))
+    held = set(map(key_of, found))
     for value in wanted:
         if key_of(value) not in held:
-            shown = sorted(text for text in found if text.strip())
-            raise InputError(
-                f"No row has {value!r} in the column {name!r}.{suggestion(value, shown[:1000])} "
-                f"It holds {listing(shown)}."
-            )
-    meanings, left_out = set(map(meaning, wanted)), [text for text in found if key_of(text) not in keys]
-    if near := sorted(text for text in left_out if meaning(text) in meanings):
-        warn(
-            Keyword("where"),
-            f" leaves out the rows with {listing(near)} in {name!r}. If that is the same value, name it too.",
-        )
+            raise InputError(_not_held(name, value, found))
+    kept = set(_matches(found, wanted))
+    left_out = [text for text in found if text not in kept]
+    if near := _near(left_out, wanted):
+        warn(_WHERE, f" leaves out the rows with {listing(near)} in {name!r}. If that is the same value, name it too.")
     if blank := sum(found[text] for text in left_out if not text.strip()):
-        warn(
-            Keyword("where"),
-            f" leaves out {plural(blank, 'row')} with nothing in {name!r}. If cells are merged, fill them in.",
-        )
+        warn(_WHERE, f" leaves out {plural(blank, 'row')} with nothing in {name!r}. If cells are merged, fill them in.")
+
+
+def _check_unwanted(name: str, found: Counter[str], unwanted: Sequence[Any]) -> None:
+    held = set(map(meaning, found))
+    for value in unwanted:
+        if meaning(value) not in held:
+            warn(_not_held(name, value, found), " So ", _WHERE, " leaves out no row for it.")
+    left_out = set(_alike(found, unwanted))
+    kept = [text for text in found if text not in left_out]
+    if near := _near(kept, unwanted):
+        warn(_WHERE, f" keeps the rows with {listing(near)} in {name!r}. If that is the same value, name it too.")
+    if blank := sum(found[text] for text in kept if not text.strip()):
+        warn(_WHERE, f" keeps {plural(blank, 'row')} with nothing in {name!r}. To leave them out, add '{name}!='.")
+
+
+def _near(texts: list[str], values: Sequence[Any]) -> list[str]:
+    likenesses = set(map(likeness_of, values))
+    return sorted({*_alike(texts, values), *(text for text in texts if likeness_of(text) in likenesses)})
+
+
+def _not_held(name: str, value: Any, found: Counter[str]) -> str:
+    shown = sorted(text for text in found if text.strip())
+    return f"No row has {value!r} in the column {name!r}.{suggestion(value, shown[:1000])} It holds {listing(shown)}."

@@ -1,13 +1,17 @@
 """Finding the header row, and the wanted columns in it."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
-from aurocs._base.errors import InputError
+from aurocs._base.errors import InputError, warn
 from aurocs._base.text import listing, suggestion
+from aurocs._files.request import Request
 
 HEADER_SEARCH_ROWS = 100
+Row: TypeAlias = Sequence[str]
+_NUMBER = re.compile(r"\s*[+-]?(\d[\d.,' ]*|[.,]\d+)(e[+-]?\d+)?\s*%?\s*", re.IGNORECASE)
 
 
 def fold(text: Any) -> str:
@@ -15,51 +19,75 @@ def fold(text: Any) -> str:
     return " ".join(unicodedata.normalize("NFC", str(text)).replace("\ufeff", "").split()).casefold()
 
 
-def filled(row: Sequence[str]) -> int:
+def filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def likeness(row: Sequence[str], wanted: Sequence[str]) -> tuple[int, int]:
-    """How much a row looks like the header: the wanted names in it, and then its filled cells."""
-    return len({*map(fold, wanted)} & {*map(fold, row)}), filled(row)
+def looks_like_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
 
 
-def header_index(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
-    """The first row with the most wanted names. If none has any, the first that is about as full as the rest."""
-    names = [likeness(row, wanted)[0] for row in rows]
-    if max(names):
-        return names.index(max(names))
-    fullest = max(map(filled, rows))
-    return next(index for index, row in enumerate(rows) if 2 * filled(row) > fullest or not fullest)
+class Header:
+    """The names of a file's columns. An exact spelling wins over one that differs in letter case."""
 
+    def __init__(self, names: Sequence[str], file: str) -> None:
+        self.names = names
+        self._file = file
+        self._alike: dict[str, list[int]] = {}
+        for place, name in enumerate(names):
+            self._alike.setdefault(fold(name), []).append(place)
 
-def places_in(header: Sequence[str], wanted: Sequence[str], file: str) -> dict[str, int]:
-    places = {}
-    for name in wanted:
-        found = spelled_as(header, name, file)
-        if found is None:
-            raise InputError(
-                f"{file} has no column {name!r}.{suggestion(name, header)} Its columns are {listing(header, 30)}."
-            )
-        places[name] = found
-    return places
+    def places(self, name: str) -> list[int]:
+        alike = self._alike.get(fold(name), [])
+        return [place for place in alike if self.names[place].strip() == name.strip()] or alike
 
+    def places_of(self, names: Iterable[str]) -> list[int]:
+        return sorted({place for name in names for place in self.places(name)})
 
-def spelled_as(header: Sequence[str], name: str, file: str) -> int | None:
-    found = [place for place, cell in enumerate(header) if cell.strip() == name.strip()]
-    found = found or [place for place, cell in enumerate(header) if fold(cell) == fold(name)]
-    if len(found) > 1:
-        positions = " and ".join(str(place + 1) for place in found)
-        raise InputError(
-            f"{file} has {len(found)} columns named {name!r}, in positions {positions}. Rename all but one."
+    def only_place(self, name: str) -> int | None:
+        places = self.places(name)
+        if len(places) > 1:
+            raise self.repeated(name)
+        return places[0] if places else None
+
+    def repeated(self, name: str) -> InputError:
+        places = self.places(name)
+        positions = " and ".join(str(place + 1) for place in places)
+        return InputError(
+            f"{self._file} has {len(places)} columns named {name!r}, in positions {positions}. Rename all but one."
         )
-    return found[0] if found else None
+
+    def lacking(self, name: str) -> InputError:
+        message = f"{self._file} has no column {name!r}.{suggestion(name, self.names)} "
+        message += f"Its columns are {listing(self.names, 30)}."
+        if any(map(looks_like_number, self.names)):
+            message += " If that is a case and the file has no header, add a first row that names the columns."
+        return InputError(message)
 
 
-def require_only_titles(
-    above: Sequence[Sequence[str]], header: Sequence[str], places: Sequence[int], file: str
-) -> None:
+def names_found(row: Row, wanted: Sequence[str]) -> int:
+    return len({*map(fold, wanted)}.intersection(map(fold, row)))
+
+
+def header_index(rows: Iterable[Row], wanted: Sequence[str]) -> int:
+    """The first row with the most wanted names. If none has any, the first that is about as full as the rest."""
+    all_names = len({*map(fold, wanted)})
+    seen: list[Row] = []
+    counts = []
+    for row in rows:
+        seen.append(row)
+        counts.append(names_found(row, wanted))
+        if counts[-1] == all_names:
+            break
+    if max(counts):
+        return counts.index(max(counts))
+    fullest = max(map(filled, seen))
+    return next(index for index, row in enumerate(seen) if 2 * filled(row) > fullest or not fullest)
+
+
+def require_only_titles(above: Sequence[Row], header: Row, request: Request, file: str) -> None:
     """Rows above the header are passed over, so none of them may be a case."""
+    places = Header(header, file).places_of(request.columns) if above else []
     for index, row in enumerate(above):
         cells = [row[place].strip() for place in places if place < len(row)]
         is_full = len(row) == len(header) and 2 * filled(row) > filled(header) and all(cells)
@@ -68,3 +96,31 @@ def require_only_titles(
                 f"{file}, row {index + 1:,}, looks like data but stands above the header in row {len(above) + 1:,}. "
                 "Move the header to the top, or delete that row."
             )
+
+
+def require_real_header(header: Row, below: Sequence[Row], request: Request, file: str) -> None:
+    """In a file with no header, the cells of the first case can be named as columns. That case would be lost."""
+    if request.label is None or not request.scores:
+        return
+    for score in request.scores:
+        is_grade = score.order is not None and fold(score.name) in map(fold, score.order)
+        if not (is_grade or looks_like_number(score.name)):
+            return
+    columns = Header(header, file)
+
+    def cells_of(name: str) -> list[str]:
+        return [fold(row[place]) for place in columns.places(name)[:1] for row in below if place < len(row)]
+
+    labels = cells_of(request.label)
+    is_label = fold(request.label) in labels or (looks_like_number(request.label) and len(set(labels)) == 1)
+    if not is_label:
+        return
+    fix = "add a first row that names the columns"
+    shown = listing(header)
+    if any(not score.name.strip().isdecimal() and score.order is None for score in request.scores):
+        raise InputError(f"{file} has no header: its first row, {shown}, is a case. To count it, {fix}.")
+    # pandas calls columns 0, 1, 2 and so on, and among fractions such a number is no score.
+    numbers = [name.strip() for name in header if name.strip()]
+    is_numbered = numbers == [str(place) for place in range(len(numbers))]
+    if not is_numbered or all(cell.isdecimal() for cell in cells_of(request.scores[0].name)):
+        warn(f"{file} has {shown} as its header, which looks like a case and is not counted. If it is one, {fix}.")

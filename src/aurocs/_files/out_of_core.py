@@ -8,7 +8,7 @@ from typing import TypeVar
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
 from aurocs._files.engine import open_engine
-from aurocs._files.extract import Extract
+from aurocs._files.extract import Extract, naming
 from aurocs._files.request import Request, Score
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import one_class_error
@@ -44,22 +44,24 @@ def summarise_files(
         extract = Extract(paths, request, engine)
         runs = [Runs(engine.new_path) for _ in request.scores]
         omitted: list[list[Omitted]] = [[] for _ in runs]
-        for samples in _followed(extract.blocks(cells), "Sorting", progress):
-            for sample, parked, lost in zip(samples, runs, omitted, strict=True):
+        for columns in _followed(extract.blocks(cells), "Sorting", progress):
+            for score, parked, lost in zip(request.scores, runs, omitted, strict=True):
+                sample = columns.sample([score])
                 parked.add(tally_rows(sample.positive, sample.scores[0], sample.design))
                 lost.append(sample.omitted)
         if not omitted[0]:
             raise extract.no_rows()
         engine.connection.close()  # its memory is needed for the merge
-        totals = [Omitted.total(lost) for lost in omitted]
-        return [
-            (_summarise(*each, cells, progress), each[2]) for each in zip(request.scores, runs, totals, strict=True)
-        ]
+        summaries = []
+        for score, parked, total in zip(request.scores, runs, map(Omitted.total, omitted), strict=True):
+            if not all(parked.totals):
+                with naming(score, request):
+                    raise one_class_error(parked.totals[0] > 0, parked.totals[1] > 0, sum(total))
+            summaries.append((_summarise(score, parked, cells, progress), total))
+        return summaries
 
 
-def _summarise(score: Score, runs: Runs, omitted: Omitted, cells: int, progress: Progress) -> Headline:
-    if not all(runs.totals):
-        raise one_class_error(runs.totals[0] > 0, runs.totals[1] > 0, sum(omitted))
+def _summarise(score: Score, runs: Runs, cells: int, progress: Progress) -> Headline:
     ranges = _followed(runs.ranges(cells), f"Ranking {score.name}", progress)
     if score.direction == "lower":
         return combine_slices([summarise_slice(tally, runs.totals) for tally in ranges])

@@ -1,20 +1,36 @@
 """What to take from the files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from aurocs._base.results import lazy
 from aurocs._base.types import Direction, Missing
+from aurocs._files.conditions import Where
 
 DecimalMark: TypeAlias = Literal[".", ","]
+Period: TypeAlias = Literal["month", "quarter", "year"]
+Kind: TypeAlias = Literal["number", "label", "grade", "key", "identifier", "number_or_text", "date"]
 
 
 class Field(NamedTuple):
-    """A column in one role."""
+    """A column in one role.
+
+    Labels, grades and keys are text in which letter case and stray spaces do not matter; among keys, 007 is not 7.
+    An identifier keeps its case, and may have any number of values. `number_or_text` is a number if every cell is
+    one, and otherwise a key. A date is a `datetime.date`, or with a period that period's name.
+    """
 
     name: str
-    kind: Literal["number", "label", "grade", "key", "identifier"]
+    kind: Kind
     known: tuple[Any, ...] = ()  # the user's own spellings of its values
+    is_score: bool = False  # only a score may hold detection limits
+    period: Period | None = None
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether it has few values, and is fetched as a code for each."""
+        return self.kind in ("label", "grade", "key", "date")
 
 
 class Score(NamedTuple):
@@ -24,28 +40,42 @@ class Score(NamedTuple):
 
     @property
     def field(self) -> Field:
-        return Field(self.name, "number") if self.order is None else Field(self.name, "grade", self.order)
+        if self.order is None:
+            return Field(self.name, "number", is_score=True)
+        return Field(self.name, "grade", self.order)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    label: str
+    """`roc_from_file` describes the options that it shares."""
+
+    label: str | None
     scores: Sequence[Score]
-    positive: Any = None
+    all_scores: bool = False  # whether every other column of numbers is a score too
+    others: Sequence[Field] = ()
+    positive: Sequence[Any] = ()
+    negative: Sequence[Any] = ()
+    other_labels: Sequence[Any] = ()  # the user's spellings of labels that are neither
     weights: str | None = None
     counts: str | None = None
     clusters: str | None = None
     by: Sequence[str] = ()
+    period: Period | None = None
     missing: Missing = "raise"
-    where: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    where: Sequence[Where] = ()
     sheet: str | None = None
     encoding: str | None = None
+    delimiter: str | None = None
     decimal: str | None = None
     not_missing: Sequence[str] = ()
+    missing_values: Sequence[Any] = ()
+    detection_limits: bool = False
 
     @property
-    def label_field(self) -> Field:
-        return Field(self.label, "label", () if self.positive is None else (self.positive,))
+    def label_field(self) -> Field | None:
+        if self.label is None:
+            return None
+        return Field(self.label, "label", (*self.positive, *self.negative, *self.other_labels))
 
     @property
     def design_fields(self) -> dict[str, Field]:
@@ -60,16 +90,20 @@ class Request:
     def key_fields(self) -> list[Field]:
         return [Field(name, "key") for name in self.by]
 
-    @property
+    @lazy
     def fields(self) -> list[Field]:
+        """Each one once, and the label's first."""
         fields = [
             self.label_field,
             *(score.field for score in self.scores),
             *self.design_fields.values(),
             *self.key_fields,
+            *self.others,
         ]
-        return list(dict.fromkeys(fields))
+        return [field for field in dict.fromkeys(fields) if field is not None]
 
-    @property
+    @lazy
     def columns(self) -> list[str]:
-        return list(dict.fromkeys([*(each.name for each in self.fields), *self.where]))
+        """The names to look for in a header."""
+        filtered = (condition.column for readings in self.where for condition in readings)
+        return list(dict.fromkeys([*(field.name for field in self.fields), *filtered]))

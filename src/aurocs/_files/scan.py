@@ -1,26 +1,26 @@
 """One look at all of a file's wanted cells, which settles how to read each column."""
 
 from collections import Counter
-from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Iterator, Sequence
 
 from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, MessagePart
-from aurocs._files import filters
-from aurocs._files.cells import numbers
-from aurocs._files.engine import Engine
-from aurocs._files.formats.file_table import FileTable
+from aurocs._files.cells import dates, numbers
+from aurocs._files.cells.missing import MissingValues
+from aurocs._files.cells.number_columns import NumberColumns, NumberReading, grouped
+from aurocs._files.cells.value_labels import labelled_text, needs_no_positive
+from aurocs._files.kept_rows import KeptRows
 from aurocs._files.request import Field, Request
+from aurocs._files.sql import is_blank, literals, trimmed
+from aurocs._files.summary_rows import check_summary_rows
 
-CODED = ("label", "grade", "key")
 _FIRST_ROWS = 2 * LIMITS["groups"]
-
-
-class _Survey(NamedTuple):
-    spellings: dict[Field, Counter[str]]
-    unusual: set[Field]  # the numbers that a plain cast might misread
-    gaps: int  # the rows with no label
+_TOO_MANY_VALUES: dict[str, MessagePart] = {
+    "label": "Are the label and the score swapped?",
+    "grade": Message("Leave out ", Keyword("order"), " for a score that is a number."),
+    "key": "Group by a column with fewer, not by an identifier.",
+}
 
 
 class Scan:
@@ -29,97 +29,100 @@ class Scan:
     That saves reading it twice. Any cell that proves the guess wrong is then read as NULL.
     """
 
-    def __init__(self, table: FileTable, request: Request, engine: Engine, may_guess: bool) -> None:
-        self.table = table
-        self._engine = engine
-        self.filtered = {name: self._count_values(name) for name in request.where}
-        tests = [filters.condition(self.text(name), self.filtered[name], request.where[name]) for name in request.where]
-        self._kept = " AND ".join(tests) or "true"
-        coded = [field for field in request.fields if field.kind in CODED]
-        self.numbers = {field: table.cells[field.name] for field in request.fields if field.kind == "number"}
-        texts = {field: cell for field, cell in self.numbers.items() if field.name not in table.types}
-        is_local = request.decimal == "," or (table.may_group_by_points and not request.decimal)
+    def __init__(
+        self, rows: KeptRows, fields: Sequence[Field], request: Request, missing: MissingValues, may_guess: bool
+    ) -> None:
+        self.rows = rows
+        self._missing = missing
+        self.texts = {field: f"coalesce({self._text(field)}, '')" for field in fields if field.is_coded}
+        number_fields = [field for field in fields if field.kind == "number"]
+        self._check_summary_rows(fields)
 
-        found = self._survey(coded, texts, f"LIMIT {_FIRST_ROWS}")
-        self._refuse_identifiers(found)
-        is_long = found.spellings[request.label_field].total() + found.gaps >= _FIRST_ROWS
-        self.is_guess = may_guess and is_long and not (is_local or found.gaps or found.unusual)
+        self.spellings, self.row_count = self._count_spellings(_FIRST_ROWS)
+        self._refuse_identifiers()
+        is_long = self.row_count >= _FIRST_ROWS
+        columns = NumberColumns(rows, request, missing)
+        self.is_guess = may_guess and is_long and not missing.codes and not self._may_have_empty_rows()
+        if self.is_guess and columns.unusual(number_fields, _FIRST_ROWS):
+            self.is_guess = False
         if is_long and not self.is_guess:
-            found = self._survey(coded, texts, "")
-        table.check()
-        table.audit()
-        # Only a row with no label can be empty, and only then is it worth reading the other columns.
-        if found.gaps or any(not label.strip() for label in found.spellings[request.label_field]):
-            self._kept += f" AND NOT ({table.is_empty_row})"
-        self.spellings = found.spellings
-        self.percentages: set[Field] = set()
-        for field, cell in texts.items():
-            if is_local or field in found.unusual:
-                column = numbers.NumberColumn(cell, self._any, partial(self._refuse, field))
-                self.numbers[field] = column.expression(request.decimal, table.may_group_by_points)
-                if column.is_percentage:
-                    self.percentages.add(field)
-            else:
-                self.numbers[field] = numbers.if_plain(cell)
+            self.spellings, self.row_count = self._count_spellings(None)
+        unusual = [] if self.is_guess else columns.unusual(number_fields)
+        rows.table.check()
+        if self._may_have_empty_rows():
+            self.rows = rows.where(f"NOT ({rows.table.is_empty_row})")
+        self.readings = NumberColumns(self.rows, request, missing).readings(number_fields, unusual)
 
-    def _survey(self, coded: list[Field], texts: dict[Field, str], limit: str) -> _Survey:
-        cells = [*map(self.text, coded), *map(numbers.is_unusual, texts.values())]
-        listed = ", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells))
-        chosen = f"SELECT {listed} FROM {self.rows} {limit}"
+    def _text(self, field: Field) -> str:
+        if field.kind == "date":
+            return dates.period_name(dates.moments(self.rows, field.name, self._missing), field.period)
+        cell = self.rows.cell(field.name)
+        if field.kind == "label" and not field.known and needs_no_positive(cell, self._missing):
+            return cell.text
+        return labelled_text(cell, field.name, field.known, self._missing)
+
+    def _may_have_empty_rows(self) -> bool:
+        """Only a row with no label can be empty, and only then is it worth reading the other columns."""
+        return all(any(not text.strip() for text in spellings) for spellings in self.spellings.values())
+
+    def _count_spellings(self, first_rows: int | None) -> tuple[dict[Field, Counter[str]], int]:
+        """The rows of each text in each coded column, and all the rows."""
+        listed = ", ".join(f"{text} AS v{index}" for index, text in enumerate(self.texts.values())) or "1"
+        chosen = f"SELECT {listed} FROM {self.rows.sql}"
+        if first_rows is not None:
+            chosen += f" LIMIT {first_rows}"
         # Groups come in any order unless sorted, and messages and the choice among spellings must not vary.
-        rows = self._engine.rows(f"SELECT *, count(*) FROM ({chosen}) GROUP BY ALL ORDER BY ALL")
-        spellings: dict[Field, Counter[str]] = {field: Counter() for field in coded}
-        for row in rows:
-            for field, cell in zip(coded, row, strict=False):
-                if cell is not None:
-                    spellings[field][cell] += row[-1]
-        unusual = {field for index, field in enumerate(texts, len(coded)) if any(row[index] for row in rows)}
-        return _Survey(spellings, unusual, sum(row[-1] for row in rows if row[0] is None))
+        groups = self.rows.engine.rows(f"SELECT *, count(*) FROM ({chosen}) GROUP BY ALL ORDER BY ALL")
+        spellings: dict[Field, Counter[str]] = {field: Counter() for field in self.texts}
+        for group in groups:
+            for counter, text in zip(spellings.values(), group, strict=False):
+                counter[text] += group[-1]
+        return spellings, sum(group[-1] for group in groups)
 
-    @property
-    def rows(self) -> str:
-        return f"{self.table.relation} WHERE {self._kept}"
-
-    def text(self, field: Field | str) -> str:
-        name = field if isinstance(field, str) else field.name
-        cell = self.table.cells[name]
-        if self.table.types.get(name) in ("FLOAT", "DOUBLE"):
-            return f"nullif({cell}, 'nan')::VARCHAR"
-        return f"{cell}::VARCHAR"
-
-    def _count_values(self, name: str) -> Counter[str]:
-        rows = f"{self.table.relation} WHERE NOT ({self.table.is_empty_row})"
-        counted = f"SELECT coalesce({self.text(name)}, ''), count(*) FROM {rows} GROUP BY 1 ORDER BY 1"
-        return Counter(dict(self._engine.rows(counted)))
-
-    def _refuse_identifiers(self, found: _Survey) -> None:
+    def _refuse_identifiers(self) -> None:
         """From the first rows, before a long wait for millions of distinct values."""
-        for field, spellings in found.spellings.items():
+        for field, spellings in self.spellings.items():
             if len(spellings) > (limit := LIMITS["groups"]):
-                fix = {
-                    "label": "Are the label and the score swapped?",
-                    "key": "Group by a column with fewer, not by an identifier.",
-                }
                 raise InputError(
-                    f"The column {field.name!r} of {self.table.name} is over the limit of {limit:,} distinct values. ",
-                    fix.get(field.kind, Message("Leave out ", Keyword("order"), " for a score that is a number.")),
+                    f"The column {field.name!r} of {self.rows.table.name} is over the limit of {limit:,} distinct "
+                    "values. ",
+                    _TOO_MANY_VALUES.get(field.kind, ""),
                 )
 
-    def _any(self, tests: list[str]) -> list[bool]:
-        (found,) = self._engine.rows(f"SELECT {', '.join(f'bool_or({test})' for test in tests)} FROM {self.rows}")
-        return [bool(each) for each in found]
+    def _check_summary_rows(self, fields: Sequence[Field]) -> None:
+        outcomes = [field for field in fields if field.kind in ("label", "number", "grade")]
+        has_label = [f"NOT {is_blank(self.texts[field])}" for field in outcomes if field.kind == "label"]
+        places = set(self.rows.header.places_of(field.name for field in outcomes))
+        check_summary_rows(self.rows, places, " AND ".join(has_label) or "true")
 
-    def _find(self, test: str, shown: str, skip: int = 0) -> tuple[str, Any]:
-        """The place of a kept row that passes the test, and one of its cells."""
-        numbered = (
-            f"SELECT row_number() OVER () - 1, {shown}, {self._kept} AND ({test}) AS hit FROM {self.table.relation}"
-        )
-        ((index, cell, _),) = self._engine.rows(f"FROM ({numbered}) WHERE hit LIMIT 1 OFFSET {skip}")
-        return f"{self.table.name}, {self.table.place(index)}", cell
+    def identifier(self, field: Field) -> str:
+        """Letter case is kept, since it tells some identifiers apart. But 7.0 is 7."""
+        text = rf"regexp_replace({trimmed(self.rows.cell(field.name).text)}, '^(-?\d+)\.0+$', '\1')"
+        words = sorted(self._missing.words("identifier") | self._missing.codes)
+        return f"CASE WHEN lower({text}) NOT IN ({literals(words)}) THEN {text} END"
 
-    def locate(self, kept_row: int) -> str:
-        return self._find("true", "NULL", kept_row)[0]
+    def number(self, field: Field) -> str:
+        reading = self.readings[field]
+        return reading.number(reading.source(self.rows.cell(field.name)), self.is_guess)
 
-    def _refuse(self, field: Field, test: str, fault: str, fix: MessagePart) -> NoReturn:
-        place, cell = self._find(test, self.text(field))
-        raise InputError(f"{place}, column {field.name!r}: {cell[:80]!r} {fault}. ", fix)
+    def sources(self, reading: NumberReading, fields: Sequence[Field]) -> list[str]:
+        return [reading.source(self.rows.cell(field.name)) for field in fields]
+
+    def percentages(self) -> set[Field]:
+        return {field for field, reading in self.readings.items() if reading.style and reading.style.is_percentage}
+
+    def detection_limits(self) -> Iterator[tuple[Field, float | None, float | None]]:
+        """For each column that has some, the highest of its lower limits and the lowest of its upper ones."""
+        for reading, fields in grouped(self.readings):
+            if reading.style is None or not reading.style.has_limits:
+                continue
+            number = reading.style.number("cell")
+            limits = [
+                f"max({number}) FILTER (cell[1] IN ('<', '≤'))",
+                f"min({number}) FILTER (cell[1] IN ('>', '≥'))",
+            ]
+            found = self.rows.summarise(
+                self.sources(reading, fields), limits, lambda cell: numbers.tidied(cell, self._missing.in_numbers)
+            )
+            for field, (floor, ceiling) in zip(fields, found, strict=True):
+                yield field, floor, ceiling

@@ -1,33 +1,38 @@
-"""From what the user typed to files, and from their bytes to UTF-8."""
+"""From what the user typed to files: names, globs, folders and pipes."""
 
-import codecs
 import glob
-import gzip
-import hashlib
 import os
+import re
 import shutil
 import sys
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from urllib.parse import unquote
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import suggestion
 from aurocs._files.engine import Engine
 
-_SAMPLE_BYTES = 2**21
-# In order of trust: nearly any bytes are valid Windows-1252, and UTF-16 counts only with its mark.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+# What Spark, Hadoop, Dask, Excel and file managers leave beside the data.
+_BOOKKEEPING = re.compile(
+    r"_SUCCESS|_(common_|spark_)?metadata|_(committed|started)_\w+|.*\.crc|.*_\$folder\$"
+    r"|~\$.*|\._.*|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini"
+)
+_NOT_ALL_ROWS = {
+    "_delta_log": "is a Delta table, whose folder also holds deleted rows. Export its current rows as Parquet",
+    ".hoodie": "is a Hudi table, whose folder also holds deleted rows. Export its current rows as Parquet",
+    "metadata/*.metadata.json": "is an Iceberg table, whose folder also holds deleted rows. Export its current rows",
+    "_temporary/*": "is the output of a job that has not finished. Wait for the job, or run it again",
+}
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # as messages show it
     path: Path
+    guessed_encoding: str | None = None  # the one that its text was read in, if that is a guess and not Unicode
 
     def first_bytes(self, size: int = 4096) -> bytes:
         with self.path.open("rb") as file:
@@ -37,8 +42,24 @@ class Source:
         return self.first_bytes().startswith(marks)
 
     def fingerprint(self) -> dict[str, str]:
+        import hashlib
+
         with self.path.open("rb") as file:
             return {"name": self.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+
+    @property
+    def partitions(self) -> dict[str, str | None]:
+        """The columns that a partitioned data set keeps in its folders' names, as in term=36/part-0.parquet."""
+        found: dict[str, str | None] = {}
+        for folder in Path(self.name).parent.parts:
+            name, equals, value = map(unquote, folder.partition("="))
+            if name and equals:
+                found[name] = None if value == "__HIVE_DEFAULT_PARTITION__" else value
+        return found
+
+
+def is_bookkeeping(name: str) -> bool:
+    return bool(_BOOKKEEPING.fullmatch(os.path.basename(name)))
 
 
 def expand(paths: PathLike | Iterable[PathLike]) -> list[str]:
@@ -47,32 +68,65 @@ def expand(paths: PathLike | Iterable[PathLike]) -> list[str]:
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"path holds a {type(given).__name__}. Give a file's name, a glob, or a list of them.")
-        name = os.path.expanduser(given)
-        if os.path.isdir(name):
-            raise InputError(
-                f"{name!r} is a folder. Name a file, or a glob such as {os.path.join(name, '*.parquet')!r}."
-            )
-        matches = (
-            [name]
-            if name == "-" or os.path.exists(name)
-            else sorted(filter(os.path.isfile, glob.glob(name, recursive=True)))
-        )
-        if not matches:
-            neighbours = os.listdir(folder) if os.path.isdir(folder := os.path.dirname(name) or ".") else []
-            raise InputError(
-                f"No file matches {name!r}.{suggestion(os.path.basename(name), neighbours) or ' Check the path.'}"
-            )
-        found += matches
+        found += _files_named(os.path.expanduser(given))
     if not found:
         raise InputError("path is empty. Name at least one file.")
+    found = [name for name in found if _may_hold_rows(name)] or found
     if len({os.path.realpath(name) for name in found}) < len(found):
         raise InputError("A file is named twice, so its rows would count twice. Name each once.")
     return found
 
 
+def _may_hold_rows(name: str) -> bool:
+    """Spark writes a file of no bytes for a part that has no rows."""
+    is_empty_part = os.path.basename(name).startswith("part-") and os.path.getsize(name) == 0
+    return not (is_empty_part or is_bookkeeping(name))
+
+
+def _files_named(name: str) -> list[str]:
+    if os.path.isdir(name):
+        if files := _files_under(name):
+            return files
+        raise InputError(f"{name!r} is a folder with no data in it. Check the path.")
+    if name == "-" or os.path.exists(name):
+        return [name]
+    matches = sorted(glob.glob(name, recursive=True))
+    files = [match for match in matches if os.path.isfile(match) and not is_bookkeeping(match)]
+    # Beside files, a folder is meant only if it is part of a data set, and not such as old/ or plots/.
+    folders = [match for match in matches if os.path.isdir(match) and (not files or _is_data_set(match))]
+    for folder in folders:
+        files += _files_under(folder)
+    if not files:
+        parent = os.path.dirname(name) or "."
+        neighbours = os.listdir(parent) if os.path.isdir(parent) else []
+        raise InputError(
+            f"No file matches {name!r}.{suggestion(os.path.basename(name), neighbours) or ' Check the path.'}"
+        )
+    return list(dict.fromkeys(files))
+
+
+def _is_data_set(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, "_SUCCESS")) or folder.endswith(".parquet") or "=" in Path(folder).name
+
+
+def _files_under(folder: str) -> list[str]:
+    for mark, fault in _NOT_ALL_ROWS.items():
+        is_marked = glob.glob(os.path.join(glob.escape(folder), mark))
+        if is_marked:
+            raise InputError(f"{folder!r} {fault}.")
+    files = []
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if not (name.startswith(".") or is_bookkeeping(name)):
+            files += _files_under(path) if os.path.isdir(path) else [path]
+    return files
+
+
 def open_source(name: str, engine: Engine) -> Source:
     if name != "-" and os.path.isfile(name):
         return Source(name, Path(name))
+    if name == "-" and sys.stdin is None:
+        raise InputError("Standard input is closed. Name a file in place of -.")
     copy = engine.new_path()  # a pipe can be read only once
     with (
         copy.open("wb") as target,
@@ -80,67 +134,3 @@ def open_source(name: str, engine: Engine) -> Source:
     ):
         shutil.copyfileobj(pipe, target)
     return Source("standard input" if name == "-" else name, copy)
-
-
-def unzipped(source: Source, engine: Engine) -> Source:
-    """By Python's gzip, which notices a file that was cut short."""
-    if not source.starts_with(b"\x1f\x8b"):
-        return source
-    copy = engine.new_path()
-    try:
-        with gzip.open(source.path) as packed, copy.open("wb") as target:
-            shutil.copyfileobj(packed, target, 2**20)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{source.name} is a damaged gzip file ({error}). Get a fresh copy.") from error
-    return Source(source.name, copy)
-
-
-def in_utf8(source: Source, encoding: str | None, engine: Engine) -> Source:
-    """The text as UTF-8 with no byte-order mark."""
-    try:
-        name = codecs.lookup(encoding or _detect_encoding(source)).name
-        if name in ("utf-8", "ascii") and not source.starts_with(codecs.BOM_UTF8):
-            return source
-        return rewritten(source, engine, "utf-8-sig" if name == "utf-8" else name)
-    except LookupError:
-        raise InputError(
-            Option("encoding"), f" is {encoding!r}, which is unknown. Give one such as 'utf-8' or 'cp1250'."
-        ) from None
-
-
-def rewritten(source: Source, engine: Engine, encoding: str = "utf-8", skip_lines: int = 0) -> Source:
-    """A UTF-8 copy with one kind of line end."""
-    copy = engine.new_path()
-    try:
-        with source.path.open(encoding=encoding) as text, copy.open("w", encoding="utf-8", newline="\n") as target:
-            for _ in range(skip_lines):
-                text.readline()
-            shutil.copyfileobj(text, target, 2**20)
-    except UnicodeError as error:
-        raise InputError(
-            f"{source.name} is not all {encoding} text. Name its encoding with ", Keyword("encoding"), "."
-        ) from error
-    return Source(source.name, copy)
-
-
-def _detect_encoding(source: Source) -> str:
-    from charset_normalizer import from_bytes
-
-    with source.path.open("rb") as file:
-        sample = _whole_characters(file)
-    # A table is not prose, so how much it looks like a language must neither rule out nor rank an encoding.
-    valid = [match.encoding for match in from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)]
-    if not valid:
-        raise InputError(
-            f"{source.name} is not UTF-8, UTF-16 or Windows-1252 text. If it is text, name its encoding with ",
-            Keyword("encoding"),
-            ".",
-        )
-    return min(valid, key=_ENCODINGS.index)
-
-
-def _whole_characters(file: IO[bytes]) -> bytes:
-    sample = bytearray(file.read(_SAMPLE_BYTES))
-    while sample and (len(sample) % 2 or sample[-1] >= 0x80) and (byte := file.read(1)):
-        sample += byte
-    return bytes(sample)

@@ -1,18 +1,23 @@
 """Text cells as labels, grades and group keys, where `Bad` and ` bad` are one value."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from aurocs._base.errors import warn
+from aurocs._base.text import listing
 from aurocs._files.header import fold
 from aurocs._files.request import Field
 
-MISSING_WORDS = frozenset({"", ".", "na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "\\n"})
 _NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{1,30})?(e[+-]\d\d)?", re.ASCII)
 _PADDED = re.compile(r"^(-?\d+)(?:\.0+|,00?)$|^(\d{4}-\d\d-\d\d)[ tT]00:00:00$")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?", re.ASCII)
+# Curly apostrophes and dashes as plain ones, and characters of no width as nothing.
+_LOOKALIKES = str.maketrans("\u2018\u2019\u2010\u2013\u2014\u2212", "''----", "\u00ad\u200b\u200c\u200d\u200e\u200f")
 
 
 def meaning(value: Any) -> Any:
@@ -37,18 +42,48 @@ def key_of(value: Any) -> str:
     return {"true": "1", "false": "0"}.get(text, text)
 
 
-def levels_of(field: Field, spellings: Counter[str], missing_words: Collection[str]) -> list[Any]:
+def likeness_of(value: Any) -> str:
+    """What is left of a group's name once the slips that are hard to see are set aside too."""
+    text = unicodedata.normalize("NFKC", str(value)).translate(_LOOKALIKES)
+    return key_of(text.strip().rstrip(".\u3002"))
+
+
+def levels_of(field: Field, spellings: Counter[str], missing: Collection[str]) -> list[Any]:
     """What each spelling stands for, in order. None is a missing value."""
+    if field.kind == "date":
+        return [_period_or_date(text, field) for text in spellings]
     identity = key_of if field.kind == "key" else meaning
     # Where the user's values differ only in case, as the ratings AA and aa might, only an exact match counts.
-    rivals = Counter(map(meaning, field.known))
+    rivals = Counter(map(meaning, dict.fromkeys(field.known)))
     shown = {meaning(value): value for value in field.known if rivals[meaning(value)] == 1}
     exact = {str(value): value for value in field.known}
     for text, _ in sorted(spellings.items(), key=lambda item: (-item[1], item[0])):
-        if fold(text) not in missing_words:
+        if text not in missing:
             key = identity(text)
             shown.setdefault(key, _trimmed(text) if isinstance(key, str) else key)
     if field.kind == "key" and all(_PLAIN_NUMBER.fullmatch(text) for text in shown.values()):
         numbers = {key: meaning(text) for key, text in shown.items()}
-        shown = numbers if len(set(numbers.values())) == len(numbers) else shown
+        if len(set(numbers.values())) == len(numbers):
+            shown = numbers
     return [exact.get(text.strip(), shown.get(identity(text))) for text in spellings]
+
+
+def _period_or_date(text: str, field: Field) -> Any:
+    if not text:
+        return None
+    if field.period is None:
+        return date.fromisoformat(text)
+    return int(text) if field.period == "year" else text
+
+
+def warn_of_lookalikes(name: str, levels: Iterable[Any]) -> None:
+    alike: dict[str, list[str]] = {}
+    for level in dict.fromkeys(levels):
+        if level is not None:
+            alike.setdefault(likeness_of(level), []).append(level)
+    if split := [sorted(names, key=str) for names in alike.values() if len(names) > 1]:
+        shown = "; ".join(listing(names) for names in sorted(split, key=str)[:3])
+        warn(
+            f"The column {name!r} has groups whose names are nearly the same, and which are kept apart: {shown}. "
+            "If they are one group, give them one spelling."
+        )

@@ -1,102 +1,96 @@
-"""Text cells as numbers, in SQL. A column is read in one style, and what fits none is refused."""
+"""Text cells as numbers, in SQL."""
 
-from collections.abc import Callable
-from typing import NoReturn
+from collections.abc import Collection
+from typing import NamedTuple
 
-from aurocs._base.messages import Keyword, Message, MessagePart
-from aurocs._files.cells.levels import MISSING_WORDS
-from aurocs._files.engine import literal, literals, trimmed
+from aurocs._files.file_table import Cell
+from aurocs._files.sql import literal, literals, trimmed
 
-# Given a condition on a cell, a fault and a fix, raises an error about the first such cell.
-Refuse = Callable[[str, str, MessagePart], NoReturn]
-
-_EXACT = 2**53
-_GROUPS = " '\u00a0\u202f\u2019"
-_MISSING = literals(sorted({*MISSING_WORDS, "none"}))
-
-
-def _pattern(mark: str, other: str) -> str:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{other}{_GROUPS}]\d{{3}})+)"
-    return literal(rf"[+-]?(({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?|inf|infinity)|true|false")
+EXACT_WHOLE_NUMBERS = 2**53
+_SPACES = " \u00a0\u202f"
+_GROUP_MARKS = _SPACES + "'\u2019"
+_OTHER_MARK = {".": ",", ",": "."}
+_LIMIT_SIGN = f"^([<>]=?|[≤≥])[{_SPACES}]*"
 
 
 def plain(cell: str) -> str:
     return f"TRY_CAST({cell} AS DOUBLE)"
 
 
-def if_plain(cell: str) -> str:
-    """NULL where DuckDB's own cast might misread the cell. It takes 1_000 and +-1, and rounds without a word."""
-    number = plain(cell)
-    is_exact = f"abs({number}) < {_EXACT} AND ({number} != 0 OR strlen({cell}) <= 5)"
-    return f"CASE WHEN {is_exact} AND NOT contains({cell}, '_') AND NOT contains({cell}, '+-') THEN {number} END"
+def is_plain(cell: str, number: str) -> str:
+    """Whether DuckDB's own cast is right. It takes 1_000 and +-1, and rounds without a word."""
+    is_exact = f"abs({number}) < {EXACT_WHOLE_NUMBERS} AND ({number} != 0 OR strlen({cell}) <= 5)"
+    return f"{is_exact} AND NOT contains({cell}, '_') AND NOT contains({cell}, '+-')"
 
 
-def is_unusual(cell: str) -> str:
-    return f"CASE WHEN {if_plain(cell)} IS NULL THEN lower({trimmed(cell)}) NOT IN ({_MISSING}) END"
+def if_plain(cell: str, otherwise: str = "NULL") -> str:
+    return f"CASE WHEN {is_plain(cell, plain(cell))} THEN {plain(cell)} ELSE {otherwise} END"
 
 
-class NumberColumn:
-    """A column that has unusual cells, or whose points may separate thousands."""
+def is_missing(cell: str, words: Collection[str]) -> str:
+    return f"coalesce(lower({trimmed(cell)}), '') IN ({literals(sorted(words))})"
 
-    def __init__(self, cell: str, any_cell: Callable[[list[str]], list[bool]], refuse: Refuse) -> None:
-        self._any = any_cell
-        self._refuse = refuse
-        self.is_percentage = False
-        text = f"replace(lower({trimmed(cell)}), '\u2212', '-')"
-        self._text = f"CASE WHEN {text} NOT IN ({_MISSING}) THEN {text} END"
-        self._bare = f"regexp_replace({self._text}, '[{_GROUPS.replace(chr(39), '')}]?%$', '')"
 
-    def expression(self, decimal: str | None, may_group_by_points: bool) -> str:
-        text, bare = self._text, self._bare
-        misfits = {mark: f"NOT regexp_full_match({bare}, {_pattern(mark, other)})" for mark, other in (".,", ",.")}
-        is_percent, is_other = (f"suffix({text}, '%')", f"NOT suffix({text}, '%') AND regexp_matches({text}, '[1-9]')")
-        has = {mark: f"contains({bare}, '{mark}')" for mark in ".,"}
-        not_point, not_comma, points, commas, percents, others = self._any(
-            [*misfits.values(), *has.values(), is_percent, is_other]
-        )
-        if not_point and not_comma and self._any([neither := " AND ".join(misfits.values())])[0]:
-            self._refuse(
-                neither,
-                "is not a number",
-                Message(
-                    "Correct it, or leave the cell empty if it is missing. Text grades need ", Keyword("order"), "."
-                ),
-            )
-        if decimal is None and not (not_point or not_comma) and (commas or (points and may_group_by_points)):
-            mark = "," if commas else "."
-            self._refuse(
-                has[mark],
-                f"is ambiguous, since {mark!r} may mark decimals or thousands",
-                Message("Name the decimal mark with ", Keyword("decimal"), "."),
-            )
-        mark = decimal or ("," if not_point and not not_comma else ".")
-        if not_point if mark == "." else not_comma:
-            fault = f"does not have the decimal mark {mark!r}"
-            if decimal is None:
-                fault += " that other cells have"
-            self._refuse(misfits[mark], fault, "Use one decimal mark in the whole column.")
-        if percents and others:
-            self._refuse(is_other, "has no % sign, but other cells have", "Write all as percentages, or none.")
-        digits = f"replace(translate({bare}, {literal(_GROUPS + ('.' if mark == ',' else ','))}, ''), ',', '.')"
-        digits = f"CASE {bare} WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE {digits} END"
-        self.is_percentage = percents
-        if percents:  # by the exponent, so that 7.3% is the very float 0.073
-            return f"coalesce(TRY_CAST({digits} || 'e-2' AS DOUBLE), {plain(digits)} / 100)"
-        return self._exactly(digits)
+def is_unusual(cell: str, words: Collection[str]) -> str:
+    return f"CASE WHEN {is_plain(cell, plain(cell))} THEN false ELSE NOT {is_missing(cell, words)} END"
 
-    def _exactly(self, digits: str) -> str:
-        number, whole = plain(digits), f"regexp_full_match({digits}, '[+-]?\\d+')"
-        changes = f"TRY_CAST({digits} AS HUGEINT) != TRY_CAST({number} AS HUGEINT)"
-        rounds = f"CASE WHEN abs({number}) >= {_EXACT} THEN {whole} AND {changes} END"
-        leaves_range = f"CASE WHEN isinf({number}) OR {number} = 0 THEN regexp_matches({digits}, '^[^e]*[1-9]') END"
-        is_rounded, is_out_of_range = self._any([rounds, leaves_range])
-        if is_out_of_range:
-            self._refuse(
-                leaves_range, "is outside the range of a 64-bit float", "Rescale the column, or take logarithms."
-            )
-        if not is_rounded:
+
+def tidied(cell: str, words: Collection[str]) -> str:
+    """The cell's text in one spelling, or NULL if it is missing. The functions below take this text."""
+    return f"CASE WHEN NOT {is_missing(cell, words)} THEN replace(lower({trimmed(cell)}), '\u2212', '-') END"
+
+
+def in_any_style(cell: Cell) -> str:
+    """The cell's text. A stored number such as 1.125 becomes 1125e-3, which no decimal mark can change."""
+    if cell.is_stored_number is None:
+        return cell.text
+    whole, fraction, exponent = (
+        rf"regexp_extract({cell.text}, '^(.*)\.(\d*)(?:[eE](.*))?$', {group})" for group in (1, 2, 3)
+    )
+    shifted = f"{whole} || {fraction} || 'e' || (coalesce(TRY_CAST({exponent} AS INTEGER), 0) - strlen({fraction}))"
+    return f"CASE WHEN {cell.is_stored_number} AND contains({cell.text}, '.') THEN {shifted} ELSE {cell.text} END"
+
+
+def is_limit(text: str) -> str:
+    return f"regexp_matches({text}, {literal(_LIMIT_SIGN)})"
+
+
+def bare(text: str, with_limits: bool) -> str:
+    """Without a percent sign, or the sign of a detection limit."""
+    signs = f"[{_SPACES}\u2019]?%$"
+    if with_limits:
+        signs += f"|{_LIMIT_SIGN}"
+    return f"regexp_replace({text}, {literal(signs)}, '', 'g')"
+
+
+def fits(bare_text: str, mark: str) -> str:
+    """Whether it is a number with this decimal mark."""
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{_OTHER_MARK[mark]}{_GROUP_MARKS}]\d{{3}})+)"
+    pattern = rf"[+-]?(({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?|inf|infinity)|true|false"
+    return f"regexp_full_match({bare_text}, {literal(pattern)})"
+
+
+class NumberStyle(NamedTuple):
+    """How all the cells of a column are written."""
+
+    decimal_mark: str
+    is_percentage: bool = False
+    has_limits: bool = False
+    sql_type: str = "DOUBLE"
+
+    def digits(self, text: str) -> str:
+        """As SQL writes a number."""
+        bare_text = bare(text, self.has_limits)
+        ungrouped = f"translate({bare_text}, {literal(_GROUP_MARKS + _OTHER_MARK[self.decimal_mark])}, '')"
+        return f"replace(replace(replace({ungrouped}, ',', '.'), 'true', '1'), 'false', '0')"
+
+    def number(self, text: str) -> str:
+        digits = self.digits(text)
+        number = f"TRY_CAST({digits} AS {self.sql_type})"
+        if self.is_percentage:  # by the exponent, so that 7.3% is the very float 0.073
+            number = f"coalesce(TRY_CAST({digits} || 'e-2' AS DOUBLE), {plain(digits)} / 100)"
+        if not self.has_limits:
             return number
-        for kind in ("BIGINT", "UBIGINT"):
-            if not self._any([f"NOT {whole} OR ({digits} IS NOT NULL AND TRY_CAST({digits} AS {kind}) IS NULL)"])[0]:
-                return f"TRY_CAST({digits} AS {kind})"
-        return self._refuse(rounds, "would be rounded, as no 64-bit type holds the whole column", "Rescale the column.")
+        # The float next to a limit ranks as the cell does: <5 is under a measured 5, and over all that is less.
+        direction = f"CASE regexp_extract({text}, '^[<>]=?') WHEN '<' THEN '-inf' WHEN '>' THEN 'inf' END::DOUBLE"
+        return f"coalesce(nextafter({number}, {direction}), {number})"

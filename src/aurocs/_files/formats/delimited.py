@@ -2,75 +2,31 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
+
+import duckdb
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._base.text import plural
-from aurocs._files.engine import Engine, file_literal, is_blank, literal
-from aurocs._files.formats.file_table import FileTable
-from aurocs._files.header import HEADER_SEARCH_ROWS, filled, header_index, likeness, places_in, require_only_titles
+from aurocs._files.engine import Engine
+from aurocs._files.file_table import Cell, Edges, FileTable
+from aurocs._files.formats.layouts import Dialect, Layout, find_layout, layout_in, records
+from aurocs._files.formats.row_names import Columns, columns_of
+from aurocs._files.formats.text import not_all_text, rewritten
+from aurocs._files.header import require_only_titles, require_real_header
 from aurocs._files.request import Request
-from aurocs._files.sources import Source, rewritten
+from aurocs._files.sources import Source
+from aurocs._files.sql import column_names, file_literal, is_blank, literal
 
-_DELIMITERS = ",;\t|"
-
-
-class _Layout(NamedTuple):
-    delimiter: str
-    above: list[list[str]]
-    header: list[str]
-    below: list[list[str]]  # the first rows that are not empty
-    lines_above: int
-
-    @property
-    def width(self) -> int:
-        """The cells in a row. Some programs end every row, or only the header, with a delimiter."""
-        named = len(self.header)
-        lengths = {len(row) for row in self.below}
-        if lengths == {named + 1} and not any(row[-1].strip() for row in self.below):
-            return named + 1
-        return named - 1 if lengths == {named - 1} and not self.header[-1].strip() else named
-
-    def may_group_by_points(self, place: int) -> bool:
-        """Semicolons suggest it, and so does a column such as 850, 920, 1.250 and 2.400."""
-        cells = [row[place].strip() for row in self.below if place < len(row)]
-        fits = all(re.fullmatch(r"(-?\d{1,3}(\.\d{3})*)?", cell) for cell in cells)
-        is_mixed = len({"." in cell for cell in cells if cell}) == 2
-        return self.delimiter == ";" or (self.delimiter != "," and fits and is_mixed)
-
-
-def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line that it starts on, as far as the file can be parsed."""
-    with source.path.open(encoding="utf-8", errors="replace", newline="") as file:
-        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
-        line = 1
-        try:
-            for record in reader:
-                yield line, record
-                line = reader.line_num + 1
-        except csv.Error:
-            return
-
-
-def _layout(source: Source, wanted: Sequence[str]) -> _Layout:
-    layouts = []
-    for delimiter in _DELIMITERS:
-        if records := list(islice(_records(source, delimiter), HEADER_SEARCH_ROWS)):
-            rows = [row for _, row in records]
-            at = header_index(rows, wanted)
-            layouts.append(
-                _Layout(delimiter, rows[:at], rows[at], list(filter(filled, rows[at + 1 :])), records[at][0] - 1)
-            )
-    if not any(filled(layout.header) for layout in layouts):
-        raise InputError(
-            f"{source.name} is empty, or is not a table. Give a file with a header row and a row for each case."
-        )
-    return max(
-        layouts, key=lambda layout: (likeness(layout.header, wanted)[0], -len(layout.above), filled(layout.header))
-    )
+_BLOCK_BYTES = 2**18
+_USUAL_LINE_BYTES = 2 * 10**6  # DuckDB's own limit
+_LONGEST_LINE_BYTES = 250 * 10**6
+_TAIL_BYTES = 2**16
 
 
 def is_text(source: Source) -> bool:
@@ -79,97 +35,233 @@ def is_text(source: Source) -> bool:
     return start.count(0) <= len(start) // 20
 
 
-def read_delimited(source: Source, request: Request, engine: Engine) -> FileTable:
-    wanted = request.columns
-    layout = _layout(source, wanted)
-    places = places_in(layout.header, wanted, source.name)
-    require_only_titles(layout.above, layout.header, list(places.values()), source.name)
-    return _table(source, layout, places, engine, rewrite=bool(layout.above))
+class _Bytes(NamedTuple):
+    has_quotes: bool
+    longest_line: int  # or somewhat more
 
 
-def _table(source: Source, layout: _Layout, places: dict[str, int], engine: Engine, rewrite: bool) -> FileTable:
-    body = rewritten(source, engine, skip_lines=layout.lines_above) if rewrite else source
-    width = layout.width
-    rejects = engine.new_name()
-    # Nothing is left to DuckDB's guesses, and every cell is text until we have looked at it.
-    # Were an empty cell its null, DuckDB would let a row have one too many.
-    options = (
-        f"auto_detect = false, header = true, compression = 'none', hive_partitioning = false, strict_mode = true, "
-        f"""delim = {literal(layout.delimiter)}, quote = '"', escape = '"', nullstr = '\x1f', """
-        f"columns = {dict.fromkeys((f'c{place}' for place in range(width)), 'VARCHAR')}, "
-        f"store_rejects = true, rejects_table = '{rejects}', rejects_scan = '{rejects}_scan'"
-    )
-
-    relation = f"read_csv({file_literal(body.path)}, {options})"
-    cells = [f"c{place}" for place in range(width)]
-
-    def place(index: int) -> str:
-        """As a spreadsheet numbers its rows, and as DuckDB does."""
-        rows = (
-            row
-            for row, (_, record) in enumerate(_records(body, layout.delimiter), 1)
-            if row > 1 and len(record) == width
+def _look_at_bytes(source: Source) -> _Bytes:
+    has_quotes = False
+    run = longest_run = 0  # of blocks with no line end
+    with source.path.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):
+            has_quotes = has_quotes or b'"' in block
+            run = 0 if b"\n" in block or b"\r" in block else run + 1
+            longest_run = max(longest_run, run)
+    if longest_run * _BLOCK_BYTES > _LONGEST_LINE_BYTES:
+        raise InputError(
+            f"{source.name} has a row that is over the limit of {_LONGEST_LINE_BYTES // 10**6} MB. "
+            "Export the file without its longest column."
         )
+    return _Bytes(has_quotes, (longest_run + 2) * _BLOCK_BYTES)
+
+
+def read_delimited(source: Source, request: Request, engine: Engine) -> FileTable:
+    found = _look_at_bytes(source)
+    layout = find_layout(source, request)
+    require_only_titles(layout.above, layout.header, request, source.name)
+    require_real_header(layout.header, layout.below, request, source.name)
+    parsed = _Parsed(source, layout, columns_of(layout, request, source), found.longest_line, engine)
+    if found.has_quotes:
+        parsed = _with_right_quotes(parsed, request, engine)
+    if parsed.columns.ends_in_nothing:
+        parsed.require_empty_ends()
+    return parsed.table()
+
+
+class _Parsed:
+    """A file as DuckDB parses it in one dialect. Every cell is text until we have looked at it."""
+
+    def __init__(self, source: Source, layout: Layout, columns: Columns, longest_line: int, engine: Engine) -> None:
+        self.source = source
+        self.layout = layout
+        self.columns = columns
+        self.longest_line = longest_line
+        self._engine = engine
+        self._cells = column_names(len(columns.names))
+        self._rejects = engine.new_name()
+        self._dialect = layout.dialect
+        self.body = source  # from the header on
+        if layout.dialect.is_aligned:
+            self.body = _single_spaced(source, layout, engine)
+            self._dialect = Dialect(" ")
+        elif layout.above:
+            self.body = rewritten(source, engine, skip_lines=layout.lines_above)
+
+    @property
+    def _relation(self) -> str:
+        # Were an empty cell its null, DuckDB would let a row have one too many.
+        options = (
+            f"auto_detect = false, header = true, compression = 'none', hive_partitioning = false, "
+            f"strict_mode = true, nullstr = '\x1f', delim = {literal(self._dialect.delimiter)}, "
+            f"quote = {literal(self._dialect.quote)}, escape = {literal(self._dialect.escape)}, "
+            f"columns = {dict.fromkeys(self._cells, 'VARCHAR')}, "
+            f"store_rejects = true, rejects_table = '{self._rejects}', rejects_scan = '{self._rejects}_scan'"
+        )
+        if self.longest_line > _USUAL_LINE_BYTES:  # DuckDB drops a row that is longer than its buffer, and is silent
+            options += f", max_line_size = {self.longest_line}, buffer_size = {2 * self.longest_line}"
+        return f"read_csv({file_literal(self.body.path)}, {options})"
+
+    def table(self) -> FileTable:
+        width = len(self._cells)
+        return FileTable(
+            self.source.name,
+            self._relation,
+            self.columns.names[: width - 1] if self.columns.ends_in_nothing else self.columns.names,
+            lambda place: Cell(self._cells[place], may_group_by_points=self._may_group_by_points(place)),
+            self._place,
+            is_blank(f"concat({', '.join(self._cells)})"),
+            edges=Edges([row for row in self.layout.below if len(row) == width], self._last_rows()),
+            check=self._check,
+            mended=self._mended if self.body is self.source else None,
+        )
+
+    def _mend(self) -> None:
+        """DuckDB cannot read mixed line ends."""
+        self.body = rewritten(self.body, self._engine)
+        self._rejects = self._engine.new_name()
+
+    def _mended(self) -> FileTable:
+        self._mend()
+        return self.table()
+
+    def _greatest(self, expression: str) -> str | None:
+        """Over all rows."""
+        try:
+            ((value,),) = self._engine.rows(f"SELECT max({expression}) FROM {self._relation}")
+        except duckdb.InvalidInputException:
+            if self.body is not self.source:
+                raise
+            self._mend()
+            return self._greatest(expression)
+        return None if value is None else str(value)
+
+    def _may_group_by_points(self, place: int) -> bool:
+        """Semicolons suggest it, and so does a column such as 850, 920, 1.250 and 2.400."""
+        if self._dialect.delimiter in ",;":
+            return self._dialect.delimiter == ";"
+        cells = [row[place].strip() for row in self.layout.below if place < len(row)]
+        fits = all(re.fullmatch(r"(-?\d{1,3}(\.\d{3})*)?", cell) for cell in cells)
+        return fits and len({"." in cell for cell in cells if cell}) == 2
+
+    def _place(self, index: int) -> str:
+        """As a spreadsheet numbers its rows, and as DuckDB does."""
+        numbered = enumerate(records(self.body, self._dialect), 1)
+        rows = (row for row, (_, record) in numbered if row > 1 and len(record) == len(self._cells))
         row = next(islice(rows, index, None), None)
-        return f"data row {index + 1:,}" if row is None else f"row {row + len(layout.above):,}"
+        return f"data row {index + 1:,}" if row is None else f"row {row + len(self.layout.above):,}"
 
-    def audit() -> None:
-        holds_rows = " OR ".join(_holds_rows(cell, layout) for cell in cells)
-        if _has_quotes(body) and (
-            found := engine.rows(f"SELECT concat({', '.join(cells)}) FROM {relation} WHERE {holds_rows} LIMIT 1")
-        ):
-            warn(
-                f"{source.name} has a quoted cell that seems to hold whole rows, which are then not counted: "
-                f"{found[0][0][:80]!r}. If its quotes are stray ones, remove them."
+    def _last_rows(self) -> list[list[str]]:
+        with self.body.path.open("rb") as file:
+            file.seek(max(0, self.body.path.stat().st_size - _TAIL_BYTES))
+            lines = file.read().splitlines()[1:]  # the first is the header, or is cut
+        rows = []
+        with suppress(csv.Error):
+            for row in self._dialect.reader(line.decode(errors="replace") for line in lines[-100:]):
+                rows.append(row if len(row) == len(self._cells) else [""] * len(self._cells))
+        return rows
+
+    def swallowed_rows(self) -> str | None:
+        """The text of a row that may hold others. This reads the whole file, so `rejected_row` then knows it all."""
+        whole_row = f"concat({', '.join(self._cells)})"
+        if not self._dialect.quote:
+            if self._dialect.delimiter == "\t":  # where quotes usually are plain text
+                return self._greatest(f"CASE WHEN contains({self._cells[0]}, chr(10)) THEN {whole_row} END")
+            return self._greatest(f"CASE WHEN {_occurrences(chr(34), whole_row)} % 2 = 1 THEN {whole_row} END")
+        # Between two stray quotes in one column lie exactly a row's delimiters for each line end.
+        delimiters = f"{_occurrences(chr(10), 'cell')} * {len(self._cells) - 1}"
+        holds_rows = f"contains(cell, chr(10)) AND {_occurrences(self._dialect.delimiter, 'cell')} = {delimiters}"
+        suspects = f"list_filter([{', '.join(self._cells)}], lambda cell: {holds_rows})"
+        return self._greatest(f"CASE WHEN contains({whole_row}, chr(10)) THEN {suspects}[1] END")
+
+    def rejected_row(self) -> tuple[int, str, str] | None:
+        """The line, the kind of fault and the text of the first row that the scans so far could not parse."""
+        marks = self._dialect.delimiter + '"\x1a'
+        is_no_row = (
+            f"error_type != 'UNQUOTED VALUE' AND {is_blank(f'translate(csv_line, {literal(marks)}, {literal(str())})')}"
+        )
+        if self.layout.has_comments:
+            is_no_row += " OR regexp_matches(csv_line, '^\\s*#')"
+        chosen = f"SELECT line, error_type, csv_line FROM {self._rejects} WHERE NOT ({is_no_row})"
+        rejected = self._engine.rows(f"{chosen} ORDER BY line LIMIT 1")
+        return rejected[0] if rejected else None
+
+    def _check(self) -> None:
+        if rejected := self.rejected_row():
+            line, kind, text = rejected
+            raise InputError(f"{self.source.name}, row {line + len(self.layout.above):,}, ", self._fault(kind, text))
+
+    def require_empty_ends(self) -> None:
+        last = self._cells[-1]
+        joined = f"concat_ws({literal(self._dialect.delimiter)}, {', '.join(self._cells)})"
+        if text := self._greatest(f"CASE WHEN NOT {is_blank(last)} THEN {joined} END"):
+            raise InputError(f"{self.source.name} has a row that ", self._fault("TOO MANY COLUMNS", text))
+
+    def _fault(self, kind: str, text: str) -> MessagePart:
+        shown = repr(text.strip()[:80])
+        if kind == "INVALID ENCODING":
+            return Message(f"is not UTF-8 text: {shown}. Name the file's encoding with ", Keyword("encoding"), ".")
+        if kind == "UNQUOTED VALUE":
+            return (
+                f"has a quote that is not closed, or text after a closing one: {shown}. Double any quote inside a cell."
             )
-
-    def check() -> None:
-        is_empty = is_blank(f"translate(csv_line, {literal(layout.delimiter + chr(34) + chr(26))}, '')")
-        for line, kind, text in engine.rows(
-            f"SELECT line, error_type, csv_line FROM {rejects} WHERE NOT {is_empty} ORDER BY line LIMIT 1"
-        ):
-            raise InputError(f"{source.name}, row {line + len(layout.above):,}, ", _fault(kind, text, layout))
-
-    return FileTable(
-        source.name,
-        relation,
-        {name: f"c{place}" for name, place in places.items()},
-        place,
-        is_blank(f"concat({', '.join(cells)})"),
-        may_group_by_points=any(map(layout.may_group_by_points, places.values())),
-        audit=audit,
-        check=check,
-        mended=None if rewrite else lambda: _table(source, layout, places, engine, rewrite=True),  # for mixed line ends
-    )
+        if kind not in ("MISSING COLUMNS", "TOO MANY COLUMNS"):
+            return f"cannot be read ({kind.lower()}): {shown}. Mend that row."
+        cells = len(next(self._dialect.reader([text.strip("\r\n")])))
+        names = len(self.layout.header)
+        fix = f"Put quotes around any cell that holds {self._dialect.delimiter!r}"
+        if kind == "MISSING COLUMNS":
+            fix = "Complete or delete that row"
+        elif self.layout.row_lengths == {names + 1}:
+            fix += ", or if the first cells are R's row names, give their column a name"
+        return f"has {plural(cells, 'cell')}, but the header has {names:,} columns: {shown}. {fix}."
 
 
-def _has_quotes(source: Source) -> bool:
-    with source.path.open("rb") as file:
-        return any(b'"' in block for block in iter(lambda: file.read(2**20), b""))
+def _occurrences(mark: str, text: str) -> str:
+    return f"(length({text}) - length(replace({text}, {literal(mark)}, '')))"
 
 
-def _holds_rows(cell: str, layout: _Layout) -> str:
-    """Between two stray quotes in one column lie exactly a row's delimiters for each line end."""
-    lines, delimiters = (
-        f"(strlen({cell}) - strlen(replace({cell}, {literal(mark)}, '')))" for mark in ("\n", layout.delimiter)
-    )
-    return f"CASE WHEN contains({cell}, chr(10)) THEN {delimiters} = {lines} * {layout.width - 1} END"
+def _with_right_quotes(standard: _Parsed, request: Request, engine: Engine) -> _Parsed:
+    """Spark and R put a backslash before a quote, and tab-separated files often have no quoting at all."""
+    swallowed = standard.swallowed_rows()
+    if not (swallowed or standard.rejected_row()):
+        return standard
+    for dialect in _other_dialects(standard, engine):
+        layout = layout_in(standard.source, dialect, request)
+        if layout is not None and layout.header == standard.layout.header:
+            columns = columns_of(layout, request, standard.source)
+            other = _Parsed(standard.source, layout, columns, standard.longest_line, engine)
+            if not (other.swallowed_rows() or other.rejected_row()):
+                return other
+    if swallowed:
+        warn(
+            f"{standard.source.name} has a quoted cell that seems to hold whole rows, which are then not counted: "
+            f"{swallowed[:80]!r}. If its quotes are stray ones, remove them."
+        )
+    return standard
 
 
-def _fault(kind: str, text: str, layout: _Layout) -> MessagePart:
-    shown = repr(text.strip()[:80])
-    if kind == "INVALID ENCODING":
-        return Message(f"is not UTF-8 text: {shown}. Name the file's encoding with ", Keyword("encoding"), ".")
-    if kind == "UNQUOTED VALUE":
-        return f"has a quote that is not closed, or text after a closing one: {shown}. Double any quote inside a cell."
-    if kind not in ("MISSING COLUMNS", "TOO MANY COLUMNS"):
-        return f"cannot be read ({kind.lower()}): {shown}. Mend that row."
-    cells = len(next(csv.reader([text.strip("\r\n")], delimiter=layout.delimiter)))
-    fix = (
-        "Complete or delete that row"
-        if kind == "MISSING COLUMNS"
-        else f"Put quotes around any cell that holds {layout.delimiter!r}"
-    )
-    if {len(row) for row in layout.below} == {len(layout.header) + 1}:
-        fix += ", or if the first cells are R's row names, give their column a name"
-    return f"has {plural(cells, 'cell')}, but the header has {len(layout.header):,} columns: {shown}. {fix}."
+def _other_dialects(standard: _Parsed, engine: Engine) -> list[Dialect]:
+    if standard.layout.dialect.is_aligned:
+        return []
+    delimiter = standard.layout.dialect.delimiter
+    found = [Dialect(delimiter, "", "")] if delimiter == "\t" else []
+    options = f"delim = {literal(delimiter)}, sample_size = -1, all_varchar = true, compression = 'none'"
+    with suppress(duckdb.InvalidInputException):  # no dialect fits
+        (marks,) = engine.rows(f"SELECT Quote, Escape FROM sniff_csv({file_literal(standard.body.path)}, {options})")
+        found.insert(0, Dialect(delimiter, *(mark.replace("(empty)", "") for mark in marks)))
+    return found
+
+
+def _single_spaced(source: Source, layout: Layout, engine: Engine) -> Source:
+    """A copy of aligned text, from its header on."""
+    with source.path.open(encoding="utf-8") as text, engine.new_file() as copy:
+        reader = layout.dialect.reader(islice(text, layout.lines_above, None))
+        try:
+            csv.writer(copy, delimiter=" ", lineterminator="\n").writerows(reader)
+        except UnicodeError as error:
+            raise not_all_text(source, "utf-8") from error
+        except csv.Error as error:
+            line = layout.lines_above + reader.line_num
+            raise InputError(f"{source.name}, row {line:,}, cannot be read ({error}). Close its quotes.") from error
+    return replace(source, path=Path(copy.name))

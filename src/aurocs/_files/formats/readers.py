@@ -1,54 +1,79 @@
 """Which reader a file needs. Its content decides, since names lie and a pipe has none."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._files.engine import Engine
-from aurocs._files.formats import delimited, json_records, parquet, workbook
-from aurocs._files.formats.file_table import FileTable
+from aurocs._files.file_table import Cell, FileTable
+from aurocs._files.formats import columnar, delimited, json_records, statistical, workbook
+from aurocs._files.formats.archives import unpacked
+from aurocs._files.formats.text import in_utf8
+from aurocs._files.header import fold
 from aurocs._files.request import Request
-from aurocs._files.sources import Source, in_utf8, unzipped
+from aurocs._files.sources import Source
+from aurocs._files.sql import literal
 
 
 class Reader(NamedTuple):
     recognises: Callable[[Source], bool]
     read: Callable[[Source, Request, Engine], FileTable]
+    options: tuple[str, ...] = ()  # those of `_NOT_FOR_ALL` that it takes
     is_text: bool = False  # if so, both functions are given UTF-8
-    has_sheets: bool = False
 
 
 # The first that recognises a file reads it. Those of text come last.
 READERS = (
-    Reader(parquet.is_parquet, parquet.read_parquet),
-    Reader(workbook.is_workbook, workbook.read_workbook, has_sheets=True),
-    Reader(json_records.is_json, json_records.read_json, is_text=True),
-    Reader(delimited.is_text, delimited.read_delimited, is_text=True),
+    Reader(columnar.is_parquet, columnar.read_parquet),
+    Reader(columnar.is_arrow, columnar.read_arrow),
+    Reader(workbook.is_workbook, workbook.read_workbook, ("sheet",)),
+    Reader(statistical.is_statistical, statistical.read_statistical, ("encoding",)),
+    Reader(json_records.is_json, json_records.read_json, ("encoding",), is_text=True),
+    Reader(delimited.is_text, delimited.read_delimited, ("encoding", "delimiter"), is_text=True),
 )
+_NOT_FOR_ALL = {
+    "sheet": "is not a workbook, so it has no sheets",
+    "encoding": "is not a text file, so it has no encoding to name",
+    "delimiter": "is not delimited text, so it has no delimiter to name",
+}
 
 
 def read_table(source: Source, request: Request, engine: Engine) -> FileTable:
-    source = unzipped(source, engine)
+    source = unpacked(source, engine)
     reader = _reader_of(source, is_text=False)
-    if request.sheet is not None and not (reader and reader.has_sheets):
-        raise InputError(f"{source.name} is not a workbook, so it has no sheets. Leave out ", Keyword("sheet"), ".")
     if reader is None:
         source = in_utf8(source, request.encoding, engine)
         reader = _reader_of(source, is_text=True)
-    elif request.encoding is not None:
-        raise InputError(
-            f"{source.name} is not a text file, so it has no encoding to name. Leave out ", Keyword("encoding"), "."
-        )
     if reader is None:
         raise InputError(
-            f"{source.name} is not CSV, TSV, Parquet, Excel or JSON Lines. If it is UTF-16 with no byte-order "
-            "mark, pass ",
+            f"{source.name} is not text, Parquet, Arrow, a workbook, or a file of SPSS, Stata or SAS. "
+            "If it is UTF-16 with no byte-order mark, pass ",
             Keyword("encoding", "utf-16-le"),
             ".",
         )
-    return reader.read(source, request, engine)
+    for option, fault in _NOT_FOR_ALL.items():
+        if getattr(request, option) is not None and option not in reader.options:
+            raise InputError(f"{source.name} {fault}. Leave out ", Keyword(option), ".")
+    return _completed(reader.read(source, request, engine), source)
 
 
 def _reader_of(source: Source, is_text: bool) -> Reader | None:
     return next((reader for reader in READERS if reader.is_text == is_text and reader.recognises(source)), None)
+
+
+def _completed(table: FileTable, source: Source) -> FileTable:
+    """With what the source knows of it: its encoding, and the columns in its folders' names."""
+    own = set(map(fold, table.header)) if source.partitions else set()
+    partitions = {name: value for name, value in source.partitions.items() if fold(name) not in own}
+    constants = [Cell("NULL::VARCHAR" if value is None else literal(value)) for value in partitions.values()]
+    width = len(table.header)
+    mended = table.mended
+    return replace(
+        table,
+        header=[*table.header, *partitions],
+        cell=lambda place: table.cell(place) if place < width else constants[place - width],
+        guessed_encoding=source.guessed_encoding,
+        mended=None if mended is None else lambda: _completed(mended(), source),
+    )

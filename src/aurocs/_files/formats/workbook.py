@@ -1,17 +1,37 @@
 """Excel and OpenDocument workbooks."""
 
-import zipfile
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
-from aurocs._files.engine import Engine, is_blank
-from aurocs._files.formats.file_table import FileTable
-from aurocs._files.header import HEADER_SEARCH_ROWS, fold, header_index, likeness, places_in, require_only_titles
+from aurocs._files.engine import Engine
+from aurocs._files.file_table import Cell, Edges, FileTable
+from aurocs._files.header import (
+    HEADER_SEARCH_ROWS,
+    Header,
+    filled,
+    fold,
+    header_index,
+    names_found,
+    require_only_titles,
+    require_real_header,
+)
 from aurocs._files.request import Request
 from aurocs._files.sources import Source
+from aurocs._files.sql import column_names, is_blank
+
+
+class _Sheet(NamedTuple):
+    name: str
+    texts: Any  # every cell, as Arrow data
+    first_column: int  # from 0 for A
+    top: list[list[str]]
+    header_at: int
+
+    @property
+    def header(self) -> list[str]:
+        return self.top[self.header_at]
 
 
 def is_workbook(source: Source) -> bool:
@@ -19,58 +39,134 @@ def is_workbook(source: Source) -> bool:
 
 
 def read_workbook(source: Source, request: Request, engine: Engine) -> FileTable:
+    import zipfile
+    import zlib
+    from xml.etree.ElementTree import ParseError
+
     import fastexcel
 
-    wanted = request.columns
+    from aurocs._files.formats import sheet_xml
+
     try:
-        book = fastexcel.read_excel(source.path.read_bytes())
-        names = book.sheet_names if request.sheet is None else [_named(request.sheet, book.sheet_names, source)]
-        name, cells, top = _with_columns(
-            {name: _load(book, name, "string", engine) for name in names}, wanted, source, engine
-        )
-        numbers = _load(book, name, "float", engine)
-    except fastexcel.FastExcelError as error:
+        content, all_facts = sheet_xml.inspected(source.path.read_bytes(), source.name)
+        book = fastexcel.read_excel(content)
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
         raise InputError(
             f"{source.name} is not a workbook that can be read: it is damaged, encrypted or another kind of archive. "
             "Save it again as .xlsx or CSV."
         ) from error
-    shown = f"{source.name} (sheet {name!r})"
-    at = header_index(top, wanted)
-    places = places_in(top[at], wanted, shown)
-    require_only_titles(top[:at], top[at], list(places.values()), shown)
+    sheet = _chosen_sheet(book, request, source)
+    shown = f"{source.name} (sheet {sheet.name!r})"
+    below = [row for row in sheet.top[sheet.header_at + 1 :] if filled(row)]
+    require_only_titles(sheet.top[: sheet.header_at], sheet.header, request, shown)
+    require_real_header(sheet.header, below, request, shown)
+    table = _stored(book, sheet, engine)
 
-    def cell(place: int) -> str:
-        # As text, fastexcel rounds a number to nine decimals. As a number, it drops text.
-        text, number = f"texts.c{place}", f"numbers.c{place}"
-        return f"CASE WHEN TRY_CAST({text} AS DOUBLE) != {number} THEN {number}::VARCHAR ELSE {text} END"
-
-    columns = ", ".join(f"c{place}" for place in range(len(top[at])))
-    table = engine.new_name()
-    everything = ", ".join(f"texts.c{place}" for place in range(len(top[at])))
-    selected = ", ".join(f"{cell(place)} AS c{place}" for place in set(places.values()))
-    engine.rows(
-        f"CREATE TEMP TABLE {table} AS SELECT {selected}, {is_blank(f'concat({everything})')} AS is_empty "
-        f"FROM {cells} AS texts({columns}) POSITIONAL JOIN {numbers} AS numbers({columns}) OFFSET {at + 1}"
-    )
+    facts = all_facts.get(sheet.name, sheet_xml.SheetFacts())
+    if facts.strays:
+        warn(
+            f"{shown} has stray cells far from the table, which are not read: {listing(list(map(str, facts.strays)))}."
+        )
     ((empty,),) = engine.rows(f"SELECT count(*) FROM {table} WHERE is_empty")
-    if empty and _has_error_cells(source):  # fastexcel reads an error as an empty cell
+    if empty and facts.has_errors:  # fastexcel reads an error as an empty cell
         warn(
             f"{shown} has {plural(empty, 'row')} with nothing but error values or empty cells, which count as no case."
         )
+    uncomputed = {
+        sheet_xml.column_index(address.column) - sheet.first_column: address
+        for address in reversed(facts.uncomputed)
+        if address.row > sheet.header_at + 1
+    }
+    wanted = Header(sheet.header, shown).places_of(request.columns)
+    for place in uncomputed:
+        if place in wanted or request.all_scores:
+            raise InputError(
+                f"{shown} has formulas that were never computed, first in the cell {uncomputed[place]}. "
+                "Open the workbook in a spreadsheet program, recalculate it, and save it."
+            )
     return FileTable(
         shown,
         table,
-        {name: f"c{place}" for name, place in places.items()},
-        lambda index: f"row {index + at + 2:,}",
+        sheet.header,
+        lambda place: Cell(f"c{place}", is_stored_number=f"is_number{place}"),
+        lambda index: f"row {index + sheet.header_at + 2:,}",
         "is_empty",
+        edges=Edges(below, _rows(sheet.texts, max(sheet.header_at + 1, sheet.texts.num_rows - HEADER_SEARCH_ROWS))),
     )
 
 
-def _has_error_cells(source: Source) -> bool:
-    if not zipfile.is_zipfile(source.path):
-        return False
-    with zipfile.ZipFile(source.path) as book:
-        return any(b' t="e"' in book.read(name) for name in book.namelist() if name.startswith("xl/worksheets/"))
+def _load(book: Any, sheet: str, dtype: str) -> tuple[Any, int]:
+    """Every cell of a sheet as one type, so that nothing rests on a guess from the first rows; and its first column."""
+    from arro3.core import RecordBatch
+
+    cells = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=dtype, schema_sample_rows=None)
+    if not (cells.width and cells.height):
+        return None, 0
+    return RecordBatch.from_arrow(cells), cells.selected_columns[0].absolute_index
+
+
+def _rows(texts: Any, first: int) -> list[list[str]]:
+    columns = texts.slice(first, min(HEADER_SEARCH_ROWS, texts.num_rows - first)).columns
+    return [[cell or "" for cell in row] for row in zip(*(column.to_pylist() for column in columns), strict=True)]
+
+
+def _stored(book: Any, sheet: _Sheet, engine: Engine) -> str:
+    """A table of the rows under the header, with each cell's text and whether it is stored as a number."""
+    names = column_names(len(sheet.header))
+    # As text, fastexcel rounds a number to nine decimals. As a float it also takes text such as 1.125, which as a
+    # boolean it does not.
+    loads = {
+        "texts": sheet.texts,
+        "floats": _load(book, sheet.name, "float")[0],
+        "booleans": _load(book, sheet.name, "boolean")[0],
+    }
+    joined = " POSITIONAL JOIN ".join(
+        f"{engine.register(cells)} AS {alias}({', '.join(names)})" for alias, cells in loads.items()
+    )
+    selected = [f"{is_blank('concat(' + ', '.join(f'texts.{name}' for name in names) + ')')} AS is_empty"]
+    for place, name in enumerate(names):
+        is_rounded = f"TRY_CAST(texts.{name} AS DOUBLE) != floats.{name}"
+        selected.append(f"CASE WHEN {is_rounded} THEN floats.{name}::VARCHAR ELSE texts.{name} END AS {name}")
+        selected.append(f"booleans.{name} IS NOT NULL AS is_number{place}")
+    table = engine.new_name()
+    engine.rows(f"CREATE TEMP TABLE {table} AS SELECT {', '.join(selected)} FROM {joined} OFFSET {sheet.header_at + 1}")
+    return table
+
+
+def _chosen_sheet(book: Any, request: Request, source: Source) -> _Sheet:
+    """The one sheet that has the wanted columns."""
+    import fastexcel
+
+    names = book.sheet_names if request.sheet is None else [_named(request.sheet, book.sheet_names, source)]
+    sheets = []
+    faults = []
+    for name in names:
+        try:
+            texts, first_column = _load(book, name, "string")
+        except fastexcel.FastExcelError as error:
+            faults.append(f"{source.name} (sheet {name!r}) cannot be read: {str(error).splitlines()[0]}.")
+            continue
+        if texts is not None:
+            top = _rows(texts, 0)
+            sheets.append(_Sheet(name, texts, first_column, top, header_index(top, request.columns)))
+    found = {sheet.name: names_found(sheet.header, request.columns) for sheet in sheets}
+    enough = max([len({fold(field.name) for field in request.fields}), *found.values()])
+    complete = [name for name in found if found[name] == enough]
+    if len(complete) > 1:
+        raise InputError(
+            f"{source.name} has these columns in the sheets {listing(complete)}. Choose one with ",
+            Keyword("sheet"),
+            ".",
+        )
+    if faults and not complete:
+        raise InputError(f"{faults[0]} Save it again as .xlsx or CSV.")
+    if not sheets:
+        raise InputError(
+            f"{source.name} is empty in {listing(names)}. Give a sheet with a header row and a row for each case."
+        )
+    for fault in faults:
+        warn(f"{fault} The sheet {complete[0]!r} has the columns, and is used.")
+    return max(sheets, key=lambda sheet: (found[sheet.name], filled(sheet.header)))
 
 
 def _named(sheet: str, names: list[str], source: Source) -> str:
@@ -80,37 +176,3 @@ def _named(sheet: str, names: list[str], source: Source) -> str:
     raise InputError(
         f"{source.name} has no sheet {sheet!r}.{suggestion(sheet, names)} Its sheets are {listing(names, 30)}."
     )
-
-
-def _load(book: Any, sheet: str, dtype: str, engine: Engine) -> str | None:
-    """Every cell of a sheet as one type, so that nothing rests on a guess from the first rows."""
-    cells = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=dtype, schema_sample_rows=None)
-    if not (cells.width and cells.height):
-        return None
-    engine.connection.register(name := engine.new_name(), cells)
-    return name
-
-
-def _with_columns(
-    sheets: dict[str, str | None], wanted: Sequence[str], source: Source, engine: Engine
-) -> tuple[str, str | None, list[list[str]]]:
-    """The one sheet that has the wanted columns, with its cells and its first rows."""
-    tops = {
-        name: [[cell or "" for cell in row] for row in engine.rows(f"FROM {cells} LIMIT {HEADER_SEARCH_ROWS}")]
-        for name, cells in sheets.items()
-        if cells
-    }
-    if not tops:
-        raise InputError(
-            f"{source.name} is empty in {listing(sheets)}. Give a sheet with a header row and a row for each case."
-        )
-    fits = {name: likeness(top[header_index(top, wanted)], wanted) for name, top in tops.items()}
-    complete = [name for name, fit in fits.items() if fit[0] == len(set(map(fold, wanted)))]
-    if len(complete) > 1:
-        raise InputError(
-            f"{source.name} has these columns in the sheets {listing(complete)}. Choose one with ",
-            Keyword("sheet"),
-            ".",
-        )
-    best = max(fits, key=fits.__getitem__)
-    return best, sheets[best], tops[best]

@@ -1,0 +1,131 @@
+"""From the settled scans of all the files to SQL that fetches their cells, and from what it fetches to columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from aurocs._base.checks import LIMITS
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Message
+from aurocs._base.text import listing
+from aurocs._base.types import Array, Flags
+from aurocs._files.cells.detection_limits import Ties
+from aurocs._files.cells.levels import levels_of, warn_of_lookalikes
+from aurocs._files.cells.missing import MissingValues
+from aurocs._files.cells.number_columns import grouped
+from aurocs._files.engine import Engine
+from aurocs._files.request import Field
+from aurocs._files.scan import Scan
+from aurocs._files.sql import literals
+from aurocs._inputs.column import Column, from_codes, from_objects
+
+
+class _Codes:
+    """A column of few values. SQL gives each spelling a code, so that no text is fetched."""
+
+    def __init__(self, field: Field, scans: Sequence[Scan], missing: MissingValues, engine: Engine) -> None:
+        spellings: Counter[str] = Counter()
+        for scan in scans:
+            spellings.update(scan.spellings[field])
+        spellings.setdefault("", 0)
+        self.sql_type = engine.new_name()
+        engine.rows(f"CREATE TYPE {self.sql_type} AS ENUM (SELECT unnest([{literals(spellings)}]))")
+        absent = missing.among(spellings, field.kind)
+        self._levels = levels_of(field, spellings, absent)
+        self._words = sorted({text.strip() for text in absent if not missing.is_code(text)} - {""})
+        self.found = [level for level in dict.fromkeys(self._levels) if level is not None]
+        if field.kind == "key":
+            warn_of_lookalikes(field.name, self.found)
+
+    def column(self, codes: Array) -> Column:
+        # Spellings of one value share a code, and the last code stands for a missing value.
+        distinct = {level: code for code, level in enumerate([*self.found, None])}
+        recoded = [distinct[level] for level in self._levels]
+        if recoded != list(range(len(recoded))):
+            codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
+        column = from_codes(codes, list(distinct))
+        if self._words:
+            shown = listing(self._words)
+            column.advice = Message(f" If {shown} is a real value, name it with ", Keyword("not_missing"), ".")
+        return column
+
+
+class Decoding:
+    def __init__(self, scans: Sequence[Scan], fields: Sequence[Field], missing: MissingValues, engine: Engine) -> None:
+        _require_percentages_in_all(scans)
+        self.scans = scans
+        self.fields = fields
+        self._engine = engine
+        self._codes = {field: _Codes(field, scans, missing, engine) for field in fields if field.is_coded}
+        self._ties: dict[Field, Ties] = {}
+        for scan in scans:
+            for field, floor, ceiling in scan.detection_limits():
+                self._ties.setdefault(field, Ties(field.name)).narrow(floor, ceiling)
+
+    def values_found(self, field: Field) -> list[Any]:
+        return self._codes[field].found
+
+    def query(self, scan: Scan, fields: Sequence[Field]) -> str:
+        cells = ", ".join(f"{self._cell(scan, field)} AS f{place}" for place, field in enumerate(fields))
+        return f"SELECT {cells} FROM {scan.rows.sql}"
+
+    def _cell(self, scan: Scan, field: Field) -> str:
+        if field.is_coded:
+            return f"enum_code(TRY_CAST({scan.texts[field]} AS {self._codes[field].sql_type}))"
+        return scan.number(field) if field.kind == "number" else scan.identifier(field)
+
+    def fetch(self, scan: Scan) -> dict[Field, Array]:
+        """One file's cells. Thousands of expressions would take minutes to plan, so that many columns are stacked."""
+        stacked = scan.readings if len(scan.readings) > LIMITS["scores"] else {}
+        arrays = {}
+        if single := [field for field in self.fields if field not in stacked]:
+            arrays = dict(zip(single, self._engine.arrays(self.query(scan, single)), strict=True))
+        for reading, fields in grouped(stacked):
+            cells = scan.rows.stacked(scan.sources(reading, fields))
+            (numbers,) = self._engine.arrays(f"SELECT {reading.number('cell', scan.is_guess)} FROM {cells}")
+            arrays |= zip(fields, numbers.reshape(-1, len(fields)).T.copy(), strict=True)
+        return arrays
+
+    def disproves_guess(self, scan: Scan, arrays: dict[Field, Array]) -> bool:
+        """Whether there is a cell of a kind that the first rows did not have."""
+        for field, array in arrays.items():
+            is_text = field.kind == "number" and scan.readings[field].stored_as is None
+            if (field.is_coded or is_text) and gaps_in(array) is not None:
+                return True
+        return False
+
+    def column(self, field: Field, array: Array) -> Column:
+        if field.kind == "identifier":
+            return from_objects(array.tolist(), "clusters")
+        values = np.asarray(array)
+        if field.is_coded:
+            return self._codes[field].column(values)
+        gaps = gaps_in(array)
+        if values.dtype.kind == "f" and np.isnan(values.min(initial=0)):
+            gaps = np.isnan(values) if gaps is None else gaps | np.isnan(values)
+        if field in self._ties:
+            values = self._ties[field].apply(values, gaps)
+        return Column(values if gaps is None else np.where(gaps, values.dtype.type(0), values), gaps)
+
+    def warn_of_ties(self) -> None:
+        """Once all the rows have been made columns."""
+        for ties in self._ties.values():
+            ties.warn()
+
+
+def gaps_in(array: Array) -> Flags | None:
+    """DuckDB gives a masked array where there are nulls."""
+    mask: Flags | None = getattr(array, "mask", None)
+    return mask if mask is not None and mask.any() else None
+
+
+def _require_percentages_in_all(scans: Sequence[Scan]) -> None:
+    for first, other in pairwise(scan for scan in scans if scan.row_count):
+        for field in first.percentages() ^ other.percentages():
+            raise InputError(
+                f"The column {field.name!r} has % signs in only one of {first.rows.table.name} and "
+                f"{other.rows.table.name}. Write all as percentages, or none."
+            )

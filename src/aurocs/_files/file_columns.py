@@ -1,0 +1,74 @@
+"""The columns that were read from files, and the samples that they make."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+from aurocs._base.errors import InputError
+from aurocs._base.results import lazy
+from aurocs._files.classes import BinaryLabels, as_binary
+from aurocs._files.request import Field, Request, Score
+from aurocs._inputs.column import Column
+from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.read import read_sample
+from aurocs._inputs.rows import OtherColumn, RowOptions
+from aurocs._inputs.sample import Sample
+
+
+@dataclass(frozen=True)
+class FileColumns:
+    """Every row that `where` keeps, with its missing values marked.
+
+    A message finds a row's place by reading the file again, so check these while the files are open.
+    """
+
+    request: Request
+    _columns: Mapping[Field, Column]
+    _labels_found: Sequence[Any]  # in all the rows, of which these may be one block
+    _advising: Callable[[], AbstractContextManager[None]]
+
+    def __getitem__(self, field: Field) -> Column:
+        return self._columns[field]
+
+    @property
+    def labels(self) -> Column | None:
+        """As the file has them, in the user's spelling wherever the request names one."""
+        field = self.request.label_field
+        return None if field is None else self[field]
+
+    def binary(self) -> BinaryLabels:
+        """The labels as two classes, and which of them is the positive one."""
+        return self._binary
+
+    @lazy
+    def _binary(self) -> BinaryLabels:
+        assert self.labels is not None
+        with self._advising():
+            return as_binary(self.labels, self._labels_found, self.request)
+
+    def scores(self, scores: Sequence[Score] | None = None) -> list[ScoreArgument]:
+        chosen = self.request.scores if scores is None else scores
+        return [ScoreArgument(self[score.field], score.direction, score.order) for score in chosen]
+
+    def options(self, positive: Any = None) -> RowOptions:
+        design: dict[str, Any] = {role: self[field] for role, field in self.request.design_fields.items()}
+        keys = [self[field] for field in self.request.key_fields]
+        return RowOptions(positive=positive, by=keys or None, missing=self.request.missing, **design)
+
+    def sample(self, scores: Sequence[Score] | None = None, others: Sequence[OtherColumn] = ()) -> Sample:
+        """These scores, or else all, on the rows that are complete on every one."""
+        labels, positive = self.binary()
+        with self._advising():
+            return read_sample(labels, self.scores(scores), self.options(positive), others)
+
+    def require_values(self, fields: Sequence[Field]) -> None:
+        """An empty column leaves no rows, and the cause would be hard to find among several."""
+        for field in fields:
+            column = self[field]
+            if column.missing is not None and column.missing.all():
+                raise InputError(
+                    f"The column {field.name!r} is empty: it is missing in all {column.values.size:,} rows. "
+                    "Fill it in, or leave it out.",
+                    column.advice,
+                )

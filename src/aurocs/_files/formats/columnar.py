@@ -1,0 +1,122 @@
+"""Parquet, and Arrow's own files, which Feather files are too."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from aurocs._base.errors import InputError
+from aurocs._files.engine import Engine
+from aurocs._files.file_table import Cell, FileTable, numbered_row
+from aurocs._files.request import Request
+from aurocs._files.sources import Source
+from aurocs._files.sql import column_names, file_literal, literal, parquet_rows
+
+_NUMBER_TYPES = {
+    "BOOLEAN",
+    "FLOAT",
+    "DOUBLE",
+    *(f"{sign}{size}" for sign in ("", "U") for size in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")),
+}
+# pandas stores a period as the number of such periods since 1970.
+_PERIODS = {
+    "D": "(DATE '1970-01-01' + {0}::INTEGER)::VARCHAR",
+    "M": "strftime(DATE '1970-01-01' + to_months({0}::INTEGER), '%Y-%m')",
+    "Q-DEC": "(1970 + floor({0} / 4)::INTEGER) || 'Q' || (({0} % 4 + 4) % 4 + 1)",
+    "Y-DEC": "(1970 + {0})::VARCHAR",
+    "A-DEC": "(1970 + {0})::VARCHAR",
+}
+
+
+def is_parquet(source: Source) -> bool:
+    return source.starts_with(b"PAR1\x15")
+
+
+def is_arrow(source: Source) -> bool:
+    return source.starts_with(b"ARROW1\0", b"\xff\xff\xff\xff")
+
+
+def read_parquet(source: Source, request: Request, engine: Engine) -> FileTable:
+    path = file_literal(source.path)
+
+    @cache
+    def arrow_schema() -> Any:
+        from arro3.io import read_parquet
+
+        return read_parquet(str(source.path)).schema
+
+    # Few files have periods, and the rest need not wait for the library to load.
+    has_periods = engine.rows(f"FROM parquet_kv_metadata({path}) WHERE contains(value::VARCHAR, 'period[') LIMIT 1")
+    header = _top_level(engine.rows(f"SELECT name, num_children FROM parquet_schema({path}) OFFSET 1"))
+    return _table(source, source.path, header, arrow_schema, bool(has_periods), engine)
+
+
+def _top_level(nodes: list[tuple[Any, ...]]) -> list[str]:
+    """The columns' names as stored. DuckDB renames a column that differs from another only in case."""
+    names = []
+    nested = 0
+    for name, children in nodes:
+        if nested:
+            nested -= 1
+        else:
+            names.append(name)
+        nested += children or 0
+    return names
+
+
+def read_arrow(source: Source, request: Request, engine: Engine) -> FileTable:
+    from arro3.io import read_ipc, read_ipc_stream
+
+    read = read_ipc if source.starts_with(b"ARROW1") else read_ipc_stream
+    try:
+        batches = read(str(source.path))
+    except Exception as error:  # the library raises no narrower kind
+        raise InputError(f"{source.name} is a damaged Arrow file ({error}). Export it again.") from error
+    schema = batches.schema
+    copy = engine.new_path()  # the batches can be read only once, and need not fit in memory
+    names = ", ".join(column_names(len(schema.names)))
+    engine.park(f"FROM {engine.register(batches)} AS stored({names})", copy)
+    return _table(source, copy, schema.names, lambda: schema, True, engine)
+
+
+def _table(
+    source: Source, path: Path, header: list[str], arrow_schema: Callable[[], Any], has_periods: bool, engine: Engine
+) -> FileTable:
+    relation = parquet_rows(path)
+    types = [row[1] for row in engine.rows(f"DESCRIBE FROM {relation}")]
+    names = column_names(len(header))
+    if any("WITH TIME ZONE" in each for each in types):
+        engine.rows("SET TimeZone = 'UTC'")  # and not the machine's
+
+    def cell(place: int) -> Cell:
+        name, stored_as = names[place], types[place]
+        if has_periods and (frequency := _frequency(arrow_schema().field(place))):
+            if frequency not in _PERIODS:
+                raise InputError(
+                    f"The column {header[place]!r} of {source.name} holds pandas periods of frequency {frequency!r}, "
+                    "which are stored as bare counts. Convert them with astype(str) before saving."
+                )
+            return Cell(_PERIODS[frequency].format(name))
+        if stored_as in _NUMBER_TYPES:
+            return Cell(name, number_type=stored_as)
+        if stored_as == "TIMESTAMP WITH TIME ZONE":
+            return Cell(f"{name}::VARCHAR", local_time=_local_time(name, arrow_schema().field(place).type.tz))
+        return Cell(f"{name}::VARCHAR", is_stored_number="true" if stored_as.startswith("DECIMAL") else None)
+
+    return FileTable(
+        source.name, f"{relation} AS stored({', '.join(names)})", header, cell, numbered_row, has_nulls=True
+    )
+
+
+def _frequency(field: Any) -> str | None:
+    if field.metadata.get(b"ARROW:extension:name") != b"pandas.period":
+        return None
+    return str(json.loads(field.metadata[b"ARROW:extension:metadata"])["freq"])
+
+
+def _local_time(instant: str, zone: str | None) -> str:
+    """Midnight in Berlin is still the day before in UTC."""
+    if zone and zone[0] in "+-":
+        return f"(timezone('UTC', {instant}) {zone[0]} {literal(zone[1:])}::INTERVAL)::VARCHAR"
+    return f"timezone({literal(zone or 'UTC')}, {instant})::VARCHAR"

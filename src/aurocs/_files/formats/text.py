@@ -1,0 +1,70 @@
+"""From a file's bytes to UTF-8."""
+
+import codecs
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
+from aurocs._files.engine import Engine
+from aurocs._files.sources import Source
+
+_SAMPLE_BYTES = 2**21
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def in_utf8(source: Source, encoding: str | None, engine: Engine) -> Source:
+    """The text as UTF-8 with no byte-order mark."""
+    try:
+        name = codecs.lookup(encoding or _find_encoding(source)).name
+        if encoding is None and not name.startswith("utf"):
+            source = replace(source, guessed_encoding=name)
+        if name in ("utf-8", "ascii") and not source.starts_with(codecs.BOM_UTF8):
+            return source
+        return rewritten(source, engine, "utf-8-sig" if name == "utf-8" else name)
+    except LookupError:
+        raise unknown_encoding(encoding) from None
+
+
+def unknown_encoding(encoding: str | None) -> InputError:
+    return InputError(Option("encoding"), f" is {encoding!r}, which is unknown. Give one such as 'utf-8' or 'cp1250'.")
+
+
+def _find_encoding(source: Source) -> str:
+    from charset_normalizer import from_bytes
+
+    # A table is not prose, so none of it is judged by how much it looks like a language.
+    match = from_bytes(_sample(source), cp_isolation=_ENCODINGS, chunk_size=0, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(
+            f"{source.name} is not UTF-8, UTF-16 or Windows-1252 text. If it is text, name its encoding with ",
+            Keyword("encoding"),
+            ".",
+        )
+    return match.encoding
+
+
+def _sample(source: Source) -> bytes:
+    """The file's start, not cut in the middle of a character."""
+    with source.path.open("rb") as file:
+        sample = bytearray(file.read(_SAMPLE_BYTES))
+        while not sample[-4:].isascii() and (more := file.read(4)):
+            sample += more
+    return bytes(sample)
+
+
+def rewritten(source: Source, engine: Engine, encoding: str = "utf-8", skip_lines: int = 0) -> Source:
+    """A UTF-8 copy with one kind of line end."""
+    try:
+        with source.path.open(encoding=encoding) as text, engine.new_file() as copy:
+            for _ in range(skip_lines):
+                text.readline()
+            shutil.copyfileobj(text, copy, 2**20)
+    except UnicodeError as error:
+        raise not_all_text(source, encoding) from error
+    return replace(source, path=Path(copy.name))
+
+
+def not_all_text(source: Source, encoding: str) -> InputError:
+    return InputError(f"{source.name} is not all {encoding} text. Name its encoding with ", Keyword("encoding"), ".")

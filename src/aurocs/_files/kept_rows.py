@@ -1,0 +1,105 @@
+"""The rows of one file that are kept, and the questions that can be asked of them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+from aurocs._base.errors import InputError
+from aurocs._base.messages import MessagePart
+from aurocs._files.engine import Engine
+from aurocs._files.file_table import Cell, FileTable
+from aurocs._files.header import Header
+
+
+class Found(NamedTuple):
+    row: int  # its index among all rows
+    place: str  # with the file's name
+    text: str
+
+
+@dataclass(frozen=True)
+class KeptRows:
+    table: FileTable
+    engine: Engine
+    header: Header
+    _cells: dict[str, Cell]  # those looked up so far
+    condition: str = "true"
+
+    @classmethod
+    def of(cls, table: FileTable, engine: Engine) -> Self:
+        return cls(table, engine, Header(table.header, table.name), {})
+
+    def where(self, test: str) -> Self:
+        return replace(self, condition=f"{self.condition} AND ({test})")
+
+    @property
+    def sql(self) -> str:
+        return f"{self.table.relation} WHERE {self.condition}"
+
+    def cell(self, name: str) -> Cell:
+        """Columns of one name are one column if they agree in every row, as they do after a join."""
+        if name not in self._cells:
+            cells = [self.table.cell(place) for place in self.header.places(name)]
+            if not cells:
+                raise self.header.lacking(name)
+            differs = " OR ".join(f"{cells[0].text} IS DISTINCT FROM {other.text}" for other in cells[1:])
+            if differs and self.engine.rows(f"SELECT 1 FROM {self.table.relation} WHERE {differs} LIMIT 1"):
+                raise self.header.repeated(name)
+            self._cells[name] = cells[0]
+        return self._cells[name]
+
+    def count(self, test: str) -> int:
+        ((rows,),) = self.engine.rows(f"SELECT count(*) FROM {self.where(test).sql}")
+        return int(rows)
+
+    def spellings(self, text: str) -> Counter[str]:
+        """The rows of each text. A null counts as empty."""
+        return Counter(
+            dict(self.engine.rows(f"SELECT coalesce({text}, ''), count(*) FROM {self.sql} GROUP BY 1 ORDER BY 1"))
+        )
+
+    def stacked(self, cells: Sequence[str], first_rows: int | None = None) -> str:
+        """A relation of `place` and `cell`, row by row. One expression then serves any number of columns."""
+        rows = self.sql if first_rows is None else f"{self.sql} LIMIT {first_rows}"
+        if len(cells) == 1:
+            return f"(SELECT 0 AS place, {cells[0]} AS cell FROM {rows})"
+        listed = f"SELECT [{', '.join(cells)}] AS cells FROM {rows}"
+        return f"(SELECT unnest(range({len(cells)})) AS place, unnest(cells) AS cell FROM ({listed}))"
+
+    def summarise(
+        self,
+        cells: Sequence[str],
+        aggregates: Sequence[str],
+        prepared: Callable[[str], str] = str,
+        first_rows: int | None = None,
+    ) -> list[tuple[Any, ...]]:
+        """For each of the columns, these aggregates of `cell`, which is first `prepared`."""
+        if not cells:
+            return []
+        ready = f"SELECT place, {prepared('cell')} AS cell FROM {self.stacked(cells, first_rows)}"
+        found = self.engine.rows(f"SELECT place, {', '.join(aggregates)} FROM ({ready}) GROUP BY place")
+        by_place = {row[0]: row[1:] for row in found}
+        return [by_place.get(place, (None,) * len(aggregates)) for place in range(len(cells))]
+
+    def find(self, test: str, shown: str = "''", skip: int = 0) -> Found | None:
+        """The first kept row that passes the test, with one of its cells."""
+        is_hit = self.where(test).condition
+        numbered = f"SELECT row_number() OVER () - 1, {shown}, {is_hit} AS hit FROM {self.table.relation}"
+        for index, text, _ in self.engine.rows(f"FROM ({numbered}) WHERE hit LIMIT 1 OFFSET {skip}"):
+            return Found(index, f"{self.table.name}, {self.table.place(index)}", text)
+        return None
+
+    def locate(self, kept_row: int) -> str:
+        found = self.find("true", skip=kept_row)
+        assert found is not None
+        return found.place
+
+    def refusal(self, name: str, test: str, fault: Callable[[Found], MessagePart] | MessagePart) -> InputError:
+        """About the first cell of this column that passes the test."""
+        self.table.check()  # a row that could not be parsed is the likelier cause
+        found = self.find(test, self.cell(name).text)
+        assert found is not None
+        return InputError(
+            f"{found.place}, column {name!r}: {found.text[:80]!r} ", fault(found) if callable(fault) else fault
+        )

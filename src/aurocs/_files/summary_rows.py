@@ -1,0 +1,88 @@
+"""Rows such as "Total" and "Min" at the edges of a table, which must not be scored as cases."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword, Message
+from aurocs._files.file_table import Edges
+from aurocs._files.header import Row, filled, fold
+from aurocs._files.kept_rows import KeptRows
+from aurocs._files.sql import literal, trimmed
+
+_LAST_ROWS = 15
+_STATISTIC = re.compile(
+    r"(\w+ )?(sub-?)?totals?( .*)?|(column |overall |grand )?(sum|min|max|minimum|maximum|mean|average|avg|median)"
+    r"( values?| score)?|count|n|s\.?d|std|st(d|andard)?\.? ?dev\w*|variance|range|mode|overall|all|summary"
+    r"|summe|gesamt\w*|\w*ergebnis|mittelwert|durchschnitt|anzahl|somme|moyenne|médiane|suma|soma|somma|promedio"
+    r"|m[eé]dia|mediana|m[ií]nimo|m[aá]ximo|totale|totaal|gemiddelde|razem|итого|всего|среднее|合計|合计|总计|平均值?"
+)
+
+
+class _Suspect(NamedTuple):
+    place: int
+    text: str
+    is_set_apart: bool  # whether more than its word shows that the row is no case
+
+
+def check_summary_rows(rows: KeptRows, outcome_places: Collection[int], is_scored: str) -> None:
+    """Refuse a row that is surely a summary, and warn of one that may be. "Max" can be a patient too.
+
+    Such a word among the labels or numbers, at `outcome_places`, is refused as they are read.
+    """
+    if rows.table.edges is None:
+        return
+    confirmed = []
+    for suspect in _suspects(rows.table.edges, outcome_places):
+        cell = rows.table.cell(suspect.place).text
+        has_word = f"{trimmed(cell)} = {literal(suspect.text)}"
+        found = rows.find(f"{has_word} AND {is_scored}")
+        if found is not None and KeptRows.of(rows.table, rows.engine).count(has_word) == 1:
+            confirmed.append((found, suspect))
+    if not confirmed:
+        return
+    found, suspect = min(confirmed)
+    name = rows.table.header[suspect.place].strip()
+    fix = Message("delete it")
+    if name:
+        fix = Message(fix, ", or leave it out with ", Keyword("where"), f" {f'{name}!={suspect.text}'!r}")
+    is_one_of_several = sum(other.place == suspect.place for _, other in confirmed) > 1
+    if suspect.is_set_apart or (is_one_of_several and suspect.place == 0):
+        raise InputError(f"{found.place}, is headed {suspect.text!r}, and so is a summary and no case: ", fix, ".")
+    warn(f"{found.place}, has {suspect.text!r}, and is counted as a case. If it is a summary of the others, ", fix, ".")
+
+
+def _suspects(edges: Edges, outcome_places: Collection[int]) -> Iterator[_Suspect]:
+    """From the last row upwards for as long as rows have such a word, and from the first row."""
+    last = list(edges.last)
+    while last and not filled(last[-1]):
+        last.pop()
+    gaps = [index for index, row in enumerate(last) if not filled(row) and len(last) - index <= _LAST_ROWS]
+    # Blank rows between all the rows set none apart.
+    after_gap = gaps[0] + 1 if 0 < len(gaps) <= 2 else len(last)
+    for index in reversed(range(max(len(last) - _LAST_ROWS, 0), len(last))):
+        found = list(_in_row(last[index], edges.first, outcome_places, index >= after_gap))
+        yield from found
+        if not found and filled(last[index]) and index < min(after_gap, len(last) - 3):
+            break
+    for row in edges.first[:1]:
+        yield from _in_row(row, edges.first, outcome_places, False)
+
+
+def _in_row(row: Row, first: Sequence[Row], outcome_places: Collection[int], is_after_gap: bool) -> Iterator[_Suspect]:
+    for place, cell in enumerate(row):
+        if place in outcome_places or not _is_statistic(cell):
+            continue
+        others = [other[place] for other in first if not _is_statistic(other[place])]
+        among_words = any(re.search(r"[^\W\d]", other) for other in others)
+        heads_row = not filled(row[:place])
+        # Among names and grades, a word such as "N" or "Average" is as likely one of them.
+        is_telling = len(cell.strip()) > 2 and (heads_row or not among_words or "total" in fold(cell))
+        is_set_apart = heads_row and (is_after_gap or not among_words)
+        if is_telling or is_set_apart:
+            yield _Suspect(place, cell.strip(), is_set_apart)
+
+
+def _is_statistic(cell: str) -> bool:
+    return bool(_STATISTIC.fullmatch(fold(cell).strip(":.=*() ")))
