@@ -69,14 +69,13 @@ def flags():
     root = typer.main.get_command(app)
     for name, command in {"": root, **root.commands}.items():
         for option in command.params:
-            traits = []
-            if option.required:
-                traits.append("required")
-            if option.multiple:
-                traits.append("repeatable")
-            if option.default:
-                traits.append(f"default {option.default}")
-            yield from (" ".join(["flag", "aurocs", name, spelling, *traits]) for spelling in option.opts)
+            required = ["required"] if option.required else []
+            default = [f"default {option.default}"] if option.default else []
+            for spelling in option.opts:
+                # A flag that may be repeated can also be given once, so becoming repeatable breaks nothing.
+                yield " ".join(["flag", "aurocs", name, spelling, *required, *default])
+                if option.multiple:
+                    yield " ".join(["flag", "aurocs", name, spelling, *required, "repeatable", *default])
 
 
 def paths(prefix, value):
