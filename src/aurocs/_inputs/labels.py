@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Option
+from aurocs._base.messages import Keyword, MessagePart, Option
 from aurocs._base.text import listing, suggestion
 from aurocs._base.types import DeviceArray, Flags
 from aurocs._inputs.column import Column, is_number
@@ -58,7 +58,7 @@ def mark_positives(labels: Column, positive: Any) -> Flags:
     return labels.equals(positive_label(found, positive, labels.subject, hint))
 
 
-def mark_predictions(labels: Column, predictions: Column, positive: Any) -> Flags:
+def mark_predictions(labels: Column, predictions: Column, positive: Any, for_scores: MessagePart) -> Flags:
     """Which rows are predicted positive. Predictions are labels, or booleans that mean "flagged"."""
     if predictions.values.dtype.kind == "b" and labels.values.dtype.kind != "b":
         if is_number(positive) and positive == 0:
@@ -72,7 +72,9 @@ def mark_predictions(labels: Column, predictions: Column, positive: Any) -> Flag
     if len(found) > 2:
         raise InputError(
             f"labels and predictions together have {len(found):,} distinct values, not two: {listing(found)}. "
-            "Give predictions as labels or booleans; for scores, use roc(labels, scores).at(threshold)."
+            "Give predictions as labels or booleans; for scores, ",
+            for_scores,
+            ".",
         )
     return predictions.equals(positive_label(found, positive, "labels with predictions"))
 

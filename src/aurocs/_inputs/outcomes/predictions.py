@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import MessagePart
 from aurocs._base.types import ColumnLike
 from aurocs._inputs.labels import mark_positives, mark_predictions
 from aurocs._inputs.models import ScoreArgument
@@ -16,6 +17,7 @@ class Predicted:
     """Labels of two classes, whose score columns hold predicted labels."""
 
     labels: ColumnLike
+    for_scores: MessagePart = "use roc(labels, scores).at(threshold)"  # what to do if the columns hold scores
 
     def arguments(self) -> dict[str, ColumnLike]:
         return {"labels": self.labels}
@@ -25,7 +27,8 @@ class Predicted:
         positive = rows.options.positive
         flags = mark_positives(labels, positive)
         decisions = [
-            Scores(rows.select(mark_predictions(labels, column, positive)), "higher") for column in rows.score_columns
+            Scores(rows.select(mark_predictions(labels, column, positive, self.for_scores)), "higher")
+            for column in rows.score_columns
         ]
         if not decisions[0].values.size:
             raise InputError("No row is left once those with missing values or no weight are left out.")
