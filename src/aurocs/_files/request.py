@@ -52,6 +52,7 @@ class Request:
     label: str | None
     scores: Sequence[Score]
     all_scores: bool = False  # whether every other column of numbers is a score too
+    all_text: bool = False  # with it, whether every other column of few values is added to `others`, as a key
     others: Sequence[Field] = ()
     positive: Sequence[Any] = ()
     negative: Sequence[Any] = ()

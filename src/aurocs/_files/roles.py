@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
+from aurocs._base.checks import LIMITS
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing
@@ -39,9 +40,22 @@ class Roles:
                 "Name one as a score to see the cell at fault."
             )
         scores = [*self.request.scores, *(Score(name) for name, cells in counts.items() if cells.are_numbers)]
-        if not scores:
+        others = list(self.request.others)
+        if self.request.all_text:
+            others += self._with_few_values([name for name, cells in counts.items() if cells.are_text])
+        if not (scores or others):
             raise InputError(f"No other column holds numbers. The columns are {listing(header.names, 30)}.")
-        self.request = replace(self.request, scores=sorted(scores, key=lambda score: header.places(score.name)))
+        scores.sort(key=lambda score: header.places(score.name))
+        self.request = replace(self.request, scores=scores, others=others)
+
+    def _with_few_values(self, names: Sequence[str]) -> list[Field]:
+        by_file = self._ask_each(
+            lambda rows: rows.summarise([rows.cell(name).text for name in names], ["count(DISTINCT cell)"])
+        )
+        distinct = {name: max(counts[place][0] or 0 for counts in by_file) for place, name in enumerate(names)}
+        if too_many := [name for name in names if distinct[name] > LIMITS["bins"]]:
+            warn(f"These text columns are left out, as each has over {LIMITS['bins']:,} values: {listing(too_many)}.")
+        return [Field(name, "key") for name in names if distinct[name] <= LIMITS["bins"]]
 
     def settled_fields(self) -> dict[Field, Field]:
         """For each field of the request, the field that it is read as."""

@@ -67,17 +67,13 @@ class Scan:
 
     def _count_spellings(self, first_rows: int | None) -> tuple[dict[Field, Counter[str]], int]:
         """The rows of each text in each coded column, and all the rows."""
-        listed = ", ".join(f"{text} AS v{index}" for index, text in enumerate(self.texts.values())) or "1"
-        chosen = f"SELECT {listed} FROM {self.rows.sql}"
-        if first_rows is not None:
-            chosen += f" LIMIT {first_rows}"
+        cells = self.rows.stacked(list(self.texts.values()) or ["''"], first_rows)
         # Groups come in any order unless sorted, and messages and the choice among spellings must not vary.
-        groups = self.rows.engine.rows(f"SELECT *, count(*) FROM ({chosen}) GROUP BY ALL ORDER BY ALL")
-        spellings: dict[Field, Counter[str]] = {field: Counter() for field in self.texts}
-        for group in groups:
-            for counter, text in zip(spellings.values(), group, strict=False):
-                counter[text] += group[-1]
-        return spellings, sum(group[-1] for group in groups)
+        groups = self.rows.engine.rows(f"SELECT place, cell, count(*) FROM {cells} GROUP BY ALL ORDER BY ALL")
+        counters: list[Counter[str]] = [Counter() for _ in range(len(self.texts) or 1)]
+        for place, text, rows in groups:
+            counters[place][text] = rows
+        return dict(zip(self.texts, counters, strict=False)), counters[0].total()
 
     def _refuse_identifiers(self) -> None:
         """From the first rows, before a long wait for millions of distinct values."""

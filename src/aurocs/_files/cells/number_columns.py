@@ -66,6 +66,10 @@ class CellCounts(NamedTuple):
     def are_numbers(self) -> bool:
         return self.numbers > 0 and self.others == 0
 
+    @property
+    def are_text(self) -> bool:
+        return self.others > 0 and self.others >= self.numbers
+
 
 class _Signs(NamedTuple):
     """What a cell may show of its column's style: as conditions in SQL, or as whether any cell does."""
