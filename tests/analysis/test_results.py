@@ -12,7 +12,6 @@ import aurocs
 from aurocs._analysis.charts.kinds import KINDS, OVERLAID_KINDS
 from aurocs._base import choices
 from aurocs._draw.canvas import offscreen
-from aurocs._stats.decisions.best_threshold import CRITERIA
 from aurocs._stats.tally.rates import RATES
 from aurocs._stats.uncertainty import auc_inference, rate_intervals
 from oracles import binormal
@@ -108,8 +107,7 @@ def test_a_matrix_with_other_counts_forgets_the_old_sample():
     [
         (choices.PlotKind, KINDS),
         (choices.OverlaidKind, OVERLAID_KINDS),
-        (choices.RateName, RATES),
-        (choices.Criterion, CRITERIA),
+        (choices.RateName, [*RATES, *choices.RATE_ALIASES]),
         (choices.AUCMethod, auc_inference.METHODS),
         (choices.RateMethod, rate_intervals.METHODS),
     ],

@@ -5,7 +5,9 @@ from typing import Literal, TypeAlias
 AUCMethod: TypeAlias = Literal["delong", "score", "logit", "newcombe"]
 RateMethod: TypeAlias = Literal["wilson", "clopper_pearson"]
 Scale: TypeAlias = Literal["raw", "mean", "mcclish"]
-Criterion: TypeAlias = Literal["youden", "corner", "mcc", "f1", "cost", "tpr", "tnr"]
+Criterion: TypeAlias = Literal[
+    "youden", "corner", "mcc", "f1", "cost", "tpr", "tnr", "sensitivity", "specificity", "recall"
+]
 Metric: TypeAlias = Literal["auc", "partial_auc", "tpr", "fpr"]
 ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman"]
 
@@ -30,8 +32,18 @@ RateName: TypeAlias = Literal[
     "prevalence",
     "flag_rate",
     "lift",
+    "sensitivity",
+    "specificity",
+    "precision",
+    "recall",
 ]
+RATE_ALIASES = {"sensitivity": "tpr", "specificity": "tnr", "precision": "ppv", "recall": "tpr"}
 
 # The kinds of plot on which several curves can be drawn together.
-OverlaidKind: TypeAlias = Literal["roc", "pr", "cap", "lift", "det", "calibration", "net_benefit"]
+OverlaidKind: TypeAlias = Literal["roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"]
 PlotKind: TypeAlias = Literal[OverlaidKind, "ks", "rates", "scores"]
+
+
+def usual_name(rate: str) -> str:
+    """The name under which a rate is listed. Any other word comes back as it is."""
+    return RATE_ALIASES.get(rate, rate)

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 
+from aurocs._base.choices import usual_name
 from aurocs._base.equality import same
 from aurocs._base.text import level, rounded
 from aurocs._base.types import Array
@@ -94,6 +95,16 @@ class Result:
         """
         return {name: plain(value) for name, value in self.__getstate__().items() if name[0] != "_"}
 
+    def to_json(self) -> str:
+        """Give `to_dict` as strict JSON, at full precision.
+
+        Returns
+        -------
+        str
+            NaN is null, and the infinities are the strings "inf" and "-inf".
+        """
+        return to_json(self.to_dict())
+
     def __getstate__(self) -> dict[str, Any]:
         # Fields only: lazy values are cheaper to compute again, and come back read-only that way.
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}  # type: ignore[arg-type]
@@ -120,15 +131,23 @@ class Named(Result, Mapping[Any, Value]):
         return same(self._items, dict(other))
 
     def __getattr__(self, name: str) -> Value:
-        if name[0] == "_" or name not in self._items:
+        if name[0] == "_" or name not in self:
             raise AttributeError(name)
-        return self._items[name]
+        return self[name]
 
     def to_dict(self) -> dict[Any, Any]:
         return {key: plain(value) for key, value in self._items.items()}
 
     def __repr__(self) -> str:
         return repr(self._items)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ByRate(Named[Value]):
+    """A `Named` whose keys are rates, which answer to their other names too."""
+
+    def __getitem__(self, key: Any) -> Value:
+        return super().__getitem__(usual_name(key))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

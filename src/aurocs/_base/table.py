@@ -4,12 +4,16 @@ import csv
 import html
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 
 from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.choices import usual_name
 from aurocs._base.equality import same
+from aurocs._base.errors import InputError
 from aurocs._base.results import Result, read_only
 from aurocs._base.text import exact, listing, printable, rounded
 from aurocs._base.types import Array
@@ -21,16 +25,20 @@ _NO_MATHEMATICS = 'class="tex2jax_ignore mathjax_ignore"'
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Table(Result, Mapping[str, Array]):
-    """A read-only mapping of column name to array. As with any mapping, `len` counts the columns."""
+    """A read-only mapping of column name to array. As with any mapping, `len` counts the columns.
+
+    The columns `tpr`, `tnr` and `ppv` also answer to "sensitivity" or "recall", "specificity" and "precision".
+    """
 
     _columns: dict[str, Array]
     # The columns that name a row rather than measure it, and so are printed as they are.
     _keys: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
 
     def __getitem__(self, name: str) -> Array:
-        if name not in self._columns:
+        listed = name if name in self._columns else usual_name(name)
+        if listed not in self._columns:
             raise KeyError(f"No column {name!r}. The columns are {listing(self, most=40)}.")
-        return read_only(self._columns[name])
+        return read_only(self._columns[listed])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._columns)
@@ -101,6 +109,26 @@ class Table(Result, Mapping[str, Array]):
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
             write_csv(self, file)
 
+    def save(self, path: PathLike) -> None:
+        """Write the table as a CSV file, an Excel workbook or a Word document.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in ``.csv``, ``.xlsx`` or ``.docx``. The first two keep every digit, and Word
+            has the numbers as they are printed. The file is written whole or not at all.
+
+        Raises
+        ------
+        InputError
+            If the name has another ending, its folder does not exist, or the format cannot hold so many cells.
+        """
+        writers = {".csv": Table.to_csv, ".xlsx": _save_workbook, ".docx": _save_document}
+        suffix = Path(path).suffix.lower()
+        if suffix not in writers:
+            raise InputError(f"A table cannot be saved as {str(path)!r}. End the name in .csv, .xlsx or .docx.")
+        writers[suffix](self, path)
+
     def __repr__(self) -> str:
         lines = [[printable(name) for name in self], *_preview(self)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
@@ -158,6 +186,23 @@ def write_csv(table: Table, file: TextIO) -> None:
     for first in range(0, row_count(table), 10_000):
         block = [column[first : first + 10_000] for column in table.values()]
         writer.writerows(zip(*(map(inert, c) if c.dtype.kind in "OU" else c.tolist() for c in block), strict=True))
+
+
+def _save_workbook(table: Table, path: PathLike) -> None:
+    from aurocs._base.office import excel
+
+    excel.require_room(row_count(table), len(table))
+    rows = list(zip(*(column.tolist() for column in table.values()), strict=True))
+    excel.save_workbook(path, [excel.Sheet("Table", list(table), rows)])
+
+
+def _save_document(table: Table, path: PathLike) -> None:
+    from aurocs._base.office import word
+
+    word.require_room(row_count(table), len(table))
+    leading_text = takewhile(lambda name: name in key_columns(table) or table[name].dtype.kind in "OU", table)
+    rows = text_rows(table, range(row_count(table)))
+    word.save_table(path, word.WordTable(list(table), rows, text_columns=len(list(leading_text))))
 
 
 def _preview(table: Table) -> list[list[str]]:

@@ -101,8 +101,7 @@ def _mark(curve: PlottedCurve, given: Any, kind: Kind, chart: Chart) -> Mark:
         point = point.with_prevalence(curve.prevalence)
     if kind.coordinates is None:
         return Mark(score_charts.position(curve, point.threshold, chart), None, point.rule)
-    x_rate, y_rate = kind.coordinates
-    return Mark(getattr(point, x_rate), getattr(point, y_rate), point.rule)
+    return Mark(*kind.coordinates(point), point.rule)
 
 
 def _faint(lines: list[Line]) -> list[Line]:

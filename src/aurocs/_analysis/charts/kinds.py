@@ -1,18 +1,20 @@
 """The table of the kinds of plot."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import NamedTuple
 
 from aurocs._analysis.charts import probability_charts, rate_charts, score_charts
 from aurocs._analysis.charts.plotted import PlottedCurve
+from aurocs._analysis.thresholds.confusion import Confusion
 from aurocs._draw.chart import Chart, Frame
 
 
 class Kind(NamedTuple):
     build: Callable[[PlottedCurve, str], Chart]  # from a curve and its name in the legend
     frame: Frame
-    # The rates of an operating point that are its x and y. Without them, it is marked at its threshold.
-    coordinates: tuple[str, str] | None = None
+    # Where an operating point lies. Without this, it is marked at its threshold.
+    coordinates: Callable[[Confusion], tuple[float, float]] | None = None
     overlays: bool = True  # whether several curves can share the plot
 
 
@@ -21,14 +23,16 @@ _TPR = "True positive rate (sensitivity)"
 _FLAGGED = "Share of all cases flagged"
 
 KINDS = {
-    "roc": Kind(rate_charts.roc, Frame(_FPR, _TPR, legend="lower right"), ("fpr", "tpr")),
+    "roc": Kind(rate_charts.roc, Frame(_FPR, _TPR, legend="lower right"), attrgetter("fpr", "tpr")),
     "pr": Kind(
         rate_charts.precision_recall,
         Frame("Recall (true positive rate)", "Precision (positive predictive value)"),
-        ("tpr", "ppv"),
+        attrgetter("tpr", "ppv"),
     ),
     "cap": Kind(
-        rate_charts.cap, Frame(_FLAGGED, "Share of positives captured", legend="lower right"), ("flag_rate", "tpr")
+        rate_charts.cap,
+        Frame(_FLAGGED, "Share of positives captured", legend="lower right"),
+        attrgetter("flag_rate", "tpr"),
     ),
     "ks": Kind(
         score_charts.ks, Frame("Threshold", "Share of the class flagged", x_range=None, square=False), overlays=False
@@ -36,12 +40,12 @@ KINDS = {
     "lift": Kind(
         rate_charts.lift,
         Frame(_FLAGGED, "Lift (PPV over prevalence)", legend="upper right", y_range=None, square=False),
-        ("flag_rate", "lift"),
+        attrgetter("flag_rate", "lift"),
     ),
     "det": Kind(
         rate_charts.det,
         Frame("False positive rate", "False negative rate", scales=("probit", "probit")),
-        ("fpr", "fnr"),
+        attrgetter("fpr", "fnr"),
     ),
     "rates": Kind(score_charts.rates, Frame("Threshold", "Rate", x_range=None, square=False), overlays=False),
     "scores": Kind(
@@ -52,6 +56,11 @@ KINDS = {
     "calibration": Kind(probability_charts.calibration, Frame("Predicted probability", "Observed rate of positives")),
     "net_benefit": Kind(
         probability_charts.decision_curve, Frame("Risk threshold", "Net benefit", legend="upper right", square=False)
+    ),
+    "strategy": Kind(
+        rate_charts.strategy,
+        Frame("Approval rate (share not flagged)", "Bad rate among the approved (1 − NPV)", square=False),
+        lambda point: (1 - point.flag_rate, point.false_omission_rate),
     ),
 }
 OVERLAID_KINDS = tuple(name for name, kind in KINDS.items() if kind.overlays)

@@ -60,3 +60,13 @@ def lift(curve: PlottedCurve, name: str) -> Chart:
     settled = lifts[np.searchsorted(flagged, 0.002) :]
     top = 1.1 * max(float(settled.max()), 1)
     return Chart([Line(flagged, lifts, name)], [Line([0, 1], [1, 1], _RANDOM)], y_range=(0, top))
+
+
+def strategy(curve: PlottedCurve, name: str) -> Chart:
+    fpr, tpr = densified(curve.fpr, curve.tpr, 1e-3)
+    # Approving is flagging from the other end.
+    approved, bad_rate = flagged_and_precision(1 - fpr[::-1], 1 - tpr[::-1], curve.tally.class_shares)
+    settled = bad_rate[np.searchsorted(approved, 0.02) :]  # the first few cases swing wildly
+    top = 1.3 * float(settled.max())
+    random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
+    return Chart([Line(approved, bad_rate, name)], [random], y_range=(-0.02 * top, top))

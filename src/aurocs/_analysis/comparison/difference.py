@@ -79,14 +79,13 @@ class Hypothesis:
         error: float,
         method: str,
         *,
-        limits: tuple[float, float] | None = None,
         df: float | None = None,
     ) -> Difference:
-        """Wald's test, with Wald's limits unless others are given."""
+        """Wald's test and its interval, which come from one standard error and so always agree."""
         shifted = gap - self.margin if self.alternative == "less" else gap + self.margin
         statistic, p_value = wald_test(shifted, error, self.alternative, df=df)
         half = -quantile(self.tail, df) * error
-        low, high = limits or (gap - half, gap + half)
+        low, high = gap - half, gap + half
         if math.isnan(p_value):  # an interval of no width would claim the certainty that the test refuses
             low = high = math.nan
         return replace(

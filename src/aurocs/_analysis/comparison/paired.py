@@ -19,7 +19,6 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import percent, printable
-from aurocs._base.types import Floats
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.pairs import auc, pair_masses
 from aurocs._stats.areas.partial import PartialArea
@@ -153,18 +152,13 @@ class PairedTest:
             return [(first, count - 1) for first in range(count - 1)]
         return list(combinations(range(count), 2))
 
-    def _findings(
-        self, tallies: list[Tally], names: list[str], joint: JointVariance, draws: Floats | None = None
-    ) -> _Findings:
+    def _findings(self, tallies: list[Tally], names: list[str], joint: JointVariance) -> _Findings:
         differences = []
         for first, second in self._pairs(len(names)):
-            limits = None
-            if draws is not None:
-                limits = self.plan.limits(draws[:, first] - draws[:, second], self.hypothesis.tail)
             gap = joint.values[first] - joint.values[second]
             error = joint.standard_error(first, second)
             pair = names[first], names[second]
-            differences.append(self.hypothesis.test(pair, gap, error, self.method, limits=limits))
+            differences.append(self.hypothesis.test(pair, gap, error, self.method))
         return _Findings(tallies, list(joint.values), differences, joint.equality_test(self.method))
 
     def _delong(self, sample: Sample, names: list[str]) -> _Findings:
@@ -183,7 +177,7 @@ class PairedTest:
             warn(ALL_EQUAL)
         terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
         joint = JointVariance([self.statistic(tally) for tally in tallies], terms, 1e-14)
-        return self._findings(tallies, names, joint, draws)
+        return self._findings(tallies, names, joint)
 
     def _venkatraman(self, sample: Sample, names: list[str]) -> _Findings:
         if sample.design.weights is not None or sample.design.clusters is not None:

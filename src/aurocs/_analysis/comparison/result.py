@@ -78,7 +78,7 @@ class Comparison(Result):
 
         Parameters
         ----------
-        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit"}, default "roc"
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
         ax, log_fpr, **style
             As for `ROC.plot`.
 

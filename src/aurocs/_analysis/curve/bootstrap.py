@@ -13,7 +13,7 @@ from aurocs._base.checks import number, rates_given
 from aurocs._base.choices import Criterion, Scale
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Option
-from aurocs._base.results import Estimate, Named, Result, lazy
+from aurocs._base.results import ByRate, Estimate, Named, Result, lazy
 from aurocs._base.table import Table, as_html, table_of
 from aurocs._base.text import exact, level, rounded
 from aurocs._draw.chart import Area
@@ -265,7 +265,7 @@ class Bootstrap(Result):
                 "A cell of the matrix is empty in every replicate, so some intervals are too narrow. "
                 "at(threshold).table() gives intervals that allow for that."
             )
-        return Named({name: self._plan.estimate(getattr(apparent, name), rate(draws)) for name, rate in RATES.items()})
+        return ByRate({name: self._plan.estimate(getattr(apparent, name), rate(draws)) for name, rate in RATES.items()})
 
     def band(self, *, simultaneous: bool = True, fpr: ArrayLike | None = None) -> Band:
         """Give a confidence band for the curve.
@@ -316,13 +316,18 @@ class Bootstrap(Result):
         min_tpr: float | None = None,
         min_ppv: float | None = None,
         max_flag_rate: float | None = None,
+        min_npv: float | None = None,
+        min_sensitivity: float | None = None,
+        min_specificity: float | None = None,
     ) -> ChosenThreshold:
         """Choose a threshold as `ROC.best_threshold` does, and again in every replicate.
 
         Parameters
         ----------
-        criterion, cost_fp, cost_fn, prevalence, max_fpr, min_tpr, min_ppv, max_flag_rate
+        criterion, cost_fp, cost_fn, prevalence
             As for `ROC.best_threshold`.
+        max_fpr, min_tpr, min_ppv, max_flag_rate, min_npv, min_sensitivity, min_specificity
+            Its constraints.
 
         Returns
         -------
@@ -344,7 +349,16 @@ class Bootstrap(Result):
         Efron (1983).
         """
         goal = Goal.checked(
-            criterion, cost_fp, cost_fn, max_fpr=max_fpr, min_tpr=min_tpr, min_ppv=min_ppv, max_flag_rate=max_flag_rate
+            criterion,
+            cost_fp,
+            cost_fn,
+            max_fpr=max_fpr,
+            min_tpr=min_tpr,
+            min_ppv=min_ppv,
+            max_flag_rate=max_flag_rate,
+            min_npv=min_npv,
+            min_sensitivity=min_sensitivity,
+            min_specificity=min_specificity,
         )
         named = self._named.with_prevalence(prevalence)
         apparent = named.best(goal)
@@ -362,7 +376,9 @@ class Bootstrap(Result):
             threshold=apparent.threshold,
             low=low,
             high=high,
-            corrected=Named({rate: optimism.corrected(rate, getattr(apparent, rate), excess[rate]) for rate in excess}),
+            corrected=ByRate(
+                {rate: optimism.corrected(rate, getattr(apparent, rate), excess[rate]) for rate in excess}
+            ),
             confidence_level=self.confidence_level,
             unmet=unmet,
         )
@@ -376,6 +392,9 @@ class Bootstrap(Result):
             `replicates`, `seed`, `confidence_level` and `redrawn`.
         """
         return {name: getattr(self, name) for name in ("replicates", "seed", "confidence_level", "redrawn")}
+
+    def __hash__(self) -> int:
+        return hash((self._plan, pairs.auc(self._shape)))
 
     def __repr__(self) -> str:
         unit = "each class" if self._named.tally.clusters is None else f"clusters ({self.redrawn:,} redrawn)"

@@ -29,6 +29,7 @@ from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
 from aurocs._stats.areas.points import average_precision, fpr_at, ks, points, tpr_at
 from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.decisions.constraints import checked_constraints
 from aurocs._stats.decisions.guarantee import guaranteed_point
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.tally.tally import Tally
@@ -426,20 +427,27 @@ class ROC(Result):
         min_tpr: float | None = None,
         min_ppv: float | None = None,
         max_flag_rate: float | None = None,
+        min_npv: float | None = None,
+        min_sensitivity: float | None = None,
+        min_specificity: float | None = None,
     ) -> OperatingPoint:
         """Find the best attainable threshold.
 
         Parameters
         ----------
         criterion : {"youden", "corner", "mcc", "f1", "cost", "tpr", "tnr"}, optional
-            By default "cost" with costs, "tnr" under `min_tpr`, "tpr" under another constraint, and
-            otherwise "youden".
+            By default "cost" with costs, "tnr" under `min_tpr` or `min_npv`, "tpr" under another constraint,
+            and otherwise "youden". "sensitivity" and "recall" mean "tpr", and "specificity" means "tnr".
         cost_fp, cost_fn : float, optional
             The cost of a false positive and of a false negative.
         prevalence : float, optional
             The base rate where the threshold will be used, if not the sample's.
         max_fpr, min_tpr, min_ppv, max_flag_rate : float, optional
             Constraints, which may be combined.
+        min_npv : float, optional
+            One more: a rule-out limit. For a lender, it is 1 less the highest bad rate among the accepted.
+        min_sensitivity, min_specificity : float, optional
+            The same as `min_tpr`, and as ``max_fpr=1 - min_specificity``.
 
         Returns
         -------
@@ -457,12 +465,27 @@ class ROC(Result):
         Metz (1978).
         """
         goal = Goal.checked(
-            criterion, cost_fp, cost_fn, max_fpr=max_fpr, min_tpr=min_tpr, min_ppv=min_ppv, max_flag_rate=max_flag_rate
+            criterion,
+            cost_fp,
+            cost_fn,
+            max_fpr=max_fpr,
+            min_tpr=min_tpr,
+            min_ppv=min_ppv,
+            max_flag_rate=max_flag_rate,
+            min_npv=min_npv,
+            min_sensitivity=min_sensitivity,
+            min_specificity=min_specificity,
         )
         return self._named.with_prevalence(prevalence).best(goal)
 
     def guaranteed_threshold(
-        self, *, max_fpr: float | None = None, min_tpr: float | None = None, confidence_level: float = 0.95
+        self,
+        *,
+        max_fpr: float | None = None,
+        min_tpr: float | None = None,
+        min_sensitivity: float | None = None,
+        min_specificity: float | None = None,
+        confidence_level: float = 0.95,
     ) -> OperatingPoint:
         """Find a threshold that meets one constraint in the population, with a stated confidence.
 
@@ -470,7 +493,7 @@ class ROC(Result):
 
         Parameters
         ----------
-        max_fpr, min_tpr : float, optional
+        max_fpr, min_tpr, min_sensitivity, min_specificity : float, optional
             The constraint. Give exactly one.
         confidence_level : float, default 0.95
             The chance that the population meets it.
@@ -488,10 +511,13 @@ class ROC(Result):
         ----------
         Tong, Feng and Li (2018).
         """
-        constraint = exactly_one(max_fpr=max_fpr, min_tpr=min_tpr)
-        limit = proportion(constraint, min_tpr if max_fpr is None else max_fpr)
+        given = checked_constraints(
+            max_fpr=max_fpr, min_tpr=min_tpr, min_sensitivity=min_sensitivity, min_specificity=min_specificity
+        )
+        constraint = given[exactly_one(max_fpr=given.get("max_fpr"), min_tpr=given.get("min_tpr"))]
+        proportion(*constraint)
         level = proportion("confidence_level", confidence_level)
-        return self._named.at_point(guaranteed_point(self._tally_for_inference, constraint, limit, level))
+        return self._named.at_point(guaranteed_point(self._tally_for_inference, constraint, level))
 
     def bootstrap(self, *, replicates: int = 2000, seed: int = 0, confidence_level: float = 0.95) -> Bootstrap:
         """Prepare intervals by resampling: for areas, rates, the whole curve and a chosen threshold.
@@ -609,7 +635,9 @@ class ROC(Result):
 
         Parameters
         ----------
-        kind : {"roc", "pr", "cap", "ks", "lift", "det", "rates", "scores", "calibration", "net_benefit"}
+        kind : {"roc", "pr", "cap", "ks", "lift", "det", "rates", "scores", "calibration", "net_benefit", "strategy"}
+            "strategy" is the rate of positives among the unflagged against their share of all cases: a
+            lender's bad rate against the approval rate.
         ax : matplotlib Axes, optional
             Draw here, over any earlier curve. By default on a new figure.
         band : Table, optional

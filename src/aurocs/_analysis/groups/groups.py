@@ -16,7 +16,7 @@ from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
 from aurocs._base.choices import AUCMethod, OverlaidKind
-from aurocs._base.errors import InputError, UndefinedROCError, warn
+from aurocs._base.errors import InputError, UndefinedROCError, collecting_warnings, warn
 from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Result, lazy
 from aurocs._base.table import Table, as_html, records
@@ -35,7 +35,6 @@ from aurocs._stats.tally.build import rows_of_groups, tally_groups
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import segments
-from aurocs._stats.uncertainty.auc_inference import checked_method
 from aurocs._stats.uncertainty.differences import independent_equality_test
 
 if TYPE_CHECKING:
@@ -188,9 +187,13 @@ class Groups(Result, Mapping[Any, ROC]):
             tallies = [self._tallies[place] for place in places]
             clusters = [self._clusters[place] for place in places]
             test = segments.linked_equality_test(tallies, variances, clusters)
-        small = sum(variance.is_small for variance in variances)
-        if small and not np.isnan(test.p_value):
-            warn(f"{small:,} of {len(places):,} groups are small, so the test of equal AUCs rejects too often.")
+        weaknesses = [variance.weakness for variance in variances if variance.is_small]
+        if weaknesses and not np.isnan(test.p_value):
+            causes = " or ".join(sorted(set(weaknesses)))
+            warn(
+                f"In {len(weaknesses):,} of {len(places):,} groups {causes}, "
+                "so the test of equal AUCs rejects too often."
+            )
         return test
 
     def decomposition(self) -> Decomposition:
@@ -212,14 +215,18 @@ class Groups(Result, Mapping[Any, ROC]):
         *,
         ax: "Axes | None" = None,
         log_fpr: bool = False,
+        confidence_level: float | None = None,
+        method: AUCMethod | None = None,
         **style: Any,
     ) -> "Axes":
         """Draw the groups' curves over each other, or their AUCs side by side.
 
         Parameters
         ----------
-        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "auc"}, default "roc"
-            "auc" draws each AUC with its 95% interval. If any group is small, the intervals are "score".
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy", "auc"}, default "roc"
+            "auc" draws each AUC with the interval that `table` gives it.
+        confidence_level, method
+            For "auc", as for `table`. Where that would warn, the legend says so.
         ax, log_fpr, **style
             As for `ROC.plot`.
 
@@ -236,7 +243,14 @@ class Groups(Result, Mapping[Any, ROC]):
         if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) == "auc":
             if log_fpr:
                 raise InputError(Option("log_fpr"), " is for the kind 'roc', not 'auc'. Leave it out.")
-            return self._plot_aucs(names, ax, style)
+            return self._plot_aucs(names, 0.95 if confidence_level is None else confidence_level, method, ax, style)
+        if confidence_level is not None or method is not None:
+            raise InputError(
+                Option("confidence_level"),
+                " and ",
+                Option("method"),
+                f" are for the kind 'auc', not {kind!r}. Leave them out.",
+            )
         if not 0 < len(self) <= _MOST_DRAWN:
             raise InputError(
                 f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
@@ -244,28 +258,32 @@ class Groups(Result, Mapping[Any, ROC]):
         curves = [(names[place], plotted(self[key])) for key, place in self._defined.items()]
         return overlay(curves, kind, ax, log_fpr, style)
 
-    def _plot_aucs(self, names: list[str], ax: "Axes | None", style: dict[str, Any]) -> "Axes":
+    def _plot_aucs(
+        self,
+        names: list[str],
+        confidence_level: float,
+        method: AUCMethod | None,
+        ax: "Axes | None",
+        style: dict[str, Any],
+    ) -> "Axes":
         from aurocs._draw.intervals import draw_intervals
 
-        method = checked_method(self._safe_method)
-        table = headlines.columns(self._headlines, 0.95, method, "groups")
-        method_name = "DeLong" if method == "delong" else method
+        with collecting_warnings() as doubts:  # the legend says it, so that it stays with the picture
+            table = self.table(confidence_level=confidence_level, method=method)
+        method_name = "DeLong" if method in (None, "delong") else method
+        legend = f"AUC with its {level(confidence_level)} {method_name} interval"
+        if doubts:
+            legend += f", unreliable in {table['small_sample'].sum():,} of {len(names):,} groups"
         return draw_intervals(
             names,
             table["auc"],
             (table["low"], table["high"]),
             x_label=", ".join(self.by),
-            legend=f"AUC with its {level(0.95)} {method_name} interval",
+            legend=legend,
             pooled=self.pooled.auc,
             ax=ax,
             **style,
         )
-
-    @property
-    def _safe_method(self) -> AUCMethod | None:
-        if any(self._headlines[place].auc_variance.is_small for place in self._defined.values()):
-            return "score"
-        return None
 
     def to_dict(self) -> dict[str, Any]:
         """Give the groups as plain Python values, at full precision.
@@ -277,20 +295,24 @@ class Groups(Result, Mapping[Any, ROC]):
         """
         return {"by": list(self.by), "groups": records(self.table())}
 
-    def _preview(self) -> Table:
-        return self.table(method=self._safe_method)
-
-    def _summary(self) -> str:
-        summary = f"Groups of {self._whole.label}, with 95% {checked_method(self._safe_method)} intervals"
+    def _preview(self) -> tuple[str, Table]:
+        """A heading and `table`, whose warning is printed rather than issued."""
+        with collecting_warnings() as doubts:
+            table = self.table()
+        heading = f"Groups of {self._whole.label}, with 95% delong intervals"
         if any(self._whole.omitted):
-            summary += f"; {self._whole.omitted.describe()}"
-        return summary
+            heading += f"; {self._whole.omitted.describe()}"
+        return ". ".join([heading, *map(str, doubts)]), table
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._headlines[place].auc_variance.auc for place in self._defined.values()))
 
     def __repr__(self) -> str:
-        return f"{self._summary()}\n{self._preview()!r}"
+        heading, table = self._preview()
+        return f"{heading}\n{table!r}"
 
     def _repr_html_(self) -> str:
-        return as_html(self._summary(), self._preview())
+        return as_html(*self._preview())
 
 
 def roc_by_group(
@@ -385,8 +407,3 @@ def _shared_clusters(clusters: Ints, codes: Ints, count: int) -> list[Ints] | No
     if sum(map(len, by_group)) > clusters.max() + 1:
         return by_group
     return None
-
-
-def has_small_groups(groups: Groups) -> bool:
-    """Whether any group that has a curve is too small for DeLong's interval."""
-    return groups._safe_method is not None  # noqa: SLF001

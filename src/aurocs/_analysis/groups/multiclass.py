@@ -116,7 +116,7 @@ class Multiclass(Result):
 
         Parameters
         ----------
-        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit"}, default "roc"
+        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
         ax, log_fpr, **style
             As for `ROC.plot`.
 
@@ -143,6 +143,9 @@ class Multiclass(Result):
         if self.omitted:
             sizes += f", {self.omitted:,} omitted"
         return f"{sizes}: macro AUC {rounded(self.macro_auc)}, weighted {rounded(self.weighted_auc)}"
+
+    def __hash__(self) -> int:
+        return hash(self.macro_auc)
 
     def __repr__(self) -> str:
         return f"<Multiclass of {self._summary()}>"

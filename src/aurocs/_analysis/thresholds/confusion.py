@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from aurocs._base.checks import number, one_of, proportion
-from aurocs._base.choices import RateMethod, RateName
+from aurocs._base.choices import RATE_ALIASES, RateMethod, RateName, usual_name
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Option, joined
 from aurocs._base.results import Estimate, Result, lazy, plain
@@ -74,6 +74,8 @@ class Confusion(Result):
         TPR/FPR, FNR/TNR, and the first over the second.
     prevalence, flag_rate, lift : float
         P(D), P(E) and P(D|E)/P(D), where D is a positive case and E a flagged one.
+    sensitivity, specificity, precision, recall : float
+        Other names for `tpr`, `tnr`, `ppv` and `tpr`.
     omitted : int
         The rows that ``missing="omit"`` left out.
 
@@ -120,6 +122,10 @@ class Confusion(Result):
     prevalence = _rate("prevalence")
     flag_rate = _rate("flag_rate")
     lift = _rate("lift")
+    sensitivity = _rate("tpr")
+    specificity = _rate("tnr")
+    precision = _rate("ppv")
+    recall = _rate("tpr")
 
     def __post_init__(self, _drawn_from: Origin | None) -> None:
         counts = _checked(counts_of(self))
@@ -182,7 +188,7 @@ class Confusion(Result):
         Newcombe (1998).
         Mercaldo, Lau and Zhou (2007).
         """
-        one_of("rate", rate, RATES)
+        one_of("rate", rate, [*RATES, *RATE_ALIASES])
         level = proportion("confidence_level", confidence_level)
         evidence = self._origin.evidence
         if evidence is None:
@@ -192,7 +198,9 @@ class Confusion(Result):
             )
         if method is not None:
             one_of("method", method, rate_intervals.METHODS)
-        limits = rate_intervals.RateIntervals(evidence, self._origin.set_prevalence, level, method).limits(rate)
+        limits = rate_intervals.RateIntervals(evidence, self._origin.set_prevalence, level, method).limits(
+            usual_name(rate)
+        )
         return Estimate(value=getattr(self, rate), confidence_level=level, **limits._asdict())
 
     def table(self, *, confidence_level: float = 0.95, method: RateMethod | None = None) -> Table:

@@ -1,19 +1,21 @@
 """The best operating point by a criterion, among those that meet the constraints."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, get_args
 
 import numpy as np
 
 from aurocs._base.checks import number, one_of
+from aurocs._base.choices import Criterion, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option, joined
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._stats.areas.points import ROUNDING, running
+from aurocs._stats.decisions.constraints import Constraint, checked_constraints
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.tally import Tally
 
-CRITERIA = ("youden", "corner", "mcc", "f1", "cost", "tpr", "tnr")
+CRITERIA = get_args(Criterion)
 _BLOCK = 1024
 _BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 
@@ -23,20 +25,24 @@ class Goal:
     criterion: str
     cost_fp: float
     cost_fn: float
-    constraints: dict[str, float]
+    as_given: dict[str, Constraint]
+
+    @property
+    def constraints(self) -> dict[str, float]:
+        return {name: constraint.limit for name, constraint in self.as_given.items()}
 
     @classmethod
     def checked(
         cls, criterion: str | None, cost_fp: float | None, cost_fn: float | None, **limits: float | None
     ) -> Self:
-        constraints = {name: number(name, limit, 0, 1) for name, limit in limits.items() if limit is not None}
+        constraints = checked_constraints(**limits)
         has_costs = cost_fp is not None or cost_fn is not None
         if criterion is None:
             criterion = _implied_criterion(has_costs, constraints)
         if one_of("criterion", criterion, CRITERIA) != "cost":
             if has_costs:
                 raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")
-            return cls(criterion, 0.0, 0.0, constraints)
+            return cls(usual_name(criterion), 0.0, 0.0, constraints)
         if cost_fp is None or cost_fn is None:
             raise InputError("The criterion 'cost' needs both ", _BOTH_COSTS, ". Only their ratio matters.")
         if number("cost_fp", cost_fp, 0) + number("cost_fn", cost_fn, 0) == 0:
@@ -44,10 +50,10 @@ class Goal:
         return cls(criterion, float(cost_fp), float(cost_fn), constraints)
 
 
-def _implied_criterion(has_costs: bool, constraints: dict[str, float]) -> str:
+def _implied_criterion(has_costs: bool, constraints: dict[str, Constraint]) -> str:
     if has_costs:
         return "cost"
-    if "min_tpr" in constraints:
+    if "min_tpr" in constraints or "min_npv" in constraints:  # flagging more meets these, so flag as few as will do
         return "tnr"
     return "tpr" if constraints else "youden"
 
@@ -164,13 +170,13 @@ def unmet_goal(tally: Tally, goal: Goal) -> InputError:
 
     def best_values(hold_others: bool) -> list[Keyword]:
         found = []
-        for name in goal.constraints:
+        for name, constraint in goal.as_given.items():
             values = judge.rate(name, tp, fp)
             if hold_others:
                 values = values[judge.meets(tp, fp, but=name)]
             values = values[~np.isnan(values)]
             if values.size:
-                found.append(Keyword(name, float(values.min() if name.startswith("max") else values.max())))
+                found.append(constraint.at(float(values.min() if name.startswith("max") else values.max())))
         return found
 
     if len(goal.constraints) == 1:
@@ -179,5 +185,5 @@ def unmet_goal(tally: Tally, goal: Goal) -> InputError:
         best = Message("With the rest as they are, the best attainable is ", joined(found, " or "))
     else:
         best = Message("The best attainable, each alone, is ", joined(best_values(hold_others=False), ", "))
-    asked = joined((Keyword(name, limit) for name, limit in goal.constraints.items()), " and ")
+    asked = joined((Keyword(*constraint) for constraint in goal.as_given.values()), " and ")
     return InputError("No threshold meets ", asked, ". ", best, ". Relax the constraint.")

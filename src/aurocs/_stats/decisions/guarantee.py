@@ -8,6 +8,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option, Phrase
 from aurocs._base.text import level
+from aurocs._stats.decisions.constraints import Constraint
 from aurocs._stats.tally.tally import Tally
 
 
@@ -15,7 +16,7 @@ def cases_needed(error_rate: float, confidence_level: float) -> int:
     return math.ceil(min(math.log1p(-confidence_level) / math.log1p(-error_rate), 2**62) - 1e-9)
 
 
-def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_level: float) -> int:
+def guaranteed_point(tally: Tally, constraint: Constraint, confidence_level: float) -> int:
     from scipy.special import betainc
 
     if tally.weighted or tally.clusters is not None:
@@ -24,8 +25,8 @@ def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_lev
             Phrase("bootstrap_threshold", "bootstrap().best_threshold()"),
             ".",
         )
-    on_negatives = constraint == "max_fpr"
-    side, error_rate = (tally.negatives, limit) if on_negatives else (tally.positives, 1 - limit)
+    on_negatives = constraint.name == "max_fpr"
+    side, error_rate = (tally.negatives, constraint.limit) if on_negatives else (tally.positives, 1 - constraint.limit)
 
     def is_unsafe(rank: int) -> bool:
         """Whether Pr(Binomial(cases, error_rate) >= rank) falls short."""
@@ -35,11 +36,11 @@ def guaranteed_point(tally: Tally, constraint: str, limit: float, confidence_lev
     if not rank:
         raise InputError(
             "To guarantee ",
-            Keyword(constraint, limit),
+            Keyword(*constraint),
             f" with {level(confidence_level)} confidence takes at least "
             f"{cases_needed(error_rate, confidence_level):,} {'negatives' if on_negatives else 'positives'}, and "
             f"there are {side.cases:,}. Collect more, or relax ",
-            Option(constraint),
+            Option(constraint.option),
             " or ",
             Option("confidence_level"),
             ".",

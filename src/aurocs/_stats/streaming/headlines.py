@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aurocs._base.errors import warn
-from aurocs._base.messages import Message, Phrase
+from aurocs._base.messages import Phrase
 from aurocs._base.table import column_of
 from aurocs._base.types import Array
 from aurocs._stats.areas.points import ks
@@ -39,15 +39,16 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
     name = checked_method(method)
     bounds = np.full((len(headlines), 2), np.nan)
     is_small = np.zeros(len(headlines), bool)
-    doubts = []
+    doubtful = []
     for row, headline in enumerate(headlines):
         if reason(headline):
             continue
         bounds[row] = limits(headline.auc_variance, confidence_level, name)
         is_small[row] = headline.auc_variance.is_small
-        if doubt := caution(headline.auc_variance, method):
-            doubts.append(doubt)
-    _warn_once(doubts, len(headlines), noun)
+        if caution(headline.auc_variance, method):
+            doubtful.append(headline.auc_variance)
+    if doubtful:
+        _warn_once(doubtful, method, len(headlines), noun)
 
     positives = column_of(headline.positives for headline in headlines)
     negatives = column_of(headline.negatives for headline in headlines)
@@ -67,15 +68,14 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
     }
 
 
-def _warn_once(doubts: list[Message], rows: int, noun: str) -> None:
-    if not doubts:
+def _warn_once(doubtful: list[AUCVariance], method: str | None, rows: int, noun: str) -> None:
+    if rows == 1 and (doubt := caution(doubtful[0], method)):
+        warn(doubt)
         return
-    if rows == 1:
-        warn(doubts[0])
-        return
+    causes = " or ".join(sorted({each.weakness for each in doubtful}))
     warn(
-        f"The interval is too narrow or missing in {len(doubts):,} of {rows:,} {noun}, which "
-        "are too small for this method",
+        f"The interval is too narrow or missing in {len(doubtful):,} of {rows:,} {noun}, "
+        f"where {causes} for this method",
         Phrase("see_small_sample", " (see small_sample)"),
         ". ",
         USE_SCORE,

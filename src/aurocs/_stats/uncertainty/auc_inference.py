@@ -16,7 +16,13 @@ from aurocs._stats.uncertainty.variance import auc_variance, effective_sizes
 
 METHODS = ("delong", "score", "logit", "newcombe")
 _ENOUGH_EVIDENCE = 5
-USE_SCORE = Phrase("use_score", Message("Use ", Keyword("method", "score"), ", which holds in small samples."))
+_EXTREME_AUC = 0.95
+_FEW_CASES = 100
+TOO_SMALL = "the sample is too small"
+USE_SCORE = Message(
+    Phrase("use_score", Message("Use ", Keyword("method", "score"), ", which holds here too.")),
+    " That interval is aurocs's own and is unpublished, so say so if you cite it.",
+)
 
 
 class AUCVariance(NamedTuple):
@@ -41,6 +47,15 @@ class AUCVariance(NamedTuple):
     def is_small(self) -> bool:
         """Whether DeLong's interval cannot be relied on."""
         return self.evidence < _ENOUGH_EVIDENCE or not self.variance > 0
+
+    @property
+    def weakness(self) -> str:
+        """Why it cannot, as a clause."""
+        if math.isnan(self.variance) or self.positives + self.negatives < _FEW_CASES:
+            return TOO_SMALL
+        if max(self.auc, 1 - self.auc) > _EXTREME_AUC:
+            return f"the AUC is too near {round(self.auc)}"
+        return TOO_SMALL if self.variance > 0 else "the score varies too little"
 
     def model_variance(self, auc: float) -> float:
         """Newcombe's (2006) variance, were this the true AUC."""
@@ -69,6 +84,12 @@ def caution(sample: AUCVariance, method: str | None) -> Message | None:
         return Message(
             "The AUC's sample variance is 0, as under perfect separation or a constant score. "
             "That does not make it certain. ",
+            USE_SCORE,
+        )
+    if method is None and sample.is_small and sample.weakness != TOO_SMALL:
+        return Message(
+            f"DeLong's method overstates the certainty here, because {sample.weakness}: its variance rests on the "
+            "few cases that are out of line. ",
             USE_SCORE,
         )
     if method is None and sample.is_small:
