@@ -8,8 +8,12 @@ Scale: TypeAlias = Literal["raw", "mean", "mcclish"]
 Criterion: TypeAlias = Literal[
     "youden", "corner", "mcc", "f1", "cost", "tpr", "tnr", "sensitivity", "specificity", "recall"
 ]
-Metric: TypeAlias = Literal["auc", "partial_auc", "tpr", "fpr"]
-ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman"]
+Metric: TypeAlias = Literal[
+    "auc", "partial_auc", "tpr", "fpr", "tnr", "sensitivity", "specificity", "recall", "brier", "net_benefit"
+]
+ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman", "wald"]
+CalibrationMeasure: TypeAlias = Literal["slope", "intercept", "brier", "observed_to_expected"]
+CalibrationTest: TypeAlias = Literal["spiegelhalter", "hosmer_lemeshow"]
 
 RateName: TypeAlias = Literal[
     "tpr",

@@ -29,6 +29,7 @@ def compare(
     fpr: float | Sequence[float] | None = None,
     tpr: float | Sequence[float] | None = None,
     scale: Scale | None = None,
+    threshold: float | None = None,
     method: ComparisonMethod | None = None,
     alternative: Alternative = "two-sided",
     margin: float = 0.0,
@@ -48,15 +49,18 @@ def compare(
         As for `roc`.
     direction, order
         As for `roc`: one value for all the scores, or a mapping by name. A `direction` mapping names every score.
-    metric : {"auc", "partial_auc", "tpr", "fpr"}, default "auc"
-        What is compared.
+    metric : {"auc", "partial_auc", "tpr", "fpr", "tnr", "brier", "net_benefit"}, default "auc"
+        What is compared. The last two need probabilities. "sensitivity" and "recall" mean "tpr", and
+        "specificity" means "tnr".
     fpr, tpr : float or (low, high), optional
-        For "partial_auc", one of them is its range. "tpr" is read at `fpr`, and "fpr" at `tpr`.
+        For "partial_auc", one of them is its range. "tpr" is read at `fpr`, and "fpr" and "tnr" at `tpr`.
     scale : {"raw", "mean", "mcclish"}, optional
         For "partial_auc", as in `ROC.partial_auc`.
-    method : {"delong", "bootstrap", "venkatraman"}, optional
-        By default DeLong's for the AUC and the bootstrap otherwise. Venkatraman's tests whether the
-        whole curves are the same, and gives no interval.
+    threshold : float, optional
+        For "net_benefit", the risk at which a case is flagged.
+    method : {"delong", "bootstrap", "venkatraman", "wald"}, optional
+        By default DeLong's for the AUC, Wald's for "brier" and "net_benefit", and the bootstrap otherwise.
+        Venkatraman's tests whether the whole curves are the same, and gives no interval.
     alternative : {"two-sided", "greater", "less"}, default "two-sided"
         "greater" tests the null hypothesis ``first - second <= -margin``, and "less" its mirror image.
     margin : float, default 0
@@ -68,7 +72,8 @@ def compare(
     Returns
     -------
     Comparison
-        Each pair's difference, first minus second, and a test that all are equal.
+        Each pair's difference, first minus second, and a test that all are equal. An interval
+        excludes 0, or the margin, exactly when its unadjusted p-value is under 1 less the confidence level.
 
     Raises
     ------
@@ -80,7 +85,8 @@ def compare(
     Warns
     -----
     ROCWarning
-        If a score ranks backwards or separates the sample, there are few clusters, or a test is undefined.
+        If a score ranks backwards or separates the sample, a test rests on too few rows or clusters, or it
+        is undefined.
 
     References
     ----------
@@ -96,7 +102,7 @@ def compare(
     <Difference new - old: 0.3333, 95% CI -0.2001 to 0.8668, p 0.221, two-sided, delong>
     """
     hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
-    test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed)
+    test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed, threshold)
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )

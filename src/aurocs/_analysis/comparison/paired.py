@@ -1,7 +1,6 @@
 """The tests between models that scored the same rows."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, NamedTuple, Self, get_args
@@ -9,31 +8,30 @@ from typing import Any, NamedTuple, Self, get_args
 import numpy as np
 
 from aurocs._analysis.comparison.difference import Difference, Hypothesis
+from aurocs._analysis.comparison.metrics import CurveMetric, RowMean, checked_metric
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import ALL_EQUAL
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.thresholds.named_tally import NamedTally
-from aurocs._base.checks import number, one_of
-from aurocs._base.choices import ComparisonMethod, Metric
+from aurocs._base.checks import one_of
+from aurocs._base.choices import ComparisonMethod
 from aurocs._base.errors import InputError, warn
-from aurocs._base.messages import Keyword
+from aurocs._base.messages import Keyword, Message
 from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import percent, printable
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.pairs import auc, pair_masses
-from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import reading
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.differences import JointVariance, holm, paired_delong
+from aurocs._stats.uncertainty.means import mean, mean_influence
 from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, require_resamplable
 from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 from aurocs._stats.uncertainty.venkatraman import venkatraman
 
-METRICS = get_args(Metric)
 METHODS = get_args(ComparisonMethod)
 _HEAVY_TIES = 0.05
-_READ_AT = {"tpr": "fpr", "fpr": "tpr"}
+_CLOSED_FORMS = {"delong": "DeLong", "wald": "Wald"}
 
 
 class _Findings(NamedTuple):
@@ -43,28 +41,12 @@ class _Findings(NamedTuple):
     overall: HypothesisTest
 
 
-def _statistic(metric: str, fpr: Any, tpr: Any, scale: str | None) -> Callable[[Tally], float]:
-    if one_of("metric", metric, METRICS) == "partial_auc":
-        return PartialArea.checked(fpr, tpr, "raw" if scale is None else scale)
-    needed = _READ_AT.get(metric)
-    given = {"fpr": fpr, "tpr": tpr, "scale": scale}
-    for name, value in given.items():
-        if value is not None and name != needed:
-            no_effect = f" has no effect on the metric {metric!r}. Leave it out, or set "
-            raise InputError(Keyword(name), no_effect, Keyword("metric"), ".")
-    if needed is None:
-        return auc
-    if given[needed] is None:
-        raise InputError(f"The metric {metric!r} is read at a given {needed.upper()}. Pass ", Keyword(needed), ".")
-    return reading(metric, number(needed, given[needed], 0, 1))
-
-
-def _checked_method(method: str | None, metric: str) -> str:
+def _checked_method(method: str | None, metric: str, methods: tuple[str, ...]) -> str:
     if method is None:
-        return "delong" if metric == "auc" else "bootstrap"
-    if one_of("method", method, METHODS) != "bootstrap" and metric != "auc":
+        return methods[0]
+    if one_of("method", method, METHODS) not in methods:
         raise InputError(
-            f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", "bootstrap"), "."
+            f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", methods[0]), "."
         )
     return method
 
@@ -72,7 +54,7 @@ def _checked_method(method: str | None, metric: str) -> str:
 @dataclass(frozen=True)
 class PairedTest:
     metric: str
-    statistic: Callable[[Tally], float]
+    measure: CurveMetric | RowMean
     method: str
     hypothesis: Hypothesis
     plan: ResamplingPlan
@@ -89,19 +71,15 @@ class PairedTest:
         hypothesis: Hypothesis,
         replicates: int | None,
         seed: int | None,
+        threshold: float | None = None,
     ) -> Self:
-        statistic = _statistic(metric, fpr, tpr, scale)
-        method = _checked_method(method, metric)
-        if method == "delong" and (replicates is not None or seed is not None):
-            raise InputError(
-                "DeLong's method does not resample. Leave out ",
-                Keyword("replicates"),
-                " and ",
-                Keyword("seed"),
-                ", or pass ",
-                Keyword("method", "bootstrap"),
-                ".",
-            )
+        measure = checked_metric(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
+        method = _checked_method(method, metric, measure.methods)
+        if method in _CLOSED_FORMS and (replicates is not None or seed is not None):
+            fix = Message("Leave out ", Keyword("replicates"), " and ", Keyword("seed"))
+            if "bootstrap" in measure.methods:
+                fix = Message(fix, ", or pass ", Keyword("method", "bootstrap"))
+            raise InputError(f"{_CLOSED_FORMS[method]}'s method does not resample. ", fix, ".")
         if method == "venkatraman" and hypothesis.alternative != "two-sided":
             raise InputError(
                 "Venkatraman's test is two-sided only. Leave out ",
@@ -115,7 +93,7 @@ class PairedTest:
             seed=0 if seed is None else seed,
             confidence_level=hypothesis.confidence_level,
         )
-        return cls(metric, statistic, method, hypothesis, plan)
+        return cls(metric, measure, method, hypothesis, plan)
 
     @classmethod
     def of_aucs(cls, hypothesis: Hypothesis) -> Self:
@@ -126,8 +104,7 @@ class PairedTest:
             raise InputError(f"A comparison needs two or more scores, and has {len(sample.scores)}.")
         sample.require_both_classes()
         names = [str(scores.name) for scores in sample.scores]
-        run_method = {"delong": self._delong, "bootstrap": self._bootstrap, "venkatraman": self._venkatraman}
-        tallies, values, differences, overall = run_method[self.method](sample, names)
+        tallies, values, differences, overall = self._by_method(sample, names)
         if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {
@@ -146,6 +123,15 @@ class PairedTest:
             method=self.method,
             omitted=sum(sample.omitted),
         )
+
+    def _by_method(self, sample: Sample, names: list[str]) -> _Findings:
+        if isinstance(self.measure, RowMean):
+            return self._wald(self.measure, sample, names)
+        if self.method == "bootstrap":
+            return self._bootstrap(self.measure, sample, names)
+        if self.method == "venkatraman":
+            return self._venkatraman(sample, names)
+        return self._delong(sample, names)
 
     def _pairs(self, count: int) -> list[tuple[int, int]]:
         if self.against_last:
@@ -169,15 +155,31 @@ class PairedTest:
             warn(f"{printable(perfect[0])} separates the sample perfectly, so the tests overstate the certainty.")
         return self._findings(tallies, names, joint)
 
-    def _bootstrap(self, sample: Sample, names: list[str]) -> _Findings:
+    def _wald(self, measure: RowMean, sample: Sample, names: list[str]) -> _Findings:
+        tallies = _with_rows(sample)
+        for name, tally, scores in zip(names, tallies, sample.scores, strict=True):
+            NamedTally(tally, name, scores.grades).require_probabilities(f"{measure.title} of {printable(name)}")
+        warn_if_few_clusters(tallies[0])
+        measure.warn_if_scant(tallies, [printable(name) for name in names], self._pairs(len(names)))
+        means = [mean(tally, measure.values(tally)) for tally in tallies]
+        terms = np.array([mean_influence(tally, measure.values(tally)) for tally in tallies])
+        return self._findings(tallies, names, JointVariance(means, terms, 1e-16))
+
+    def _bootstrap(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
         tallies = _with_rows(sample)
         require_resamplable(tallies[0])
-        draws = replicate([tally.pooled(tally.run_starts()) for tally in tallies], self.statistic, self.plan)
+        shapes = [tally.pooled(tally.run_starts()) for tally in tallies]
+        draws = replicate(shapes, measure.statistic, self.plan)
         if (np.ptp(draws, axis=0) == 0).any():
             warn(ALL_EQUAL)
+        elif measure.warn_if_scant:
+            for name, shape in zip(names, shapes, strict=True):
+                measure.warn_if_scant(shape, printable(name))
+        values = [measure.statistic(tally) for tally in tallies]
+        if measure.is_complement:
+            values = [1 - value for value in values]
         terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
-        joint = JointVariance([self.statistic(tally) for tally in tallies], terms, 1e-14)
-        return self._findings(tallies, names, joint)
+        return self._findings(tallies, names, JointVariance(values, terms, 1e-14))
 
     def _venkatraman(self, sample: Sample, names: list[str]) -> _Findings:
         if sample.design.weights is not None or sample.design.clusters is not None:

@@ -1,20 +1,31 @@
 """How well predicted probabilities match the outcomes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, get_args
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from aurocs._analysis.curve.tables import ranges_of
 from aurocs._analysis.thresholds.named_tally import NamedTally
-from aurocs._base.checks import one_of, proportion
-from aurocs._base.results import Estimate, Result
+from aurocs._base.checks import number, one_of, proportion, rates_given
+from aurocs._base.choices import CalibrationMeasure, CalibrationTest
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Option
+from aurocs._base.results import Estimate, HypothesisTest, Result
 from aurocs._base.table import Table, as_html
 from aurocs._base.text import rounded
-from aurocs._stats.decisions import calibration
+from aurocs._base.types import Ints
+from aurocs._stats.decisions import calibration, calibration_inference
+from aurocs._stats.decisions.gains import gains
+from aurocs._stats.decisions.smooth_calibration import smooth_curve
 from aurocs._stats.uncertainty.distributions import two_sided_z
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Calibration(Result):
-    """The Brier score with its parts, and Cox's slope and intercept.
+    """The Brier score with its parts, and Cox's slope and intercept. `ROC.calibration` makes one.
 
     Attributes
     ----------
@@ -28,6 +39,8 @@ class Calibration(Result):
         The prevalence over the mean probability.
     reason : str or None
         Why the slope or the intercept is NaN.
+    clip : float or None
+        How near to 0 or 1 a probability was allowed to be in the logistic fits.
     """
 
     brier: float
@@ -40,42 +53,165 @@ class Calibration(Result):
     intercept_standard_error: float
     observed_to_expected: float
     reason: str | None
+    clip: float | None
     _reliability: Table
+    _named: NamedTally
 
-    def interval(self, coefficient: Literal["slope", "intercept"], *, confidence_level: float = 0.95) -> Estimate:
-        """Give Wald's interval for the slope or the intercept.
+    def interval(self, coefficient: CalibrationMeasure, *, confidence_level: float = 0.95) -> Estimate:
+        """Give the confidence interval of one measure.
 
         Parameters
         ----------
-        coefficient : {"slope", "intercept"}
+        coefficient : {"slope", "intercept", "brier", "observed_to_expected"}
         confidence_level : float, default 0.95
 
         Returns
         -------
         Estimate
+            Wald's interval, on the log scale for "observed_to_expected".
+
+        Warns
+        -----
+        ROCWarning
+            If either of the last two rests on too few events or clusters.
         """
-        value = getattr(self, one_of("coefficient", coefficient, ("slope", "intercept")))
-        error = getattr(self, f"{coefficient}_standard_error")
-        half = two_sided_z(proportion("confidence_level", confidence_level)) * error
+        value = getattr(self, one_of("coefficient", coefficient, get_args(CalibrationMeasure)))
+        level = proportion("confidence_level", confidence_level)
+        if coefficient == "brier":
+            return calibration_inference.brier_interval(self._named.tally, value, level)
+        if coefficient == "observed_to_expected":
+            return calibration_inference.observed_to_expected_interval(self._named.tally, value, level)
+        error = self.slope_standard_error if coefficient == "slope" else self.intercept_standard_error
+        half = two_sided_z(level) * error
         return Estimate(
             value=value,
             low=value - half,
             high=value + half,
             standard_error=error,
-            confidence_level=confidence_level,
+            confidence_level=level,
             method="wald",
         )
 
-    def table(self) -> Table:
-        """Give the isotonic reliability curve: a row for each range of scores that share one observed rate.
+    def test(
+        self, method: CalibrationTest = "spiegelhalter", *, bins: int | Iterable[float] | None = None
+    ) -> HypothesisTest:
+        """Test that the probabilities are right. A small p-value means that they are not.
+
+        Parameters
+        ----------
+        method : {"spiegelhalter", "hosmer_lemeshow"}, default "spiegelhalter"
+            The second has a degree of freedom for each bin, as suits rows that did not fit the model.
+        bins : int or list of float, optional
+            For "hosmer_lemeshow", as in `ROC.gains`. By default 10.
+
+        Returns
+        -------
+        HypothesisTest
+
+        Raises
+        ------
+        InputError
+            For "hosmer_lemeshow", if there are weights or clusters, or the prevalence was set.
+
+        Warns
+        -----
+        ROCWarning
+            If the test is undefined, there are few clusters, or a bin expects less than one case of a class.
+
+        References
+        ----------
+        Spiegelhalter (1986).
+        Hosmer and Lemeshow (1980).
+        """
+        if one_of("method", method, get_args(CalibrationTest)) == "hosmer_lemeshow":
+            return calibration_inference.hosmer_lemeshow(self._named.tally, self._ends(10 if bins is None else bins))
+        if bins is not None:
+            raise InputError(
+                "Spiegelhalter's test has no bins. Leave out ",
+                Keyword("bins"),
+                ", or pass ",
+                Keyword("method", "hosmer_lemeshow"),
+                ".",
+            )
+        return calibration_inference.spiegelhalter(self._named.tally)
+
+    def table(self, *, bins: int | Iterable[float] | None = None, confidence_level: float | None = None) -> Table:
+        """List the observed rate against the predicted one by ranges of scores, from the lowest up.
+
+        Parameters
+        ----------
+        bins : int or list of float, optional
+            As in `ROC.gains`, but an empty bin has no row. By default the ranges are the steps of the
+            isotonic regression, which are fitted to the outcomes and so have no intervals.
+        confidence_level : float, optional
+            With `bins`, by default 0.95.
 
         Returns
         -------
         Table
             Columns: `lowest`, `highest` and `predicted` (the mean) of the scores, the `observed` rate of
-            positives, and the range's `share` of all cases.
+            positives, and the range's `share` of all cases. With `bins`, also its `rows` and `positives`,
+            and the observed rate's limits `low` and `high`.
+
+        References
+        ----------
+        Dimitriadis, Gneiting and Jordan (2021).
+        Brown, Cai and DasGupta (2001).
         """
-        return self._reliability
+        if bins is None:
+            if confidence_level is not None:
+                raise InputError("The isotonic steps have no intervals. Pass ", Keyword("bins"), " too.")
+            return self._reliability
+        level = proportion("confidence_level", 0.95 if confidence_level is None else confidence_level)
+        tally, ends = self._named.tally, self._ends(bins)
+        falling = gains(tally, ends, level)
+        return Table(
+            {
+                **calibration.by_range(tally, tally.pooled(np.append(0, ends[:-1]))),
+                "rows": falling["rows"][::-1],
+                "positives": falling["positives"][::-1],
+                "low": falling["positive_rate_low"][::-1],
+                "high": falling["positive_rate_high"][::-1],
+            }
+        )
+
+    def _ends(self, bins: int | Iterable[float]) -> Ints:
+        return np.unique(ranges_of(self._named, bins).ends)
+
+    def smooth(self, *, predicted: ArrayLike | None = None, confidence_level: float = 0.95) -> Table:
+        """Give the smooth calibration curve and its pointwise band.
+
+        It is a logistic fit on a restricted cubic spline of the score's logit, with four knots.
+
+        Parameters
+        ----------
+        predicted : list of float, optional
+            The probabilities to read it at. By default about 200 over the scores' range.
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Table
+            Columns: `predicted`, the fitted `observed` rate, and its limits `low` and `high`.
+
+        Raises
+        ------
+        InputError
+            If a probability is 0 or 1 and there is no `clip`, or the fit has no maximum, as when the
+            score separates the classes.
+
+        Warns
+        -----
+        ROCWarning
+            If a class is too small for the band.
+
+        References
+        ----------
+        Harrell (2015).
+        """
+        at = None if predicted is None else np.atleast_1d(rates_given("predicted", predicted))
+        level = proportion("confidence_level", confidence_level)
+        return Table(smooth_curve(self._named.tally, self.clip, level, at)._asdict())
 
     def _summary(self) -> str:
         summary = f"Brier {rounded(self.brier)}, slope {rounded(self.slope)}, intercept {rounded(self.intercept)}"
@@ -88,17 +224,21 @@ class Calibration(Result):
         return as_html(self._summary(), self.table())
 
 
-def calibrate(named: NamedTally) -> Calibration:
+def calibrate(named: NamedTally, clip: float | None) -> Calibration:
     named.require_probabilities("Calibration")
-    slope, intercept, reason = calibration.slope_and_intercept(named.tally)
+    if clip is not None and not 0 < number("clip", clip) < 0.5:
+        raise InputError(Option("clip"), f" is {clip}. Give a number above 0 and under 0.5, such as 0.001.")
+    slope, intercept, reason = calibration.slope_and_intercept(named.tally, clip)
     reliability = calibration.reliability(named.tally)
-    parts: dict[str, Any] = calibration.brier_parts(named.tally, reliability)
+    measures: dict[str, Any] = calibration.brier_parts(named.tally, reliability)
     return Calibration(
-        **parts,
+        **measures,
         slope=slope.value,
         slope_standard_error=slope.standard_error,
         intercept=intercept.value,
         intercept_standard_error=intercept.standard_error,
         reason=reason,
+        clip=clip,
         _reliability=Table(dict(reliability)),
+        _named=named,
     )

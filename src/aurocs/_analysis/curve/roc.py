@@ -17,7 +17,7 @@ from aurocs._analysis.curve.pooling import merge_curves, require_poolable
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
-from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
+from aurocs._base.checks import alternative_hypothesis, exactly_one, number, proportion, rates_given
 from aurocs._base.choices import AUCMethod, Criterion, PlotKind, Scale
 from aurocs._base.errors import InputError
 from aurocs._base.results import Estimate, HypothesisTest, Named, Result, lazy, plain, read_only
@@ -33,7 +33,7 @@ from aurocs._stats.decisions.constraints import checked_constraints
 from aurocs._stats.decisions.guarantee import guaranteed_point
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty import auc_inference
+from aurocs._stats.uncertainty import auc_inference, distribution_free
 from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplable
 
 if TYPE_CHECKING:
@@ -235,6 +235,64 @@ class ROC(Result):
         """
         return _as_given(fpr_at(self.fpr, self.tpr, rates_given("tpr", tpr)))
 
+    def tpr_interval(self, *, fpr: float, confidence_level: float = 0.95) -> Estimate:
+        """Give an interval for `tpr_at` that holds for any distribution of scores, and any FPR.
+
+        It is wide where few cases decide the rate, because the data then say little. The construction is
+        this package's own, from Clopper and Pearson's, and is unpublished.
+
+        Parameters
+        ----------
+        fpr : float
+            One rate, from 0 to 1.
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Estimate
+            The method has no standard error, so that is NaN.
+
+        Raises
+        ------
+        InputError
+            If there are weights or clusters, or the curve is a hull.
+
+        References
+        ----------
+        Clopper and Pearson (1934).
+        """
+        level = proportion("confidence_level", confidence_level)
+        return distribution_free.interval(self._tally_for_inference, "tpr", number("fpr", fpr, 0, 1), level)
+
+    def fpr_interval(self, *, tpr: float, confidence_level: float = 0.95) -> Estimate:
+        """Give an interval for `fpr_at` that holds for any distribution of scores, and any TPR.
+
+        It is wide where few cases decide the rate, because the data then say little. The construction is
+        this package's own, from Clopper and Pearson's, and is unpublished.
+
+        Parameters
+        ----------
+        tpr : float
+            One rate, from 0 to 1.
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Estimate
+            The method has no standard error, so that is NaN.
+
+        Raises
+        ------
+        InputError
+            If there are weights or clusters, or the curve is a hull.
+
+        References
+        ----------
+        Clopper and Pearson (1934).
+        """
+        level = proportion("confidence_level", confidence_level)
+        return distribution_free.interval(self._tally_for_inference, "fpr", number("tpr", tpr, 0, 1), level)
+
     def tpr_bounds(self, *, fpr: ArrayLike) -> tuple[Any, Any]:
         """Give hard limits on the exact curve's `tpr_at`. They are not a confidence interval.
 
@@ -325,23 +383,40 @@ class ROC(Result):
         """
         return ROC(self._named.with_prevalence(proportion("prevalence", prevalence)))
 
-    def gains(self, *, bins: int = 10, prevalence: float | None = None) -> Table:
-        """List capture, lift and KS in bins of about equal size, most suspect first.
+    def gains(
+        self, *, bins: int | Iterable[Any] = 10, prevalence: float | None = None, confidence_level: float = 0.95
+    ) -> Table:
+        """List capture, lift, KS and likelihood ratios by ranges of scores, most suspect first.
 
         Parameters
         ----------
-        bins : int, default 10
-            No tie is split, so heavy ties give fewer.
+        bins : int, or list of numbers or grades, default 10
+            A number of bins of about equal size; no tie is split, so heavy ties give fewer. Or the edges
+            between your own, where a score at an edge is in the more suspect bin, as at any threshold. The
+            outer bins are open, and are left out if they are empty.
         prevalence : float, optional
             The population's base rate, if not the sample's.
+        confidence_level : float, default 0.95
 
         Returns
         -------
         Table
             Columns: `bin`, `threshold`, the bin's own `rows`, `positives`, `negatives`, `positive_rate`
-            and `lift`, and down to the bin's end `flag_rate`, `capture`, `cumulative_lift` and `ks`.
+            and `lift`, and down to the bin's end `flag_rate`, `capture`, `cumulative_lift` and `ks`. Then
+            `positive_rate_low` and `positive_rate_high`, and the bin's share of the positives over its share
+            of the negatives: `likelihood_ratio`, `likelihood_ratio_low` and `likelihood_ratio_high`.
+
+        Raises
+        ------
+        InputError
+            If an edge is given twice, or is no threshold of this curve.
+
+        References
+        ----------
+        Simel, Samsa and Matchar (1991).
+        Brown, Cai and DasGupta (2001).
         """
-        return tables.gains_table(self._named.with_prevalence(prevalence), bins)
+        return tables.gains_table(self._named.with_prevalence(prevalence), bins, confidence_level)
 
     def auc_interval(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Estimate:
         """Give the AUC's confidence interval.
@@ -569,13 +644,16 @@ class ROC(Result):
 
         return Binormal(**fit(self._tally_for_inference, self.auc)._asdict())
 
-    def calibration(self, *, prevalence: float | None = None) -> Calibration:
+    def calibration(self, *, prevalence: float | None = None, clip: float | None = None) -> Calibration:
         """Measure how well the scores, which must be probabilities, match the outcomes.
 
         Parameters
         ----------
         prevalence : float, optional
             The population's base rate, if not the sample's.
+        clip : float, optional
+            For the logistic fits alone, keep the probabilities this far from 0 and 1, which have no logit.
+            For risks that were rounded to two decimals, 0.005 is natural.
 
         Returns
         -------
@@ -592,9 +670,15 @@ class ROC(Result):
         Cox (1958).
         Dimitriadis, Gneiting and Jordan (2021).
         """
-        return calibrate(self._named.with_prevalence(prevalence))
+        return calibrate(self._named.with_prevalence(prevalence), clip)
 
-    def net_benefit(self, *, thresholds: Iterable[float] | None = None, prevalence: float | None = None) -> Table:
+    def net_benefit(
+        self,
+        *,
+        thresholds: Iterable[float] | None = None,
+        prevalence: float | None = None,
+        confidence_level: float = 0.95,
+    ) -> Table:
         """Give the decision curve of scores that are probabilities.
 
         Parameters
@@ -603,22 +687,30 @@ class ROC(Result):
             The risks at which a case is flagged, from 0 to under 1. By default 0, 0.01, ..., 0.99.
         prevalence : float, optional
             The population's base rate, if not the sample's.
+        confidence_level : float, default 0.95
 
         Returns
         -------
         Table
-            Columns: `threshold`, and the net benefit of the `model`, of `treat_all` and of `treat_none`.
+            Columns: `threshold`, the net benefit of the `model`, of `treat_all` and of `treat_none`, and the
+            model's pointwise limits `low` and `high`.
 
         Raises
         ------
         InputError
             If the scores are not probabilities of the positive class, or the curve has pooled them.
 
+        Warns
+        -----
+        ROCWarning
+            If there are few clusters.
+
         References
         ----------
         Vickers and Elkin (2006).
+        Newcombe (1998).
         """
-        return tables.net_benefit_table(self._named.with_prevalence(prevalence), thresholds)
+        return tables.net_benefit_table(self._named.with_prevalence(prevalence), thresholds, confidence_level)
 
     def plot(
         self,

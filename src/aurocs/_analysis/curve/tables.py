@@ -1,22 +1,25 @@
 """A curve's tables of thresholds."""
 
 from collections.abc import Iterable
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from aurocs._analysis.thresholds.named_tally import NamedTally
-from aurocs._base.checks import LIMITS, number, whole, within_limit
+from aurocs._base.checks import LIMITS, number, proportion, whole, within_limit
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, Option
+from aurocs._base.results import plain
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.points import all_counts, local_slopes, slopes
-from aurocs._stats.decisions.gains import gains
-from aurocs._stats.decisions.net_benefit import net_benefit
+from aurocs._stats.decisions.gains import even_ends, gains
+from aurocs._stats.decisions.net_benefit import margins, net_benefit
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.lookup import grid
+from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 
 _TOLERATED_AREA_GAP = 0.01
 
@@ -74,16 +77,57 @@ def _check_grid(named: NamedTally, counts: rates.Counts, order: Ints, step: floa
         )
 
 
-def gains_table(named: NamedTally, bins: int) -> Table:
-    ends, columns = gains(named.tally, whole("bins", bins, 1, LIMITS["bins"]))
-    return Table({"bin": np.arange(1, ends.size + 1), "threshold": named.thresholds(ends), **columns})
+class Ranges(NamedTuple):
+    """Bins of scores, the most suspect first."""
+
+    ends: Ints  # the operating point that flags through each
+    thresholds: Array  # and its threshold
 
 
-def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None) -> Table:
+def ranges_of(named: NamedTally, bins: int | Iterable[Any]) -> Ranges:
+    """From a number of bins, or from the edges between them."""
+    if isinstance(bins, str) or not isinstance(bins, Iterable):
+        ends = even_ends(named.tally, whole("bins", bins, 1, LIMITS["bins"]))
+        return Ranges(ends, named.thresholds(ends))
+    edges = _checked_edges(named, bins)
+    points = named.points(edges)
+    # Edges outside the scores' range would only add empty bins at the ends.
+    cells = named.tally.scores.size
+    kept = slice(np.count_nonzero(points == 0), np.count_nonzero(points < cells) + 1)
+    ends = np.append(points, cells)[kept]
+    thresholds = named.thresholds(ends)
+    thresholds[: len(edges[kept])] = edges[kept]
+    return Ranges(ends, thresholds)
+
+
+def _checked_edges(named: NamedTally, given: Iterable[Any]) -> list[Any]:
+    edges = plain(list(given))
+    if not edges:
+        raise InputError(Option("bins"), " is empty. Give a number of bins, or the edges between them.")
+    within_limit("bins", len(edges), "Give fewer edges.")
+    named.points(edges)  # refuses what is no threshold of this curve
+    edges = named.strictest_first(edges)
+    for edge, following in pairwise(edges):
+        if edge == following:
+            raise InputError(Option("bins"), f" has the edge {edge!r} twice. Give each once.")
+    return edges
+
+
+def gains_table(named: NamedTally, bins: int | Iterable[Any], confidence_level: float) -> Table:
+    ends, thresholds = ranges_of(named, bins)
+    columns = gains(named.tally, ends, proportion("confidence_level", confidence_level))
+    return Table({"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns})
+
+
+def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None, confidence_level: float) -> Table:
     named.require_probabilities("Net benefit")
     if thresholds is None:
-        return Table(dict(net_benefit(named.tally, grid(0.01)[:-1])))
-    risks = np.array([number(Message("A threshold"), risk, 0, 1) for risk in _listed(thresholds)])
+        risks = grid(0.01)[:-1]
+    else:
+        risks = np.array([number(Message("A threshold"), risk, 0, 1) for risk in _listed(thresholds)])
     if (risks == 1).any():
         raise InputError("Net benefit is undefined at a threshold of 1. Give thresholds from 0 to under 1.")
-    return Table(dict(net_benefit(named.tally, risks)))
+    columns = net_benefit(named.tally, risks)
+    drop, rise = margins(named.tally, risks, proportion("confidence_level", confidence_level))
+    warn_if_few_clusters(named.tally)
+    return Table({**columns, "low": columns["model"] - drop, "high": columns["model"] + rise})

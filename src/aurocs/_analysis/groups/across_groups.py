@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
-from aurocs._base.checks import within_limit
-from aurocs._base.results import Result, lazy, read_only
+from aurocs._base.checks import proportion, within_limit
+from aurocs._base.errors import InputError
+from aurocs._base.results import Estimate, Result, lazy, read_only
 from aurocs._base.table import Table
 from aurocs._base.text import percent, rounded
 from aurocs._base.types import Floats
 from aurocs._draw.chart import Area, Line
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
+from aurocs._stats.uncertainty.cross_validation import mean_auc_interval
 from aurocs._stats.uncertainty.segments import cross_aucs
 
 if TYPE_CHECKING:
@@ -21,7 +24,8 @@ if TYPE_CHECKING:
 class Average(Result):
     """The unweighted mean over the groups that have a curve, as over the folds of a cross-validation.
 
-    Folds share their training rows, so their spread is a description and not a standard error.
+    Folds share their training rows, so their spread is a description and not a standard error. `interval`
+    gives one.
 
     Attributes
     ----------
@@ -34,6 +38,45 @@ class Average(Result):
     standard_deviation: float
     groups: int
     _curve: Table
+    _tallies: list[Tally]
+    _variances: list[AUCVariance]
+    _shares_clusters: bool
+
+    def interval(self, *, confidence_level: float = 0.95) -> Estimate:
+        """Give the confidence interval of the cross-validated AUC.
+
+        It is for the mean true AUC of the models that were fitted, and does not allow for how another
+        training set would change them.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+
+        Returns
+        -------
+        Estimate
+
+        Raises
+        ------
+        InputError
+            If a cluster has rows in more than one fold.
+
+        Warns
+        -----
+        ROCWarning
+            If the folds are too small or too uneven for the method, or the AUC is too near 1.
+
+        References
+        ----------
+        LeDell, Petersen and van der Laan (2015).
+        """
+        level = proportion("confidence_level", confidence_level)
+        if self._shares_clusters:
+            raise InputError(
+                "Some clusters have rows in several folds, so the folds are not independent. "
+                "Split the folds by cluster."
+            )
+        return mean_auc_interval(self._tallies, self._variances, self.auc, level)
 
     def table(self) -> Table:
         """Give the mean curve.

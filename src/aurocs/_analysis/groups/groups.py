@@ -150,11 +150,19 @@ class Groups(Result, Mapping[Any, ROC]):
         """
         places = self._comparable(1, "The average")
         grid = np.arange(201) / 200 if fpr is None else np.atleast_1d(rates_given("fpr", fpr))
-        aucs = [np.array(self._headlines[place].auc_variance.auc) for place in places]
-        auc, auc_deviation = segments.mean_and_spread(aucs)
-        tpr, tpr_deviation = segments.mean_and_spread(tpr_at(*points(self._tallies[place]), grid) for place in places)
-        curve = Table({"fpr": grid, "tpr": tpr, "standard_deviation": tpr_deviation})
-        return Average(auc=float(auc), standard_deviation=float(auc_deviation), groups=len(places), _curve=curve)
+        tallies = [self._tallies[place] for place in places]
+        variances = [self._headlines[place].auc_variance for place in places]
+        auc, auc_deviation = segments.mean_and_spread(np.array(variance.auc) for variance in variances)
+        tpr, tpr_deviation = segments.mean_and_spread(tpr_at(*points(tally), grid) for tally in tallies)
+        return Average(
+            auc=float(auc),
+            standard_deviation=float(auc_deviation),
+            groups=len(places),
+            _curve=Table({"fpr": grid, "tpr": tpr, "standard_deviation": tpr_deviation}),
+            _tallies=tallies,
+            _variances=variances,
+            _shares_clusters=self._clusters is not None,
+        )
 
     def homogeneity_test(self) -> HypothesisTest:
         """Test that every group has the same AUC. The test allows for clusters that span groups.

@@ -1,6 +1,6 @@
 """A tally's operating points in the user's terms: the score's name, and its numbers or grades."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -56,6 +56,10 @@ class NamedTally:
         if self.grades is None:
             return points_at(self.tally, thresholds)
         return points_at(self.tally, [self._rank(threshold) for threshold in thresholds])
+
+    def strictest_first(self, thresholds: Iterable[Any]) -> list[Any]:
+        key = None if self.grades is None else self._rank
+        return sorted(thresholds, key=key, reverse=self.tally.direction == "higher")
 
     def _rank(self, grade: Any) -> float:
         assert self.grades is not None

@@ -6,13 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Message, Phrase
 from aurocs._base.text import exact
 from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.pairs import dot
+from aurocs._stats.decisions.logistic import LogisticFit, logistic_fit
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.variance import variance
+from aurocs._stats.uncertainty.means import mean
+from aurocs._stats.uncertainty.means import population_shares as population_shares
+from aurocs._stats.uncertainty.variance import Terms
+
+NO_LOGIT = Message(
+    "A score of exactly 0 or 1 has no logit. ",
+    Phrase(
+        "use_clip", Message("Give calibration() a ", Keyword("clip"), ", such as 0.001, to move it in by that much.")
+    ),
+)
 
 
 class Coefficient(NamedTuple):
@@ -35,24 +46,26 @@ def require_probabilities(tally: Tally, purpose: str) -> None:
         )
 
 
-def population_shares(tally: Tally) -> tuple[Floats, Floats]:
-    """Each cell's positives and negatives as shares of everyone."""
-    positives, negatives = (
-        side.masses * (share / side.total) for side, share in zip(tally.sides, tally.class_shares, strict=True)
-    )
-    return positives, negatives
+def squared_errors(tally: Tally) -> Terms:
+    """The values whose mean over the rows is the Brier score."""
+    scores = tally.scores.astype(np.float64)
+    return (1 - scores) ** 2, scores**2
 
 
 def reliability(tally: Tally) -> dict[str, Floats]:
     """The isotonic regression's steps, from the lowest scores up."""
-    steps = hull(tally)
-    assert steps.first_scores is not None
-    positives, negatives = (shares[::-1] for shares in population_shares(steps))
-    scores, lowest = tally.scores[::-1].astype(np.float64), steps.scores[::-1].astype(np.float64)
+    return by_range(tally, hull(tally))
+
+
+def by_range(tally: Tally, ranges: Tally) -> dict[str, Floats]:
+    """Observed against predicted in each cell of a pooling of the tally, from the lowest scores up."""
+    assert ranges.first_scores is not None
+    positives, negatives = (shares[::-1] for shares in population_shares(ranges))
+    scores, lowest = tally.scores[::-1].astype(np.float64), ranges.scores[::-1].astype(np.float64)
     expected = np.add.reduceat(scores * np.add(*population_shares(tally))[::-1], np.searchsorted(scores, lowest))
     return {
         "lowest": lowest,
-        "highest": steps.first_scores[::-1].astype(np.float64),
+        "highest": ranges.first_scores[::-1].astype(np.float64),
         "predicted": expected / (positives + negatives),
         "observed": positives / (positives + negatives),
         "share": positives + negatives,
@@ -61,8 +74,7 @@ def reliability(tally: Tally) -> dict[str, Floats]:
 
 def brier_parts(tally: Tally, steps: dict[str, Floats]) -> dict[str, float]:
     """The CORP decomposition (Dimitriadis, Gneiting and Jordan 2021), given the reliability curve."""
-    (positives, negatives), scores = population_shares(tally), tally.scores.astype(np.float64)
-    brier = dot(positives, (1 - scores) ** 2) + dot(negatives, scores**2)
+    brier = mean(tally, squared_errors(tally))
     recalibrated = dot(steps["share"], steps["observed"] * (1 - steps["observed"]))
     prevalence, rest = tally.class_shares
     return {
@@ -74,59 +86,43 @@ def brier_parts(tally: Tally, steps: dict[str, Floats]) -> dict[str, float]:
     }
 
 
-def slope_and_intercept(tally: Tally) -> tuple[Coefficient, Coefficient, str | None]:
+def logits_of(probabilities: Array, clip: float | None) -> Floats:
+    """Infinite at 0 and 1, unless they are clipped."""
+    probabilities = probabilities.astype(np.float64)
+    with np.errstate(divide="ignore"):
+        logits: Floats = np.log(probabilities) - np.log1p(-probabilities)
+    if clip is None:
+        return logits
+    farthest = math.log1p(-clip) - math.log(clip)  # on this scale, since 1 - clip can round to 1
+    return np.clip(logits, -farthest, farthest)
+
+
+def separation(tally: Tally, logits: Floats) -> str | None:
+    """Why no slope can be fitted, if none can."""
+    if logits[0] == logits[-1]:
+        return "The score is constant"
+    positives, negatives = (logits[side.masses > 0] for side in tally.sides)
+    if positives[-1] >= negatives[0] or negatives[-1] >= positives[0]:
+        return "The score separates the classes"
+    return None
+
+
+def slope_and_intercept(tally: Tally, clip: float | None) -> tuple[Coefficient, Coefficient, str | None]:
     """The intercept comes from its own fit, with the slope held at 1. The text says why either is NaN."""
-    scores = tally.scores.astype(np.float64)
-    if scores[0] == 1 or scores[-1] == 0:
-        return Coefficient(), Coefficient(), "A score of exactly 0 or 1 has no logit."
-    logits = np.log(scores) - np.log1p(-scores)
-    intercept = _logistic_fit(tally, [np.ones_like(logits)], logits)
-    positives, negatives = (np.flatnonzero(side.masses) for side in tally.sides)
-    if positives[-1] <= negatives[0] or negatives[-1] <= positives[0]:
-        cause = "The score is constant" if scores.size == 1 else "The score separates the classes"
+    logits = logits_of(tally.scores, clip)
+    if np.isinf(logits).any():
+        return Coefficient(), Coefficient(), str(NO_LOGIT)
+    ones = np.ones_like(logits)
+    intercept = _last_coefficient(logistic_fit(tally, np.array([ones]), logits))
+    if cause := separation(tally, logits):
         return Coefficient(), intercept, f"{cause}, so the slope has no finite estimate."
-    slope = _logistic_fit(tally, [np.ones_like(logits), logits - logits.mean()], 0.0)
+    slope = _last_coefficient(logistic_fit(tally, np.array([ones, logits - logits.mean()])))
     failed = math.isnan(slope.value) or math.isnan(intercept.value)
     return slope, intercept, "The logistic fit did not converge." if failed else None
 
 
-def _logistic_fit(tally: Tally, columns: list[Floats], offset: Floats | float) -> Coefficient:
-    """The last column's coefficient, by Newton's method with steps that are halved until they help."""
-    from scipy.special import expit, log_expit
-
-    positives, negatives = population_shares(tally)
-    sizes, design = positives + negatives, np.array(columns)
-
-    def log_likelihood(logits: Floats) -> float:
-        return dot(sizes, log_expit(logits)) - dot(negatives, logits)
-
-    prevalence, rest = tally.class_shares
-    coefficients = np.zeros(len(columns))
-    coefficients[0] = math.log(prevalence / rest) - float(np.sum(sizes * offset))
-    logits = coefficients @ design + offset
-    reached = log_likelihood(logits)
-    for _ in range(200):
-        fitted = expit(logits)
-        information = (design * (sizes * fitted * (1 - fitted))) @ design.T
-        try:
-            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200)
-        except np.linalg.LinAlgError:
-            break
-        change = (step := inverse @ (design @ (positives - sizes * fitted))) @ design
-        if (largest := np.abs(change).max()) < 1e-9:
-            return Coefficient(float(coefficients[-1]), _standard_error(tally, inverse, design, fitted))
-        length = min(1.0, 50 / largest)
-        while (gained := log_likelihood(logits + length * change)) < reached - 1e-13 * abs(reached):
-            length /= 2
-        coefficients, logits, reached = coefficients + length * step, logits + length * change, gained
-    return Coefficient()
-
-
-def _standard_error(tally: Tally, inverse: Array, design: Floats, fitted: Floats) -> float:
-    if not tally.weighted and tally.clusters is None and tally.set_prevalence is None:
-        return math.sqrt(inverse[-1, -1] / (tally.positives.total + tally.negatives.total))
-    pull, (prevalence, rest) = inverse[-1] @ design, tally.class_shares
-    terms = [prevalence * pull * (1 - fitted), -rest * pull * fitted]
-    if tally.set_prevalence is not None:  # the classes' sizes are then fixed, and add no variance
-        terms = [term - dot(term, side.masses) / side.total for term, side in zip(terms, tally.sides, strict=True)]
-    return math.sqrt(variance(tally, (terms[0], terms[1])))
+def _last_coefficient(fit: LogisticFit | None) -> Coefficient:
+    if fit is None:
+        return Coefficient()
+    last = np.eye(fit.coefficients.size)[-1]
+    return Coefficient(float(fit.coefficients[-1]), math.sqrt(fit.variance_of(last)))

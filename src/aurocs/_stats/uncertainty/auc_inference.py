@@ -19,9 +19,9 @@ _ENOUGH_EVIDENCE = 5
 _EXTREME_AUC = 0.95
 _FEW_CASES = 100
 TOO_SMALL = "the sample is too small"
+UNPUBLISHED = "That interval is aurocs's own and is unpublished, so say so if you cite it."
 USE_SCORE = Message(
-    Phrase("use_score", Message("Use ", Keyword("method", "score"), ", which holds here too.")),
-    " That interval is aurocs's own and is unpublished, so say so if you cite it.",
+    Phrase("use_score", Message("Use ", Keyword("method", "score"), ", which holds here too.")), " ", UNPUBLISHED
 )
 
 

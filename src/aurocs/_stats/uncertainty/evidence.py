@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aurocs._base.types import Floats
-from aurocs._stats.areas.points import masses_at
+from aurocs._base.types import Array, Floats
 from aurocs._stats.tally.rates import Counts
 from aurocs._stats.tally.tally import Tally
 
@@ -29,16 +28,26 @@ class Evidence:
 
     @classmethod
     def of_point(cls, tally: Tally, point: int) -> "Evidence":
-        plain = cls.of_counts(masses_at(tally, point))
+        return cls.of_range(tally, 0, point)
+
+    @classmethod
+    def of_range(cls, tally: Tally, start: int, end: int) -> "Evidence":
+        """For the matrix that flags these cells alone."""
+
+        def by_decision(positives: Array, negatives: Array) -> Counts:
+            inside = (side[start:end].sum().item() for side in (positives, negatives))
+            outside = ((side[:start].sum() + side[end:].sum()).item() for side in (positives, negatives))
+            return Counts(*inside, *outside)
+
+        plain = cls.of_counts(by_decision(tally.positives.masses, tally.negatives.masses))
         divisors = np.where(plain.sizes > 0, plain.sizes, 1)
         if tally.rows is not None and (clusters := tally.clusters) is not None:
-            slots = 4 * clusters + 2 * (tally.rows.cells >= point) + ~tally.rows.positive
+            is_outside = (tally.rows.cells < start) | (tally.rows.cells >= end)
+            slots = 4 * clusters + 2 * is_outside + ~tally.rows.positive
             parts = np.bincount(slots, tally.rows.masses(), 4 * (clusters.max() + 1)).reshape(-1, 4) / divisors
             products = parts.T @ parts
         elif tally.positives.squares is not None and tally.negatives.squares is not None:
-            squares = tally.positives.squares, tally.negatives.squares
-            sums = [side[cells].sum() for cells in (slice(point), slice(point, None)) for side in squares]
-            products = np.diag(sums / divisors**2)
+            products = np.diag(np.divide(by_decision(tally.positives.squares, tally.negatives.squares), divisors**2))
         else:
             return plain
         return cls(plain.shares, plain.sizes * [side.unit for side in 2 * tally.sides], products, False)

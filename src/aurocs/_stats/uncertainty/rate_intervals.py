@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,18 +47,41 @@ def is_proportion(rate: str, prevalence: float | None) -> bool:
     return rate in _WITHIN_A_CLASS or (prevalence is None and rate in (*PROPORTIONS, "f1"))
 
 
+def wilson_limits(rate: Any, size: Any, confidence_level: float) -> tuple[Any, Any]:
+    """For numbers or arrays."""
+    hits, z = rate * size, two_sided_z(confidence_level)
+    half = z * np.sqrt(hits * (1 - rate) + z * z / 4)
+    centre = hits + z * z / 2
+    return (centre - half) / (size + z * z), (centre + half) / (size + z * z)
+
+
+def _poisson_limit(hits: float, confidence_level: float) -> float:
+    """Brown, Cai and DasGupta's (2001) lower limit on the expected count, for up to three hits."""
+    if not 0 < round(hits) <= 3:
+        return math.inf
+    from scipy.special import gammaincinv
+
+    return float(gammaincinv(hits, 1 - confidence_level))
+
+
 def proportion_limits(rate: float, size: float, confidence_level: float, method: str = "wilson") -> tuple[float, float]:
     hits = rate * size
-    if method == "wilson":
-        z = two_sided_z(confidence_level)
-        half = z * math.sqrt(hits * (1 - rate) + z * z / 4)
-        low, high = ((hits + z * z / 2 + side) / (size + z * z) for side in (-half, half))
-    else:
+    if method == "clopper_pearson":
         from scipy.special import betaincinv
 
         tail = (1 - confidence_level) / 2
         low, high = (float(betaincinv(hits, size - hits + 1, tail)), float(betaincinv(hits + 1, size - hits, 1 - tail)))
+    else:
+        low, high = map(float, wilson_limits(rate, size, confidence_level))
+    if method == "wilson_brown":
+        low = min(low, _poisson_limit(hits, confidence_level) / size)
+        high = max(high, 1 - _poisson_limit(size - hits, confidence_level) / size)
     return 0.0 if rate == 0 else max(low, 0.0), 1.0 if rate == 1 else min(high, 1.0)
+
+
+def squared_and_added(first: Any, second: Any, correlation: Any) -> Any:
+    """A sum's distance to its limit, from its two terms' distances to theirs (Newcombe 1998)."""
+    return np.sqrt(np.maximum(first * first + second * second + 2 * correlation * first * second, 0))
 
 
 @dataclass(frozen=True)
@@ -158,7 +181,7 @@ class RateIntervals:
             gradients.append(weight * gradient)
         scale = math.sqrt(math.prod(map(self.evidence.variance, gradients)))
         link = self.evidence.covariance(*gradients) / scale if scale else 0.0
-        drop, rise = (math.sqrt(max(a * a + b * b + 2 * link * a * b, 0)) for a, b in (drops, rises))
+        drop, rise = (float(squared_and_added(a, b, link)) for a, b in (drops, rises))
         error = math.sqrt(self.evidence.variance(gradients[0] + gradients[1]))
         return Limits(value - drop, value + rise, error, "newcombe")
 

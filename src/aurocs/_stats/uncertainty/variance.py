@@ -35,14 +35,34 @@ def correction(units: int) -> float:
     return units / (units - 1) if units > 1 else math.nan
 
 
-def variance(tally: Tally, terms: Terms) -> float:
-    """NaN unless each class has two independent units."""
-    if tally.clusters is not None:
-        parts = influence(tally, terms)
+def needs_rows(tally: Tally) -> bool:
+    """Whether a variance takes more than the cells' sums."""
+    return tally.clusters is not None
+
+
+def is_simple_sample(tally: Tally) -> bool:
+    """Whether the rows are independent, unweighted and at their own prevalence, as a likelihood assumes."""
+    return not tally.weighted and not needs_rows(tally) and tally.set_prevalence is None
+
+
+def _corrections(tally: Tally, stratified: bool) -> tuple[float, float]:
+    if not stratified:
+        return correction(sample_size(tally)), correction(sample_size(tally))
+    positives, negatives = independent_units(tally)
+    return correction(positives), correction(negatives)
+
+
+def variance(tally: Tally, terms: Terms, *, stratified: bool = True) -> float:
+    """Stratified terms are centred within each class, and give NaN unless each has two independent units.
+
+    Others are centred over all the rows, as for a mean in which the prevalence varies too.
+    """
+    if needs_rows(tally):
+        parts = influence(tally, terms, stratified=stratified)
         return dot(parts, parts)
     return sum(
-        correction(side.cases) * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
-        for side, term in zip(tally.sides, terms, strict=True)
+        factor * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
+        for side, term, factor in zip(tally.sides, terms, _corrections(tally, stratified), strict=True)
     )
 
 
@@ -57,16 +77,16 @@ def auc_variance(tally: Tally, auc: float) -> float:
     return total
 
 
-def influence(tally: Tally, terms: Terms) -> Floats:
+def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
     """A vector whose square is the variance, and whose product with another model's is the covariance."""
     rows = _rows(tally)
+    g1, g0 = _corrections(tally, stratified)
     if rows.design.clusters is None:
-        scales = (math.sqrt(correction(side.cases)) / side.total for side in tally.sides)
+        scales = math.sqrt(g1) / tally.positives.total, math.sqrt(g0) / tally.negatives.total
         parts = _row_terms(rows, *(term * scale for term, scale in zip(terms, scales, strict=True)))
         parts *= 1 if rows.design.weights is None else rows.design.weights
         return parts if rows.design.counts is None else parts * np.sqrt(rows.design.counts)
     a, b = cluster_sums(tally, terms)
-    g1, g0 = map(correction, independent_units(tally))
     g = correction(a.size)
     # g1 a^2 + g0 b^2 + 2 g a b as a sum of squares, which cannot round below zero.
     return np.concatenate([math.sqrt(g1 - g) * a, math.sqrt(g0 - g) * b, math.sqrt(g) * (a + b)])

@@ -1,0 +1,84 @@
+"""Logistic regression of the outcome on functions of the score."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from aurocs._base.types import Floats
+from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.means import population_shares
+from aurocs._stats.uncertainty.variance import is_simple_sample, variance
+
+_MOST_STEPS = 200
+_LONGEST_STEP = 50  # in logits
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticFit:
+    tally: Tally
+    columns: Floats  # a row for each coefficient, with a value for each cell
+    coefficients: Floats
+    fitted: Floats
+    inverse_information: Floats  # for one case
+
+    def variance_of(self, contrast: Floats) -> float:
+        """Of a weighted sum of the coefficients: the model's own for plain rows, and otherwise the sandwich."""
+        tally = self.tally
+        direction = contrast @ self.inverse_information
+        if is_simple_sample(tally):
+            return float(direction @ contrast) / (tally.positives.total + tally.negatives.total)
+        pull = direction @ self.columns
+        prevalence, rest = tally.class_shares
+        terms = [prevalence * pull * (1 - self.fitted), -rest * pull * self.fitted]
+        if tally.set_prevalence is not None:  # the classes' sizes are then fixed, and add no variance
+            terms = [term - dot(term, side.masses) / side.total for term, side in zip(terms, tally.sides, strict=True)]
+        return variance(tally, (terms[0], terms[1]))
+
+    def covariance(self) -> Floats:
+        """From the variances of sums of two coefficients, so that it allows for whatever `variance_of` does."""
+        units = np.eye(self.coefficients.size)
+        of_sums = np.array([[self.variance_of(first + second) for second in units] for first in units])
+        own = of_sums.diagonal() / 4
+        covariance: Floats = (of_sums - own[:, None] - own) / 2
+        return covariance
+
+
+def logistic_fit(tally: Tally, columns: Floats, offset: Floats | float = 0.0) -> LogisticFit | None:
+    """By Newton's method with steps that are halved until they help. The first column is the constant.
+
+    None if the likelihood has no maximum.
+    """
+    from scipy.special import expit, log_expit
+
+    positives, negatives = population_shares(tally)
+    sizes = positives + negatives
+
+    def log_likelihood(logits: Floats) -> float:
+        return dot(sizes, log_expit(logits)) - dot(negatives, logits)
+
+    prevalence, rest = tally.class_shares
+    coefficients = np.zeros(len(columns))
+    coefficients[0] = math.log(prevalence / rest) - float(np.sum(sizes * offset))
+    logits = coefficients @ columns + offset
+    reached = log_likelihood(logits)
+    for _ in range(_MOST_STEPS):
+        fitted = expit(logits)
+        information = (columns * (sizes * fitted * (1 - fitted))) @ columns.T
+        try:
+            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200)
+        except np.linalg.LinAlgError:
+            return None
+        step = inverse @ (columns @ (positives - sizes * fitted))
+        change = step @ columns
+        largest = np.abs(change).max()
+        if largest < 1e-9:
+            return LogisticFit(tally, columns, coefficients, fitted, inverse)
+        length = min(1.0, _LONGEST_STEP / largest)
+        while (gained := log_likelihood(logits + length * change)) < reached - 1e-13 * abs(reached):
+            length /= 2
+        coefficients = coefficients + length * step
+        logits = logits + length * change
+        reached = gained
+    return None

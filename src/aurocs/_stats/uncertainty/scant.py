@@ -1,0 +1,117 @@
+"""Warnings for the bootstrap intervals that rest on too few rows.
+
+A replicate can only redraw the rows that there are, so where a handful decide a statistic, the replicates miss
+most of its variation. The limits here come from the simulations in the benchmarks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aurocs._base.errors import warn
+from aurocs._base.messages import Keyword, Message, MessagePart
+from aurocs._base.types import Floats
+from aurocs._stats.areas.pairs import auc
+from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.areas.points import reading
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.auc_inference import UNPUBLISHED
+from aurocs._stats.uncertainty.variance import effective_sizes
+
+ENOUGH_ROWS = 10
+_TOLERATED_BIAS = 0.2  # in standard errors
+
+
+class _Rows(NamedTuple):
+    count: float  # effective
+    kind: str
+
+
+def _scarcest(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, float]) -> _Rows:
+    """The smallest cell of the confusion matrix, where each cell is taken at its largest in these ranges."""
+    positives, negatives = effective_sizes(tally)
+    return min(
+        _Rows(negatives * fpr[1], "flagged negatives"),
+        _Rows(negatives * (1 - fpr[0]), "unflagged negatives"),
+        _Rows(positives * tpr[1], "flagged positives"),
+        _Rows(positives * (1 - tpr[0]), "unflagged positives"),
+    )
+
+
+def _is_scant(count: float | Floats) -> bool | Floats:
+    return count < ENOUGH_ROWS * (1 - 1e-9)
+
+
+def _warn_of(subject: str, rows: _Rows, advice: MessagePart) -> None:
+    if _is_scant(rows.count):
+        warn(
+            f"{subject} rests on too few rows for the bootstrap: {rows.count:.2g} {rows.kind}, where it needs about "
+            f"{ENOUGH_ROWS}. Its interval may be too narrow. ",
+            advice,
+        )
+
+
+def _instead(rate: str) -> str:
+    other = "FPR" if rate == "tpr" else "TPR"
+    return f"ROC.{rate}_interval holds at any {other}, for independent and unweighted rows."
+
+
+def check_reading(tally: Tally, name: str, *, rate: str, at: float) -> None:
+    value = reading(rate, at)(tally)
+    if rate == "tpr":
+        rows = _scarcest(tally, (at, at), (value, value))
+        subject = f"The TPR of {name} at an FPR of {at:g}"
+    else:
+        rows = _scarcest(tally, (value, value), (at, at))
+        subject = f"The FPR of {name} at a TPR of {at:g}"
+    _warn_of(subject, rows, _instead(rate))
+
+
+def check_partial_area(tally: Tally, name: str, *, area: PartialArea) -> None:
+    height = PartialArea(area.axis, area.low, area.high, "mean")(tally)
+    if area.axis == "fpr":
+        rows, rate = _scarcest(tally, (area.low, area.high), (height, height)), "tpr"
+    else:
+        rows, rate = _scarcest(tally, (1 - height, 1 - height), (area.low, area.high)), "fpr"
+    _warn_of(f"The partial area of {name} from {area.low:g} to {area.high:g}", rows, _instead(rate))
+
+
+def check_matrix(tally: Tally, name: str, *, fpr: float, tpr: float, advice: str) -> None:
+    _warn_of(f"This threshold of {name}", _scarcest(tally, (fpr, fpr), (tpr, tpr)), advice)
+
+
+def check_auc(tally: Tally, name: str) -> None:
+    area = auc(tally)
+    rows = _Rows(min(effective_sizes(tally)) * min(area, 1 - area), "misranked cases of the smaller class")
+    advice = Message("ROC.auc_interval holds with ", Keyword("method", "score"), ". ", UNPUBLISHED)
+    _warn_of(f"The AUC of {name}", rows, advice)
+
+
+def check_average_precision(tally: Tally, name: str, value: float) -> None:
+    positives, _ = effective_sizes(tally)
+    rows = min(_Rows(positives * value, "well ranked positives"), _Rows(positives * (1 - value), "misranked positives"))
+    _warn_of(f"The average precision of {name}", rows, "Only a larger sample mends that.")
+
+
+def check_maximum(subject: str, value: float, draws: Floats) -> None:
+    """For the best of many thresholds, which is too high in the sample and again in each replicate."""
+    bias = draws.mean() - value
+    if bias > _TOLERATED_BIAS * draws.std():
+        warn(
+            f"{subject} is the largest of many gaps, which flatters it: the replicates exceed it by {bias:.2g} on "
+            "average, and its interval lies too high. bootstrap().best_threshold() corrects Youden's index for that."
+        )
+
+
+def check_pointwise_band(tally: Tally, fpr: Floats, tpr: Floats) -> None:
+    positives, negatives = effective_sizes(tally)
+    fewest = np.minimum(negatives * np.minimum(fpr, 1 - fpr), positives * np.minimum(tpr, 1 - tpr))
+    is_scant = _is_scant(fewest) & (fpr < 1)  # every curve ends at (1, 1)
+    if not is_scant.any():
+        return
+    sound = fpr[~_is_scant(fewest)]
+    where = f"outside the FPRs from {sound.min():.3g} to {sound.max():.3g}" if sound.size else "at every FPR"
+    warn(
+        f"The pointwise band rests on too few rows for the bootstrap {where}: under {ENOUGH_ROWS} cases of a "
+        f"class lie on one side of the threshold, so it may be too narrow there. {_instead('tpr')}"
+    )

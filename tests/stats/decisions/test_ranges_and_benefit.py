@@ -1,0 +1,109 @@
+"""The user's own score ranges, and net benefit's intervals."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import expit
+from statsmodels.stats.contingency_tables import Table2x2
+from statsmodels.stats.proportion import proportion_confint
+
+import aurocs
+from aurocs import InputError, ROCWarning
+
+RNG = np.random.default_rng(5)
+RISKS = expit(RNG.normal(-0.5, 1.2, 800)).round(2)
+LABELS = (RNG.random(800) < RISKS).astype(int)
+WEIGHTS = RNG.lognormal(0, 0.4, 800)
+CURVE = aurocs.roc(LABELS, RISKS)
+
+
+def benefits(risks, threshold):
+    return (risks >= threshold) * (LABELS - (1 - LABELS) * threshold / (1 - threshold))
+
+
+def test_each_range_has_its_likelihood_ratio():
+    table = CURVE.gains(bins=iter([0.2, 0.6, 0.4]), confidence_level=0.9)
+    assert table["threshold"].tolist() == [0.6, 0.4, 0.2, RISKS.min()]
+    for row, (low, high) in enumerate([(0.6, 2), (0.4, 0.6), (0.2, 0.4), (0, 0.2)]):
+        inside = (low <= RISKS) & (high > RISKS)
+        cells = [[inside[label == LABELS].sum(), (~inside[label == LABELS]).sum()] for label in (1, 0)]
+        ratio = [table[f"likelihood_ratio{end}"][row] for end in ("", "_low", "_high")]
+        assert ratio == pytest.approx([Table2x2(cells).riskratio, *Table2x2(cells).riskratio_confint(0.1)])
+        limits = table["positive_rate_low"][row], table["positive_rate_high"][row]
+        assert limits == pytest.approx(proportion_confint(cells[0][0], inside.sum(), 0.1, "wilson"))
+
+
+def test_a_bin_with_one_event_has_the_poisson_limit():
+    table = aurocs.roc_from_counts([1, 2], positives=[1, 49], negatives=[49, 1]).gains(bins=[2])
+    assert table["positive_rate_low"][1] == pytest.approx(-np.log(0.95) / 50)
+    assert table["positive_rate_high"][0] == pytest.approx(1 + np.log(0.95) / 50)
+
+
+@pytest.mark.parametrize("design", [{"weights": WEIGHTS}, {"clusters": np.arange(800) // 4}])
+@pytest.mark.parametrize("prevalence", [None, 0.05])
+def test_a_range_has_the_intervals_of_a_test_that_flags_it(design, prevalence):
+    table = aurocs.roc(LABELS, RISKS, **design).gains(bins=[0.2, 0.5], prevalence=prevalence)
+    matrix = aurocs.confusion(LABELS, (RISKS >= 0.2) & (RISKS < 0.5), **design)
+    if prevalence:
+        matrix = matrix.with_prevalence(prevalence)
+    for column, rate in {"positive_rate": "ppv", "likelihood_ratio": "lr_positive"}.items():
+        expected = matrix.interval(rate)
+        found = [table[column + end][1] for end in ("", "_low", "_high")]
+        assert found == pytest.approx([expected.value, expected.low, expected.high])
+
+
+def test_edges_follow_the_direction_and_keep_an_empty_bin_between_them():
+    curve = aurocs.roc([1, 1, 0, 1, 0, 0], [500, 550, 550, 700, 700, 800], direction="lower")
+    table = curve.gains(bins=[0, 550, 600, 700, 900, np.inf])
+    assert table["threshold"].tolist() == [550, 600, 700, 900]
+    assert table["rows"].tolist() == [3, 0, 2, 1]
+    np.testing.assert_array_equal(table["likelihood_ratio"], [2, np.nan, 1, 0])
+    assert np.isnan([table["positive_rate_low"][1], table["likelihood_ratio_high"][1]]).all()
+
+
+def test_edges_can_be_grades():
+    curve = aurocs.roc([0, 0, 1, 0, 1, 1], list("ABBCCD"), order=list("ABCD"))
+    table = curve.gains(bins=["B", "D"])
+    assert (table["threshold"].tolist(), table["rows"].tolist()) == (["D", "B", "A"], [1, 4, 1])
+
+
+@pytest.mark.parametrize(
+    ("bins", "words"), [([], "empty"), ([0.1, 0.1], "twice"), ([0.1, "a"], "Give a number"), (2.5, "whole number")]
+)
+def test_bad_bins_are_refused(bins, words):
+    with pytest.raises(InputError, match=words):
+        CURVE.gains(bins=bins)
+
+
+def test_net_benefit_has_the_interval_of_a_mean():
+    table = CURVE.net_benefit(thresholds=[0.5, 0.2], confidence_level=0.9)
+    for row, threshold in enumerate(table["threshold"]):
+        values = benefits(RISKS, threshold)
+        expected = stats.norm.interval(0.9, values.mean(), stats.sem(values))
+        assert (table["low"][row], table["high"][row]) == pytest.approx(expected)
+
+
+def test_flagging_nobody_in_the_sample_is_not_certain_to_be_harmless():
+    table = CURVE.net_benefit(thresholds=[0.99])
+    most = proportion_confint(0, 800, method="wilson")[1]
+    assert (table["model"][0], table["low"][0], table["high"][0]) == pytest.approx((0, -99 * most, most))
+
+
+@pytest.mark.parametrize("weights", [None, WEIGHTS])
+@pytest.mark.parametrize("prevalence", [None, 0.1])
+def test_clusters_of_one_row_change_no_limit(weights, prevalence):
+    alone, clustered = (
+        aurocs.roc(LABELS, RISKS, weights=weights, clusters=clusters).net_benefit(prevalence=prevalence)
+        for clusters in (None, np.arange(800))
+    )
+    for limit in ("low", "high"):
+        np.testing.assert_allclose(alone[limit], clustered[limit], atol=1e-9)
+    assert ((alone["low"] < alone["model"]) & (alone["model"] < alone["high"]))[1:].all()
+
+
+def test_the_paired_difference_takes_the_rows_differences():
+    pair = aurocs.compare(LABELS, {"a": RISKS, "b": RISKS**2}, metric="net_benefit", threshold=0.3).differences[0]
+    gaps = benefits(RISKS, 0.3) - benefits(RISKS**2, 0.3)
+    assert (pair.value, pair.standard_error) == pytest.approx((gaps.mean(), stats.sem(gaps)))
+    with pytest.warns(ROCWarning, match="disagree on only"):
+        aurocs.compare(LABELS, {"a": RISKS, "b": RISKS**2}, metric="net_benefit", threshold=0.9)
