@@ -1,14 +1,11 @@
-import math
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax
-from scipy.stats import beta
 from sklearn.metrics import roc_auc_score
 
 import aurocs
-from aurocs import InputError, ROCWarning, credit
+from aurocs import InputError, ROCWarning
 from oracles import LENIENT, binormal, pair_auc
 
 lenient = pytest.mark.filterwarnings(LENIENT)
@@ -133,52 +130,6 @@ def test_an_absent_class_is_reported_and_not_averaged():
     )
 
 
-def test_grade_table():
-    rows = {
-        "grade": list("AABBDD"),
-        "bad": [0, 1] * 3,
-        "n": [95, 5, 98, 2, 80, 20],
-        "pd": [0.01, 0.03, 0.05, 0.05, 0.2, 0.2],
-    }
-    table = credit.grade_table("bad", "grade", data=rows, counts="n", order=list("ABCD"), pd="pd")
-    assert (table["obligors"].tolist(), table["monotone"].tolist()) == ([100, 100, 0, 100], [True, False, True, True])
-    np.testing.assert_allclose(
-        table["p_value"], [beta.cdf(0.011, 5.5, 95.5), beta.cdf(0.05, 2.5, 98.5), np.nan, beta.cdf(0.2, 20.5, 80.5)]
-    )
-    assert table.portfolio.p_value == pytest.approx(beta.cdf(0.087, 27.5, 273.5))
-    safest_last = credit.grade_table(
-        "bad", "grade", data=rows, counts="n", order=list("DCBA"), direction="lower", pd="pd"
-    )
-    assert safest_last == table
-    with pytest.raises(InputError, match="not percentages"):
-        credit.jeffreys_test(obligors=10, defaults=1, pd=5)
-
-
-def test_psi_cuts_the_baseline_from_the_top_with_open_ends():
-    index = credit.psi([1, 2, 3, 4, 5, 6], [-9, 3, 4, 99], bins=3)
-    assert index.table()["bin"].tolist() == [">= 5", "3 to < 5", "< 3"]
-    assert index == pytest.approx(sum((now - 1 / 3) * math.log(3 * now) for now in (0.25, 0.5, 0.25)))
-
-
-def test_psi_of_curves_is_that_of_their_rows(loans):
-    old, new = loans[:5000], loans[5000:]
-    for score, options in (
-        ("int_rate", {}),
-        ("grade", {"order": list("ABCDEFG")}),
-        ("annual_inc", {"direction": "lower"}),
-    ):
-        curves = (aurocs.roc("status", score, data=part, positive="bad", **options) for part in (old, new))
-        assert credit.psi(*curves) == pytest.approx(credit.psi(old[score], new[score]))
-
-
-def test_psi_does_not_hide_a_shift_or_invent_one():
-    with pytest.warns(ROCWarning, match="can hide a shift"):
-        credit.psi([1] * 50 + [2] * 45 + [3] * 5, [1] * 50 + [2] * 5 + [3] * 45)
-    pds = np.repeat([0.01, 0.03, 0.07, 0.3, 0.7], 20)
-    assert credit.psi(pds, pds.astype(np.float32)) == credit.psi(pds.astype(np.float32), pds) == 0
-    assert credit.psi_from_counts([1e308, 1e308], [1, 3]) == credit.psi_from_counts([1, 1], [1, 3])
-
-
 def test_columns_are_never_matched_to_classes_by_a_guess():
     ordered = pd.Categorical(["lo", "mid", "hi"], ["lo", "mid", "hi"], ordered=True)
     for labels, scores in ((ordered, np.eye(3)), ([1, 2, 1], pd.DataFrame(np.eye(3)))):
@@ -192,13 +143,3 @@ def test_columns_are_never_matched_to_classes_by_a_guess():
 def test_keys_that_look_alike_stay_apart(by):
     groups = aurocs.roc_by_group([0, 1, 1, 0], [1, 2, 3, 4], by=by)
     assert (len(groups), len(groups.plot().lines)) == (2, 4)
-
-
-def test_an_empty_bin_is_infinite_and_named():
-    with pytest.warns(ROCWarning, match="'C'"):
-        assert credit.psi(list("AB"), list("ABC")) == math.inf
-
-
-def test_the_ecb_test_needs_a_variance():
-    with pytest.warns(ROCWarning, match="undefined"):
-        assert math.isnan(credit.auc_change_test(aurocs.roc([0, 0, 1, 1], [1, 2, 3, 4]), initial_auc=1).p_value)
