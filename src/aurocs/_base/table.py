@@ -16,6 +16,7 @@ from aurocs._base.equality import same
 from aurocs._base.errors import InputError
 from aurocs._base.results import Result, read_only
 from aurocs._base.text import exact, listing, printable, rounded
+from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array
 
 _SHOWN_ROWS = 30
@@ -33,6 +34,8 @@ class Table(Result, Mapping[str, Array]):
     _columns: dict[str, Array]
     # The columns that name a row rather than measure it, and so are printed as they are.
     _keys: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
+    # With these, the column "threshold" is printed short.
+    _brackets: Brackets | None = field(default=None, kw_only=True, compare=False)
 
     def __getitem__(self, name: str) -> Array:
         listed = name if name in self._columns else usual_name(name)
@@ -171,10 +174,18 @@ def key_columns(table: Table) -> tuple[str, ...]:
     return table._keys  # noqa: SLF001 - private only so that it is no promise to users
 
 
-def text_rows(table: Table, rows: Iterable[int]) -> list[list[str]]:
+def text_rows(table: Table, rows: Iterable[int], names: Iterable[str] | None = None) -> list[list[str]]:
+    """These rows of the named columns, or of all, as people read them."""
+    brackets = table._brackets  # noqa: SLF001
     unrounded = {"threshold", *key_columns(table)}
-    columns = [(exact if name in unrounded else rounded, column) for name, column in table.items()]
-    return [[show(column[row]) for show, column in columns] for row in rows]
+    columns = [(name, table[name]) for name in names or table]
+
+    def text(name: str, column: Array, row: int) -> str:
+        if name == "threshold" and brackets is not None:
+            return brackets.printed(row, column[row])
+        return exact(column[row]) if name in unrounded else rounded(column[row])
+
+    return [[text(name, column, row) for name, column in columns] for row in rows]
 
 
 def write_csv(table: Table, file: TextIO) -> None:

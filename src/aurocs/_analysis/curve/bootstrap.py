@@ -15,7 +15,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Option
 from aurocs._base.results import ByRate, Estimate, Named, Result, lazy
 from aurocs._base.table import Table, as_html, table_of
-from aurocs._base.text import exact, level, rounded
+from aurocs._base.text import level, rounded
 from aurocs._draw.chart import Area
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.partial import PartialArea
@@ -95,6 +95,7 @@ class ChosenThreshold(Result):
     corrected: Named[float]
     confidence_level: float
     unmet: int
+    _printed_limits: str
 
     def table(self) -> Table:
         """List each rate before and after its correction.
@@ -109,7 +110,7 @@ class ChosenThreshold(Result):
         return table_of(rate=self.corrected, apparent=apparent, optimism=apparent - corrected, corrected=corrected)
 
     def _summary(self) -> str:
-        limits = f"{level(self.confidence_level)} CI {exact(self.low)} to {exact(self.high)}"
+        limits = f"{level(self.confidence_level)} CI {self._printed_limits}"
         rates = f"TPR {rounded(self.corrected['tpr'])}, FPR {rounded(self.corrected['fpr'])}"
         return f"{self.apparent.rule}, {limits}; corrected {rates}"
 
@@ -381,6 +382,7 @@ class Bootstrap(Result):
             ),
             confidence_level=self.confidence_level,
             unmet=unmet,
+            _printed_limits=f"{named.printed(low)} to {named.printed(high)}",
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import plain
 from aurocs._base.table import Table, column_of
+from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.points import all_counts, local_slopes, slopes
@@ -27,7 +28,8 @@ _TOLERATED_AREA_GAP = 0.01
 def threshold_table(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Table:
     counts = all_counts(named.tally)
     if thresholds is None and step is None:
-        return _table(named.thresholds(), counts, local_slopes(named.tally))
+        brackets = named.brackets(np.arange(named.tally.scores.size + 1))
+        return _table(named.thresholds(), counts, local_slopes(named.tally), brackets)
     chosen = _chosen(named, thresholds, step)
     points = named.points(chosen.tolist())
     counts = rates.Counts(*(cell[points] for cell in counts))
@@ -38,12 +40,12 @@ def threshold_table(named: NamedTally, thresholds: Iterable[Any] | None, step: f
             strictest_first = np.arange(points.size)[::-1]
     slope = np.empty(points.size)
     slope[strictest_first] = slopes(rates.fpr(counts)[strictest_first], rates.tpr(counts)[strictest_first])
-    return _table(chosen, counts, slope)
+    return _table(chosen, counts, slope, named.brackets(points))
 
 
-def _table(thresholds: Array, counts: rates.Counts, slope: Array) -> Table:
+def _table(thresholds: Array, counts: rates.Counts, slope: Array, brackets: Brackets | None) -> Table:
     by_rate = {name: rate(counts) for name, rate in rates.RATES.items()}
-    return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slope})
+    return Table({"threshold": thresholds, **counts._asdict(), **by_rate, "slope": slope}, _brackets=brackets)
 
 
 def _chosen(named: NamedTally, thresholds: Iterable[Any] | None, step: float | None) -> Array:
@@ -116,7 +118,7 @@ def _checked_edges(named: NamedTally, given: Iterable[Any]) -> list[Any]:
 def gains_table(named: NamedTally, bins: int | Iterable[Any], confidence_level: float) -> Table:
     ends, thresholds = ranges_of(named, bins)
     columns = gains(named.tally, ends, proportion("confidence_level", confidence_level))
-    return Table({"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns})
+    return Table({"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns}, _brackets=named.brackets(ends))
 
 
 def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None, confidence_level: float) -> Table:

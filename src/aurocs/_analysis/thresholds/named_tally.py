@@ -11,6 +11,7 @@ from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
 from aurocs._base.results import plain
 from aurocs._base.text import exact, listing, printable
+from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array, Ints
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.areas.points import counts_at
@@ -69,6 +70,23 @@ class NamedTally:
             return float(grade)
         raise InputError(f"The threshold is {grade!r}, but the grades are {listing(self.grades, 40)}. Name one.")
 
+    def brackets(self, points: Ints) -> Brackets | None:
+        """The scores on either side of these points. None unless they are floats, since only those are shortened."""
+        tally = self.tally
+        if tally.scores.dtype.kind != "f" or tally.scores.itemsize > 8 or not tally.scores.size:
+            return None
+        first_scores = tally.scores if tally.first_scores is None else tally.first_scores
+        beyond = tally.scores.dtype.type(nobody(tally))
+        return Brackets(
+            np.where(points == 0, beyond, tally.scores[points - 1]),
+            np.where(points == tally.scores.size, -beyond, first_scores[points % tally.scores.size]),
+        )
+
+    def printed(self, threshold: Any, point: int | None = None) -> str:
+        """The threshold as people read it. Typed back in, it flags the same cases."""
+        brackets = self.brackets(self.points([threshold]) if point is None else np.array([point]))
+        return exact(threshold) if brackets is None else brackets.printed(0, threshold)
+
     def rule(self, threshold: Any, point: int) -> str:
         higher = self.tally.direction == "higher"
         if self.grades is not None:
@@ -80,7 +98,7 @@ class NamedTally:
         is_strict = point == 0 and threshold == self.tally.scores[0]
         if not is_strict:
             operator += "="
-        return f"{self.label} {operator} {exact(threshold)}"
+        return f"{self.label} {operator} {self.printed(threshold, point)}"
 
     def at(self, threshold: Any) -> OperatingPoint:
         if np.ndim(threshold):
