@@ -14,6 +14,7 @@ Metric: TypeAlias = Literal[
 ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman", "wald"]
 CalibrationMeasure: TypeAlias = Literal["slope", "intercept", "brier", "observed_to_expected"]
 CalibrationTest: TypeAlias = Literal["spiegelhalter", "hosmer_lemeshow"]
+ConcordanceMethod: TypeAlias = Literal["harrell", "uno"]
 
 RateName: TypeAlias = Literal[
     "tpr",

@@ -105,7 +105,7 @@ class PairedTest:
         sample.require_both_classes()
         names = [str(scores.name) for scores in sample.scores]
         tallies, values, differences, overall = self._by_method(sample, names)
-        if sample.design.weights is None and sample.design.clusters is None:  # the rows have done their job
+        if not tallies[0].weighted and tallies[0].clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {
             name: checked_curve(NamedTally(tally, name, scores.grades, sample.omitted))
@@ -122,6 +122,7 @@ class PairedTest:
             metric=self.metric,
             method=self.method,
             omitted=sum(sample.omitted),
+            follow_up=curves[names[0]].follow_up,
         )
 
     def _by_method(self, sample: Sample, names: list[str]) -> _Findings:
@@ -182,8 +183,11 @@ class PairedTest:
         return self._findings(tallies, names, JointVariance(values, terms, 1e-14))
 
     def _venkatraman(self, sample: Sample, names: list[str]) -> _Findings:
-        if sample.design.weights is not None or sample.design.clusters is not None:
-            raise InputError("Venkatraman's test takes no weights or clusters. Use ", Keyword("method", "delong"), ".")
+        design = sample.design
+        if design.weights is not None or design.clusters is not None or design.follow_up is not None:
+            raise InputError(
+                "Venkatraman's test takes no weights, clusters or censoring. Use ", Keyword("method", "delong"), "."
+            )
         tallies = _with_rows(sample)
         for name, tally in zip(names, tallies, strict=True):
             _warn_if_heavily_tied(name, tally)

@@ -7,8 +7,10 @@ from aurocs._analysis.charts.curve_charts import overlay
 from aurocs._analysis.comparison.difference import Difference
 from aurocs._analysis.curve.roc import ROC, plotted
 from aurocs._base.choices import OverlaidKind
+from aurocs._base.errors import InputError
 from aurocs._base.results import Named, Result, plain
 from aurocs._base.table import Table, as_html, table_from_rows
+from aurocs._stats.tally.censoring import HorizonCounts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +23,7 @@ class Comparison(Result):
     Attributes
     ----------
     curves : mapping of name to ROC
-        On the rows that are complete on every score.
+        On the rows that are complete on every score. The metric "concordance" has none.
     values : mapping of name to float
         Each curve's `metric`.
     differences : tuple of Difference
@@ -32,6 +34,8 @@ class Comparison(Result):
     metric, method : str
     omitted : int
         The rows that ``missing="omit"`` left out of every curve.
+    follow_up : mapping or None
+        For a censored outcome, as `ROC.follow_up`.
     """
 
     curves: Named[ROC]
@@ -43,6 +47,7 @@ class Comparison(Result):
     metric: str
     method: str
     omitted: int
+    follow_up: Named[Any] | None = None
 
     def table(self) -> Table:
         """List the pairs.
@@ -86,6 +91,8 @@ class Comparison(Result):
         -------
         matplotlib Axes
         """
+        if not self.curves:
+            raise InputError("A concordance has no curve to draw. Compare the AUCs at a horizon, or use table().")
         return overlay([(name, plotted(curve)) for name, curve in self.curves.items()], kind, ax, log_fpr, style)
 
     def to_dict(self) -> dict[str, Any]:
@@ -96,10 +103,13 @@ class Comparison(Result):
         dict
             Every attribute but `curves`.
         """
-        return {name: plain(value) for name, value in self.__getstate__().items() if name != "curves"}
+        left_out = ["curves"] if self.follow_up is not None else ["curves", "follow_up"]
+        return {name: plain(value) for name, value in self.__getstate__().items() if name not in left_out}
 
     def _summary(self) -> str:
         summary = f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}"
+        if self.follow_up is not None:
+            summary += f"; {HorizonCounts(**self.follow_up).describe()}"
         if self.omitted:
             summary += f"; {self.omitted:,} incomplete rows omitted from all"
         return summary

@@ -7,20 +7,23 @@ from typing import Any
 from aurocs._analysis.curve.roc import ROC, auc_variance_of
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
+from aurocs._base.errors import warn
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.outcomes.counted import read_counted
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc_of_rows
 from aurocs._stats.tally.build import tally_rows
+from aurocs._stats.tally.censoring import concentration
 from aurocs._stats.uncertainty.auc_inference import warn_if_backwards
 
 
 def roc(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     scores: ColumnLike,
     *,
     data: TableLike | None = None,
@@ -38,7 +41,7 @@ def roc(
     Parameters
     ----------
     labels, scores : list, array, series or tensor of shape (n,)
-        Each case's true class, and its score.
+        Each case's true class, and its score. The labels may be a `Censored` outcome with a horizon.
     data : dataframe or dict, optional
         With it, any of the columns may be given by name.
     positive : optional
@@ -90,12 +93,12 @@ def roc(
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
-    sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options)
+    sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options, allow_censored=True)
     return curve_of(sample, sample.scores[0])
 
 
 def roc_auc(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     scores: ColumnLike,
     *,
     data: TableLike | None = None,
@@ -113,7 +116,7 @@ def roc_auc(
     Parameters
     ----------
     labels, scores : list, array, series or tensor of shape (n,)
-        Each case's true class, and its score.
+        Each case's true class, and its score. The labels may be a `Censored` outcome with a horizon.
     data, positive, direction, order, weights, counts, missing
         As for `roc`.
 
@@ -139,7 +142,9 @@ def roc_auc(
     0.75
     """
     options = RowOptions(data=data, positive=positive, weights=weights, counts=counts, missing=missing)
-    sample = read_in_place(labels, ScoreArgument(scores, direction, order), options)
+    sample = read_in_place(labels, ScoreArgument(scores, direction, order), options, allow_censored=True)
+    if sample.design.follow_up is not None:
+        return curve_of(sample, sample.scores[0]).auc
     auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
     if math.isnan(auc):
         sample.require_both_classes()
@@ -238,6 +243,8 @@ def checked_curve(named: NamedTally) -> ROC:
     tally = named.tally
     if not tally.has_both_classes:
         raise one_class_error(tally.positives.total > 0, tally.negatives.total > 0, sum(named.omitted))
+    if tally.censoring is not None and (caution := concentration(tally.censoring)):
+        warn(caution)
     curve = ROC(named)
     if curve.auc < 0.5:
         warn_if_backwards(auc_variance_of(curve), named.label, curve.direction)

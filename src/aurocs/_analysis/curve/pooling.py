@@ -10,6 +10,11 @@ from aurocs._stats.tally.tally import Tally
 
 
 def require_poolable(tally: Tally, done: str) -> None:
+    if tally.censoring is not None:
+        raise InputError(
+            f"A censored curve cannot be {done}, because its weights and intervals need each row's time. "
+            "Keep the rows, and call roc() on all of them."
+        )
     if tally.clusters is not None:
         raise InputError(
             f"A curve with clusters cannot be {done}, because its intervals need each row's cluster. "

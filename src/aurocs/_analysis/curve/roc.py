@@ -89,18 +89,28 @@ class ROC(Result):
 
     @property
     def positives(self) -> float:
-        """The number of positive cases, or under weights their total weight."""
+        """The number of positive cases, or their total weight, which under censoring is an estimate."""
         return self._tally.positives.size
 
     @property
     def negatives(self) -> float:
-        """The number of negative cases, or under weights their total weight."""
+        """The number of negative cases, or their total weight, which under censoring is an estimate."""
         return self._tally.negatives.size
 
     @property
     def prevalence(self) -> float:
-        """The positives' share, or the base rate that `with_prevalence` set."""
-        return self._tally.class_shares[0]
+        """The positives' share, the cumulative incidence under censoring, or the rate that `with_prevalence` set."""
+        return self._tally.prevalence
+
+    @property
+    def follow_up(self) -> Named[Any] | None:
+        """For a `Censored` outcome, how many rows are in each state at the horizon, without any weights.
+
+        The keys are "horizon", "cases", "controls", "competing" (with such an event by the horizon),
+        "censored" (before it), and "controls_are", which is the outcome's `controls`.
+        """
+        censoring = self._tally.censoring
+        return None if censoring is None else Named(censoring.counts._asdict())
 
     @property
     def omitted(self) -> int:
@@ -802,11 +812,14 @@ class ROC(Result):
         dict
             What was analysed, the headline numbers, and `fpr`, `tpr` and `thresholds` as lists.
         """
-        names = (*_DESCRIPTION, *_HEADLINES, "pairs", "fpr", "tpr", "thresholds")
+        names: tuple[str, ...] = (*_DESCRIPTION, *_HEADLINES, "pairs", "fpr", "tpr", "thresholds")
+        if self.follow_up is not None:
+            names += ("follow_up",)
         return {name: plain(getattr(self, name)) for name in names}
 
     def _sizes(self) -> str:
-        notes = [class_sizes(self.positives, self.negatives)]
+        censoring = self._tally.censoring
+        notes = [class_sizes(self.positives, self.negatives) if censoring is None else censoring.counts.describe()]
         if self._tally.clusters is not None:
             notes.append("clustered")
         if self._tally.set_prevalence is not None:

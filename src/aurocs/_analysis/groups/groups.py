@@ -24,6 +24,7 @@ from aurocs._base.text import exact, level, listing
 from aurocs._base.types import ColumnLike, Direction, Ints, Missing, TableLike
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
@@ -32,6 +33,7 @@ from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.streaming import headlines
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.build import rows_of_groups, tally_groups
+from aurocs._stats.tally.censoring import concentration
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import segments
@@ -58,7 +60,7 @@ class Groups(Result, Mapping[Any, ROC]):
     _tallies: list[Tally]
     _headlines: list[Headline]
     _omitted: list[Omitted]
-    _whole: NamedTally  # the pooled curve's name, grades and omitted rows; under clusters its tally too
+    _whole: NamedTally  # the pooled curve's name, grades and omitted rows; under clusters or censoring its tally too
     _clusters: list[Ints] | None  # if any cluster spans groups, each group's clusters
 
     @lazy
@@ -92,7 +94,7 @@ class Groups(Result, Mapping[Any, ROC]):
     @lazy
     def pooled(self) -> ROC:
         """The curve of all the groups' rows together."""
-        if self._whole.tally.clusters is not None:
+        if self._whole.tally.clusters is not None or self._whole.tally.censoring is not None:
             return ROC(self._whole)
         return ROC(replace(self._whole, tally=merge_tallies(self._tallies)))
 
@@ -211,6 +213,11 @@ class Groups(Result, Mapping[Any, ROC]):
         -------
         Decomposition
         """
+        if self._whole.tally.censoring is not None:
+            raise InputError(
+                "Each group estimates its own censoring, so the groups' pairs do not add up to the pooled AUC. "
+                "Use table() and pooled."
+            )
         aucs = np.array([headline.auc_variance.auc for headline in self._headlines])
         share, within, between = segments.decompose(self._tallies, aucs, self.pooled.auc)
         return Decomposition(
@@ -308,6 +315,8 @@ class Groups(Result, Mapping[Any, ROC]):
         with collecting_warnings() as doubts:
             table = self.table()
         heading = f"Groups of {self._whole.label}, with 95% delong intervals"
+        if self._whole.tally.censoring is not None:
+            heading += f"; {self._whole.tally.censoring.counts.describe()}"
         if any(self._whole.omitted):
             heading += f"; {self._whole.omitted.describe()}"
         return ". ".join([heading, *map(str, doubts)]), table
@@ -324,7 +333,7 @@ class Groups(Result, Mapping[Any, ROC]):
 
 
 def roc_by_group(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     scores: ColumnLike,
     *,
     by: Any,
@@ -377,7 +386,7 @@ def roc_by_group(
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
-    sample = read_sample(labels, [ScoreArgument(scores, direction, order, name)], options)
+    sample = read_sample(labels, [ScoreArgument(scores, direction, order, name)], options, allow_censored=True)
     return groups_of(sample, sample.scores[0])
 
 
@@ -388,8 +397,10 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
     count = len(grouping.keys)
     tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, count)
     by_group = [headlines.summarise(tally) for tally in tallies]
+    _warn_if_concentrated(tallies, grouping.keys)
     clusters = sample.design.clusters
-    if clusters is None:
+    can_merge = clusters is None and sample.design.follow_up is None
+    if can_merge:
         whole = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted)
     else:
         whole = named_tally_of(curve_of(sample, scores))
@@ -404,9 +415,17 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
     )
     # Pooling costs as much again, so the direction is checked only where most groups cast doubt on it.
     backwards = sum(headline.auc_variance.auc < 0.5 for headline in by_group)
-    if clusters is None and 2 * backwards > len(groups):
+    if can_merge and 2 * backwards > len(groups):
         checked_curve(named_tally_of(groups.pooled))
     return groups
+
+
+def _warn_if_concentrated(tallies: list[Tally], keys: list[tuple[Any, ...]]) -> None:
+    """Once, for the first group that earns it."""
+    for tally, key in zip(tallies, keys, strict=True):
+        if tally.censoring is not None and tally.has_both_classes and (caution := concentration(tally.censoring)):
+            warn(f"In the group {', '.join(map(exact, key))}: ", caution)
+            return
 
 
 def _shared_clusters(clusters: Ints, codes: Ints, count: int) -> list[Ints] | None:

@@ -280,6 +280,8 @@ class Confusion(Result):
 
     def _summary(self) -> str:
         counts = ", ".join(f"{name.upper()} {amount(cell)}" for name, cell in counts_of(self)._asdict().items())
+        if self._origin.evidence is not None and self._origin.evidence.is_censored:
+            counts += ", weighted for censoring"
         summary = f"{counts}; TPR {rounded(self.tpr)}, FPR {rounded(self.fpr)}, PPV {rounded(self.ppv)}"
         if self.omitted:
             summary += f"; {self.omitted:,} omitted"

@@ -9,6 +9,7 @@ import numpy as np
 from aurocs._analysis.thresholds.confusion import OperatingPoint, Origin, priced
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.results import plain
 from aurocs._base.text import exact, listing, printable
 from aurocs._base.thresholds import Brackets
@@ -38,6 +39,12 @@ class NamedTally:
     def require_probabilities(self, purpose: str) -> None:
         if self.grades is not None:
             raise InputError(f"{purpose} needs probabilities, but these scores are grades. Map each grade to its PD.")
+        if self.tally.censoring is not None and self.tally.censoring.counts.leaves_out_competing:
+            raise InputError(
+                f"{purpose} judges each row's risk, so it cannot leave out those with a competing event. Use ",
+                Keyword("controls", "non_cases"),
+                ".",
+            )
         require_probabilities(self.tally, purpose)
 
     def with_prevalence(self, prevalence: float | None) -> Self:

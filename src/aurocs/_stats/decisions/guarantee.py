@@ -21,7 +21,7 @@ def guaranteed_point(tally: Tally, constraint: Constraint, confidence_level: flo
 
     if tally.weighted or tally.clusters is not None:
         raise InputError(
-            "The guarantee needs independent, unweighted rows. With weights or clusters, use ",
+            "The guarantee needs independent, unweighted rows. With weights, clusters or censoring, use ",
             Phrase("bootstrap_threshold", "bootstrap().best_threshold()"),
             ".",
         )

@@ -11,6 +11,7 @@ from aurocs._base.table import column_of
 from aurocs._base.types import Array
 from aurocs._stats.areas.points import ks
 from aurocs._stats.streaming.slices import Headline
+from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import USE_SCORE, AUCVariance, caution, checked_method, limits
@@ -21,14 +22,16 @@ _UNDEFINED = AUCVariance(math.nan, math.nan, math.nan, math.nan)
 def summarise(tally: Tally) -> Headline:
     sizes = tally.positives.size, tally.negatives.size
     if not tally.has_both_classes:
-        return Headline(*sizes, math.nan, _UNDEFINED)
-    return Headline(*sizes, ks(tally), AUCVariance.of(tally))
+        return Headline(*sizes, math.nan, _UNDEFINED, tally.censoring)
+    return Headline(*sizes, ks(tally), AUCVariance.of(tally), tally.censoring)
 
 
 def reason(headline: Headline) -> str | None:
     """Why there is no AUC."""
     if headline.positives and headline.negatives:
         return None
+    if headline.censoring is not None and headline.censoring.steps.size and not headline.censoring.is_reached:
+        return "nobody followed to the horizon"
     if headline.positives:
         return "no negatives"
     return "no positives" if headline.negatives else "no rows"
@@ -53,7 +56,7 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
     positives = column_of(headline.positives for headline in headlines)
     negatives = column_of(headline.negatives for headline in headlines)
     aucs = np.array([headline.auc_variance.auc for headline in headlines])
-    return {
+    table = {
         "positives": positives,
         "negatives": negatives,
         "prevalence": divide(positives, positives + negatives),
@@ -66,6 +69,18 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
         "small_sample": is_small,
         "reason": np.array([reason(headline) or "" for headline in headlines], object),
     }
+    return table | _censoring_columns([headline.censoring for headline in headlines if headline.censoring is not None])
+
+
+def _censoring_columns(samples: list[Censoring]) -> dict[str, Array]:
+    """The rows as they were counted, since `positives` and `negatives` are then weighted estimates."""
+    if not samples:
+        return {}
+    counted = {
+        name: np.array([getattr(sample.counts, name) for sample in samples])
+        for name in ("cases", "controls", "competing", "censored")
+    }
+    return {"prevalence": np.array([sample.incidence for sample in samples]), **counted}
 
 
 def _warn_once(doubtful: list[AUCVariance], method: str | None, rows: int, noun: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from aurocs._base.checks import one_of
-from aurocs._base.errors import warn
+from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, Phrase
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.types import Alternative, Direction
@@ -32,11 +32,12 @@ class AUCVariance(NamedTuple):
     variance: float
     positives: float  # effective sizes
     negatives: float
+    is_censored: bool = False
 
     @classmethod
     def of(cls, tally: Tally, auc: float | None = None) -> "AUCVariance":
         auc = pairs.auc(tally) if auc is None else auc
-        return cls(auc, auc_variance(tally, auc), *effective_sizes(tally))
+        return cls(auc, auc_variance(tally, auc), *effective_sizes(tally), is_censored=tally.censoring is not None)
 
     @property
     def evidence(self) -> float:
@@ -64,6 +65,10 @@ class AUCVariance(NamedTuple):
 
     def scale(self, method: str) -> float:
         """The factor on the model's variance: a larger sample variance is believed at once, a smaller slowly."""
+        if method == "newcombe" and self.is_censored:
+            raise InputError(
+                "Newcombe's variance comes from a model that has no censoring. Use ", Keyword("method", "score"), "."
+            )
         if method == "newcombe" or self.auc in (0, 1) or math.isnan(self.variance):
             return 1.0
         ratio = self.variance / self.model_variance(self.auc)

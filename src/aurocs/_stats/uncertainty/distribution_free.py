@@ -21,7 +21,7 @@ def interval(tally: Tally, rate: str, at: float, confidence_level: float) -> Est
     if tally.weighted or tally.clusters is not None:
         raise InputError(
             f"{rate}_interval needs independent, unweighted rows. "
-            f"With weights or clusters, use bootstrap().{rate}_at()."
+            f"With weights, clusters or censoring, use bootstrap().{rate}_at()."
         )
     positives, negatives = tally.positives.masses, tally.negatives.masses
     tail = (1 - confidence_level) / 2

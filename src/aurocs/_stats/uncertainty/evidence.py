@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aurocs._base.types import Array, Floats
+from aurocs._base.types import Array, Floats, Ints
 from aurocs._stats.tally.rates import Counts
-from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.tally import Rows, Tally
 
 # In the order of `Counts`: tp, fp, fn, tn.
 IS_POSITIVE = np.array([True, False, True, False])
@@ -18,6 +18,7 @@ class Evidence:
     sizes: Floats  # the mass of each cell's class
     products: Floats  # over independent units, the sums of products of their parts of the shares
     is_plain: bool
+    is_censored: bool = False
 
     @classmethod
     def of_counts(cls, counts: Counts) -> "Evidence":
@@ -41,16 +42,26 @@ class Evidence:
 
         plain = cls.of_counts(by_decision(tally.positives.masses, tally.negatives.masses))
         divisors = np.where(plain.sizes > 0, plain.sizes, 1)
-        if tally.rows is not None and (clusters := tally.clusters) is not None:
-            is_outside = (tally.rows.cells < start) | (tally.rows.cells >= end)
-            slots = 4 * clusters + 2 * is_outside + ~tally.rows.positive
+
+        def matrix_cells(rows: Rows) -> Ints:
+            is_outside = (rows.cells < start) | (rows.cells >= end)
+            return np.asarray(2 * is_outside + ~rows.positive)
+
+        if tally.rows is not None and tally.censoring is not None:
+            cells = matrix_cells(tally.rows)
+            shares = tally.rows.masses() / divisors[cells]
+            parts = np.array([tally.censoring.influence_of_known(shares * (cells == cell)) for cell in range(4)])
+            products = parts @ parts.T
+        elif tally.rows is not None and (clusters := tally.clusters) is not None:
+            slots = 4 * clusters + matrix_cells(tally.rows)
             parts = np.bincount(slots, tally.rows.masses(), 4 * (clusters.max() + 1)).reshape(-1, 4) / divisors
             products = parts.T @ parts
         elif tally.positives.squares is not None and tally.negatives.squares is not None:
             products = np.diag(np.divide(by_decision(tally.positives.squares, tally.negatives.squares), divisors**2))
         else:
             return plain
-        return cls(plain.shares, plain.sizes * [side.unit for side in 2 * tally.sides], products, False)
+        sizes = plain.sizes * [side.unit for side in 2 * tally.sides]
+        return cls(plain.shares, sizes, products, is_plain=False, is_censored=tally.censoring is not None)
 
     @property
     def counts(self) -> Counts:

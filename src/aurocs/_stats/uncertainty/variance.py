@@ -1,4 +1,4 @@
-"""One variance for plain rows, counts, weights and clusters (DeLong et al. 1988; Obuchowski 1997).
+"""One variance for plain rows, counts, weights, clusters and censoring (DeLong et al. 1988; Obuchowski 1997).
 
 An estimate's error is taken as the sum of two class means of a term that each cell has. For the AUC
 the terms are the centred placements.
@@ -37,7 +37,7 @@ def correction(units: int) -> float:
 
 def needs_rows(tally: Tally) -> bool:
     """Whether a variance takes more than the cells' sums."""
-    return tally.clusters is not None
+    return tally.clusters is not None or tally.censoring is not None
 
 
 def is_simple_sample(tally: Tally) -> bool:
@@ -80,6 +80,10 @@ def auc_variance(tally: Tally, auc: float) -> float:
 def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
     """A vector whose square is the variance, and whose product with another model's is the covariance."""
     rows = _rows(tally)
+    if tally.censoring is not None:
+        means = [term / side.total for term, side in zip(terms, tally.sides, strict=True)]
+        parts = tally.censoring.influence_of_known(rows.masses() * _row_terms(rows, *means))
+        return parts if min(independent_units(tally)) > 1 else parts * math.nan
     g1, g0 = _corrections(tally, stratified)
     if rows.design.clusters is None:
         scales = math.sqrt(g1) / tally.positives.total, math.sqrt(g0) / tally.negatives.total
@@ -110,12 +114,19 @@ def independent_units(tally: Tally) -> tuple[int, int]:
 
 
 def warn_if_few_clusters(tally: Tally) -> None:
-    if tally.clusters is not None and (clusters := sample_size(tally)) < ENOUGH_CLUSTERS:
+    if tally.clusters is not None:
+        warn_of_clusters(sample_size(tally))
+
+
+def warn_of_clusters(clusters: int) -> None:
+    if clusters < ENOUGH_CLUSTERS:
         warn(f"With only {plural(clusters, 'cluster')}, intervals are too narrow and tests reject too often.")
 
 
 def sample_size(tally: Tally) -> int:
     """The cases, or the clusters."""
+    if tally.censoring is not None:
+        return tally.censoring.units
     return tally.positives.cases + tally.negatives.cases if tally.clusters is None else int(tally.clusters.max()) + 1
 
 
