@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Option
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import reading
+from aurocs._stats.areas.points import Reading
 from aurocs._stats.decisions import calibration, net_benefit
 from aurocs._stats.decisions.calibration_inference import warn_if_few_errors
 from aurocs._stats.tally.tally import Tally
@@ -75,7 +75,7 @@ def checked_metric(
     if name != "net_benefit":
         rate = "tpr" if name == "tpr" else "fpr"
         return CurveMetric(
-            reading(rate, at), partial(scant.check_reading, rate=rate, at=at), is_complement=name == "tnr"
+            Reading(rate, at), partial(scant.check_reading, rate=rate, at=at), is_complement=name == "tnr"
         )
     if at == 1:
         raise InputError(Option("threshold"), " is 1, where net benefit is undefined. Give a risk from 0 to under 1.")

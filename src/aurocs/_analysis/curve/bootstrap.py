@@ -19,13 +19,14 @@ from aurocs._base.text import level, rounded
 from aurocs._draw.chart import Area
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import average_precision, counts_at, ks, points, reading, tpr_at
+from aurocs._stats.areas.points import MassesAt, Reading, average_precision, ks, points, scale_counts, tpr_at
 from aurocs._stats.decisions import optimism
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import bands
-from aurocs._stats.uncertainty.resample import ClusterDraws, ResamplingPlan, replicate
+from aurocs._stats.uncertainty.draws import ClusterSampler
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
 
 ALL_EQUAL = (
     "Every bootstrap replicate is the same, as under perfect separation, so the interval has no width. "
@@ -153,7 +154,7 @@ class Bootstrap(Result):
         tally = self._named.tally
         if tally.rows is None or tally.clusters is None:
             return 0
-        return ClusterDraws(tally.rows, self._plan).redrawn()
+        return ClusterSampler(tally.rows, self._plan.keys).redrawn()
 
     @lazy
     def _shape(self) -> Tally:
@@ -221,7 +222,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(reading("tpr", number("fpr", fpr, 0, 1)))
+        return self._estimate(Reading("tpr", number("fpr", fpr, 0, 1)))
 
     def fpr_at(self, *, tpr: float) -> Estimate:
         """Give the interval of `ROC.fpr_at`.
@@ -235,7 +236,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(reading("fpr", number("tpr", tpr, 0, 1)))
+        return self._estimate(Reading("fpr", number("tpr", tpr, 0, 1)))
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> Named[Estimate]:
         """Give every `Confusion` rate's interval at a fixed threshold.
@@ -260,7 +261,7 @@ class Bootstrap(Result):
         named = self._named.with_prevalence(prevalence)
         apparent = named.at(threshold)
         halves, point = _split_at(named.tally, int(named.points([threshold])[0]))
-        draws = Counts(*replicate([halves], lambda tally: counts_at(tally, point), self._plan)[:, 0].T)
+        draws = scale_counts(halves, Counts(*replicate([halves], MassesAt(point), self._plan)[:, 0].T))
         if apparent.tpr in (0, 1) or apparent.fpr in (0, 1):
             warn(
                 "A cell of the matrix is empty in every replicate, so some intervals are too narrow. "

@@ -118,7 +118,9 @@ def _checked_edges(named: NamedTally, given: Iterable[Any]) -> list[Any]:
 def gains_table(named: NamedTally, bins: int | Iterable[Any], confidence_level: float) -> Table:
     ends, thresholds = ranges_of(named, bins)
     columns = gains(named.tally, ends, proportion("confidence_level", confidence_level))
-    return Table({"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns}, _brackets=named.brackets(ends))
+    return Table(
+        {"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns}, _brackets=named.brackets(ends)
+    )
 
 
 def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None, confidence_level: float) -> Table:

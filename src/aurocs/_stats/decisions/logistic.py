@@ -67,7 +67,7 @@ def logistic_fit(tally: Tally, columns: Floats, offset: Floats | float = 0.0) ->
         fitted = expit(logits)
         information = (columns * (sizes * fitted * (1 - fitted))) @ columns.T
         try:
-            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200)
+            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200).astype(np.float64)
         except np.linalg.LinAlgError:
             return None
         step = inverse @ (columns @ (positives - sizes * fitted))

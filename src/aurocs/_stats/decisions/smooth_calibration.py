@@ -71,7 +71,7 @@ def _knots(tally: Tally, logits: Floats) -> Floats:
     cases_through = np.cumsum(np.add(*population_shares(tally))[::-1]) * cases
     ranks, fractions = np.divmod((cases - 1) * _KNOT_QUANTILES, 1)
     below, above = (rising[np.searchsorted(cases_through[:-1], ranks + step + 0.5)] for step in (0, 1))
-    knots = np.unique(below + fractions * (above - below))
+    knots: Floats = np.unique(below + fractions * (above - below))
     distinct_scores = 1 + np.count_nonzero(np.diff(logits))
     if knots.size < 3 or distinct_scores <= knots.size:
         return rising[[0, -1]]

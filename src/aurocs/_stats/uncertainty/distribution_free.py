@@ -12,7 +12,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.results import Estimate
 from aurocs._base.types import Floats, Ints
-from aurocs._stats.areas.points import reading, running
+from aurocs._stats.areas.points import Reading, running
 from aurocs._stats.tally.tally import Tally
 
 
@@ -31,7 +31,7 @@ def interval(tally: Tally, rate: str, at: float, confidence_level: float) -> Est
     else:  # from the other end of the scale, this is the TNR at an FNR
         least_tnr, low = _least_shares(negatives[::-1], positives[::-1], 1 - at, tail)
         high = 1 - least_tnr
-    value = reading(rate, at)(tally)
+    value = Reading(rate, at)(tally)
     return Estimate(
         value=value,
         low=min(low, value),

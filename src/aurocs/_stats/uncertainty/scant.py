@@ -4,7 +4,7 @@ A replicate can only redraw the rows that there are, so where a handful decide a
 most of its variation. The limits here come from the simulations in the benchmarks.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import reading
+from aurocs._stats.areas.points import Reading
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import UNPUBLISHED
 from aurocs._stats.uncertainty.variance import effective_sizes
@@ -23,7 +23,7 @@ _TOLERATED_BIAS = 0.2  # in standard errors
 
 
 class _Rows(NamedTuple):
-    count: float  # effective
+    cases: float  # effective
     kind: str
 
 
@@ -38,14 +38,14 @@ def _scarcest(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, float]) 
     )
 
 
-def _is_scant(count: float | Floats) -> bool | Floats:
-    return count < ENOUGH_ROWS * (1 - 1e-9)
+def _is_scant(cases: Any) -> Any:
+    return cases < ENOUGH_ROWS * (1 - 1e-9)
 
 
 def _warn_of(subject: str, rows: _Rows, advice: MessagePart) -> None:
-    if _is_scant(rows.count):
+    if _is_scant(rows.cases):
         warn(
-            f"{subject} rests on too few rows for the bootstrap: {rows.count:.2g} {rows.kind}, where it needs about "
+            f"{subject} rests on too few rows for the bootstrap: {rows.cases:.2g} {rows.kind}, where it needs about "
             f"{ENOUGH_ROWS}. Its interval may be too narrow. ",
             advice,
         )
@@ -57,7 +57,7 @@ def _instead(rate: str) -> str:
 
 
 def check_reading(tally: Tally, name: str, *, rate: str, at: float) -> None:
-    value = reading(rate, at)(tally)
+    value = Reading(rate, at)(tally)
     if rate == "tpr":
         rows = _scarcest(tally, (at, at), (value, value))
         subject = f"The TPR of {name} at an FPR of {at:g}"
