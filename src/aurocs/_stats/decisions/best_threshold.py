@@ -25,32 +25,30 @@ class Goal:
     criterion: str
     cost_fp: float
     cost_fn: float
-    as_given: dict[str, Constraint]
-
-    @property
-    def constraints(self) -> dict[str, float]:
-        return {name: constraint.limit for name, constraint in self.as_given.items()}
+    constraints: dict[str, float]
+    as_given: tuple[Constraint, ...] = ()  # the same, for messages
 
     @classmethod
     def checked(
         cls, criterion: str | None, cost_fp: float | None, cost_fn: float | None, **limits: float | None
     ) -> Self:
-        constraints = checked_constraints(**limits)
+        given = checked_constraints(**limits)
+        constraints = {name: constraint.limit for name, constraint in given.items()}
         has_costs = cost_fp is not None or cost_fn is not None
         if criterion is None:
             criterion = _implied_criterion(has_costs, constraints)
         if one_of("criterion", criterion, CRITERIA) != "cost":
             if has_costs:
                 raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")
-            return cls(usual_name(criterion), 0.0, 0.0, constraints)
+            return cls(usual_name(criterion), 0.0, 0.0, constraints, tuple(given.values()))
         if cost_fp is None or cost_fn is None:
             raise InputError("The criterion 'cost' needs both ", _BOTH_COSTS, ". Only their ratio matters.")
         if number("cost_fp", cost_fp, 0) + number("cost_fn", cost_fn, 0) == 0:
             raise InputError(_BOTH_COSTS, " are both 0. Give at least one kind of error a cost.")
-        return cls(criterion, float(cost_fp), float(cost_fn), constraints)
+        return cls(criterion, float(cost_fp), float(cost_fn), constraints, tuple(given.values()))
 
 
-def _implied_criterion(has_costs: bool, constraints: dict[str, Constraint]) -> str:
+def _implied_criterion(has_costs: bool, constraints: dict[str, float]) -> str:
     if has_costs:
         return "cost"
     if "min_tpr" in constraints or "min_npv" in constraints:  # flagging more meets these, so flag as few as will do
@@ -170,7 +168,8 @@ def unmet_goal(tally: Tally, goal: Goal) -> InputError:
 
     def best_values(hold_others: bool) -> list[Keyword]:
         found = []
-        for name, constraint in goal.as_given.items():
+        for constraint in goal.as_given:
+            name = constraint.name
             values = judge.rate(name, tp, fp)
             if hold_others:
                 values = values[judge.meets(tp, fp, but=name)]
@@ -185,5 +184,5 @@ def unmet_goal(tally: Tally, goal: Goal) -> InputError:
         best = Message("With the rest as they are, the best attainable is ", joined(found, " or "))
     else:
         best = Message("The best attainable, each alone, is ", joined(best_values(hold_others=False), ", "))
-    asked = joined((Keyword(*constraint) for constraint in goal.as_given.values()), " and ")
+    asked = joined((Keyword(*constraint) for constraint in goal.as_given), " and ")
     return InputError("No threshold meets ", asked, ". ", best, ". Relax the constraint.")
