@@ -128,4 +128,4 @@ def combine_slices(slices: Sequence[Slice]) -> Headline:
         is_certain = auc in (0, 1) or not (concordant or discordant)  # so that rounding leaves no trace
         variance += correction(sum(side.cases for side in sides)) * (0.0 if is_certain else scatter) / own**2
         sizes.append(own**2 / sum(side.squares for side in sides))
-    return Headline(p, n, min(ks, 1.0), AUCVariance(auc, variance, *sizes))
+    return Headline(p, n, min(ks, 1.0), AUCVariance(auc, variance, sizes[0], sizes[1]))
