@@ -15,7 +15,7 @@ from aurocs._stats.decisions.constraints import Constraint, checked_constraints
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.tally import Tally
 
-CRITERIA = get_args(Criterion)
+CRITERIA = tuple(name for name in get_args(Criterion) if name == usual_name(name))
 _BLOCK = 1024
 _BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 
@@ -37,7 +37,7 @@ class Goal:
         has_costs = cost_fp is not None or cost_fn is not None
         if criterion is None:
             criterion = _implied_criterion(has_costs, constraints)
-        if one_of("criterion", criterion, CRITERIA) != "cost":
+        if one_of("criterion", criterion, get_args(Criterion)) != "cost":
             if has_costs:
                 raise InputError(f"Costs have no effect on the criterion {criterion!r}. Leave out one or the other.")
             return cls(usual_name(criterion), 0.0, 0.0, constraints, tuple(given.values()))
