@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aurocs import InputError, credit
+from aurocs import InputError, credit, roc_auc, roc_from_counts
 
 BOOK = pd.DataFrame({"grade": list("BBBBBAAACC"), "bad": [0, 1, 0, 0, 1, 0, 0, 0, 1, 0]})
 SCALE = {"C": 0.3, "A": 0.01, "B": 0.1}
@@ -54,3 +54,11 @@ def test_the_jeffreys_test_pairs_its_series_by_grade():
     assert test == credit.jeffreys_test(obligors=[5, 3, 2], defaults=[2, 0, 1], pd=[0.1, 0.01, 0.3])
     with pytest.raises(InputError, match="'B', which obligors lacks"):
         credit.jeffreys_test(obligors={"C": 2}, defaults=defaulters, pd=SCALE)
+
+
+@pytest.mark.parametrize("names", [list("ABC"), [3, 5, 9]])
+def test_a_curve_takes_each_grades_counts_by_their_index(names):
+    grades = BOOK["grade"].map(dict(zip("ABC", names, strict=True)))
+    bad, good = (grades[BOOK["bad"] == label].value_counts() for label in (1, 0))
+    curve = roc_from_counts(names, positives=bad, negatives=good, order=names)
+    assert curve.auc == roc_auc(BOOK["bad"], grades, order=names)
