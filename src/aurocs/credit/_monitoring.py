@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
-from aurocs._base.checks import one_of
+from aurocs._base.checks import number, one_of, proportion
+from aurocs._base.choices import AUCMethod
 from aurocs._base.table import Table, as_html, column_of, key_columns
 from aurocs._base.text import exact, level
 from aurocs._base.types import Array
 from aurocs._draw.series import Level, Panel, Series
-from aurocs.credit._limits import Limits
+from aurocs._stats.uncertainty.auc_inference import checked_method
+from aurocs.credit._limits import Limits, LimitsLike
+from aurocs.credit._options import checked_floor
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,17 +29,37 @@ _SHOWN_IF_ANY = ("light", "breaches", "pending", "omitted", "small_sample", "rea
 class MonitoringBasis:
     """What the periods were held against."""
 
-    initial_auc: float
+    initial_auc: float  # NaN if the baseline has no outcomes
     limits: Limits
+    floor: float | None
     confidence_level: float
-    method: str
+    method: AUCMethod | None
+
+    @classmethod
+    def checked(
+        cls,
+        initial_auc: float | None,
+        limits: LimitsLike | Limits | None,
+        floor: float | None,
+        confidence_level: float,
+        method: AUCMethod | None,
+    ) -> Self:
+        checked_method(method)
+        return cls(
+            initial_auc=math.nan if initial_auc is None else number("initial_auc", initial_auc, 0, 1),
+            limits=Limits.checked(limits),
+            floor=checked_floor(floor),
+            confidence_level=proportion("confidence_level", confidence_level),
+            method=method,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "initial_auc": self.initial_auc,
             "limits": self.limits.to_dict(),
+            "floor": self.floor,
             "confidence_level": self.confidence_level,
-            "method": self.method,
+            "method": checked_method(self.method),
         }
 
 
@@ -64,7 +87,7 @@ class Monitoring(Table):
         Returns
         -------
         dict
-            Each column as a list by its name, and "initial_auc", "limits", "confidence_level" and "method".
+            Each column as a list by its name, and "initial_auc", "limits", "floor", "confidence_level" and "method".
         """
         return {**self._basis.to_dict(), **super().to_dict()}
 
@@ -127,7 +150,7 @@ class Monitoring(Table):
 
     def _summary(self) -> str:
         basis = self._basis
-        intervals = f"{level(basis.confidence_level)} {basis.method} intervals"
+        intervals = f"{level(basis.confidence_level)} {checked_method(basis.method)} intervals"
         return f"Monitoring against an initial AUC of {basis.initial_auc:.4f}, with {intervals}"
 
     def __repr__(self) -> str:

@@ -19,7 +19,9 @@ from aurocs._inputs.scores import Scores
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
 
-def master_scale(pd: PDsLike | None, grades: ColumnLike | Column, data: TableLike | None) -> Mapping[Any, float] | None:
+def master_scale(
+    pd: PDsLike | Column | None, grades: ColumnLike | Column, data: TableLike | None
+) -> Mapping[Any, float] | None:
     """Each grade's PD, or None if `pd` does not go by grade."""
     if isinstance(pd, Mapping):
         return pd

@@ -11,6 +11,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing, plural
 from aurocs._base.types import Array, ColumnLike, Flags, Floats
+from aurocs._inputs.column import Column
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.masses import read_probabilities
@@ -18,11 +19,12 @@ from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import OtherColumn, RowOptions, Rows, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._stats.tally.build import tally_groups, weighted_counts
+from aurocs._stats.tally.build import tally_groups, tally_rows, weighted_counts
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs.credit._pds import PDsLike, master_scale, pds_of_rows
+from aurocs.credit._populations import Population, population_of
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Periods:
     grouping: Grouping
     scores: Scores
     design: Design
+    has_pds: bool
 
     def names(self, places: Array) -> str:
         return listing([", ".join(map(exact, self.grouping.keys[place])) for place in places])
@@ -57,7 +60,9 @@ class _NoOutcomeNeeded:
         return rows
 
 
-def read_periods(labels: ColumnLike | None, model: ScoreArgument, pd: PDsLike | None, options: RowOptions) -> Periods:
+def read_periods(
+    labels: ColumnLike | Column | None, model: ScoreArgument, pd: PDsLike | Column | None, options: RowOptions
+) -> Periods:
     scale = master_scale(pd, model.scores, options.data)
     others = [
         OtherColumn("labels", labels, partial(mark_positives, positive=options.positive), may_be_missing=True),
@@ -87,7 +92,8 @@ def read_periods(labels: ColumnLike | None, model: ScoreArgument, pd: PDsLike | 
         means = divide(np.bincount(slots, _by_mass(pds, rows.design), 2 * count), sizes)
     has_outcomes = sizes[:count] > 0
     mean_pds = np.where(has_outcomes, means[:count], means[count:]).tolist()
-    periods = Periods(list(map(Period, tallies[:count], tallies[count:], mean_pds)), grouping, scores, rows.design)
+    each = list(map(Period, tallies[:count], tallies[count:], mean_pds))
+    periods = Periods(each, grouping, scores, rows.design, has_pds=pd is not None)
 
     partly_known = np.flatnonzero(has_outcomes & (sizes[count:] > 0))
     if partly_known.size and options.missing == "raise":
@@ -101,8 +107,23 @@ def read_periods(labels: ColumnLike | None, model: ScoreArgument, pd: PDsLike | 
     return periods
 
 
+def read_unlabelled(model: ScoreArgument, options: RowOptions) -> tuple[Population, int]:
+    """The population of rows that have no outcomes, and how many were omitted."""
+    rows = read_rows(_NoOutcomeNeeded(), [model], options)
+    (scores,) = rows.scores()
+    if not scores.values.size:
+        raise InputError("The baseline has no row with a score and any weight, so it has no distribution.")
+    tally = tally_rows(np.zeros(scores.values.size, bool), scores, rows.design)
+    return population_of(tally, scores.grades), sum(rows.omitted(_unclassed(rows)))
+
+
+def _unclassed(rows: Rows) -> Flags:
+    """Omitted rows are counted by class, and here all count as negatives."""
+    return np.zeros(rows.score_columns[0].values.size, bool)
+
+
 def _grouping(rows: Rows) -> Grouping:
-    unclassed = np.zeros(rows.score_columns[0].values.size, bool)
+    unclassed = _unclassed(rows)
     grouping = rows.grouping(unclassed)
     assert grouping is not None
     if not grouping.keys:
