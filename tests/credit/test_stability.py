@@ -1,3 +1,4 @@
+import json
 import math
 
 import numpy as np
@@ -66,6 +67,16 @@ def test_deciles_and_fixed_bands_equal_pandas():
         index = credit.psi(old, new, bins=bins)
         assert index == pytest.approx(by_pandas(*cut), rel=1e-12)
         assert index.table()["contribution"].sum() == index
+
+
+def test_the_printed_edges_are_short_and_give_the_same_bins():
+    rng = np.random.default_rng(3)
+    old, new = rng.random(300), rng.random(3000)
+    index = credit.psi(old, new)
+    edges = [name.removeprefix(">= ").split()[0] for name in index.table()["bin"][:-1]]
+    assert max(map(len, edges)) < 10
+    assert credit.psi(old, new, bins=[float(edge) for edge in edges]) == index
+    assert json.loads(index.to_json()) == index.to_dict()
 
 
 def test_fixed_bands_hold_for_grades_and_keep_their_empty_bins():

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from aurocs._base.messages import Keyword, Message
+from aurocs._base.results import to_json
 from aurocs._base.table import Table, as_html, records, row_count
 from aurocs._base.text import plural, rounded
 from aurocs._base.types import Array, Floats
@@ -65,6 +66,16 @@ class SumOverBins(float):
             "value", "omitted", "floor", and under "bins" the rows of `table`.
         """
         return {"value": self.value, "omitted": self.omitted, "floor": self.floor, "bins": records(self._table)}
+
+    def to_json(self) -> str:
+        """Give `to_dict` as strict JSON, at full precision.
+
+        Returns
+        -------
+        str
+            NaN is null, and an infinity is the string "inf" or "-inf".
+        """
+        return to_json(self.to_dict())
 
     def _summary(self) -> str:
         summary = f"{type(self).__name__} {rounded(self.value)} over {plural(row_count(self._table), 'bin')}"

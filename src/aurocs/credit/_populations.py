@@ -1,6 +1,6 @@
 """A sample's scores without its outcomes, and two such samples in the same bins."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,8 +17,8 @@ from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.decisions.binning import Bins, Distribution, shared_grades
-from aurocs._stats.decisions.calibration import population_shares
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.means import population_shares
 
 Population: TypeAlias = Distribution | Mapping[Any, float]  # the masses by number, or by grade
 
@@ -26,7 +26,7 @@ Population: TypeAlias = Distribution | Mapping[Any, float]  # the masses by numb
 class Paired(NamedTuple):
     """Two samples' masses in the same bins."""
 
-    names: list[Any]
+    names: Callable[[], list[Any]]  # on demand, since monitoring needs none
     baseline: Array
     current: Array
 
@@ -79,7 +79,7 @@ def pair_by_key(baseline: Mapping[Any, float], current: Mapping[Any, float]) -> 
     before, now = read_complete(
         None, baseline=[baseline.get(key, 0) for key in keys], current=[current.get(key, 0) for key in keys]
     )
-    return Paired(keys, read_weights(before), read_weights(now))
+    return Paired(keys.copy, read_weights(before), read_weights(now))
 
 
 class Baseline:
@@ -100,13 +100,17 @@ class Baseline:
         grades = shared_grades(baseline, current) if isinstance(self._bins, int) else None
         if grades is not None:
             each = Bins.for_each(grades)
-            return Paired(
-                each.names, each.add_up(baseline.values, baseline.masses), each.add_up(current.values, current.masses)
-            )
+            before = each.add_up(baseline.values, baseline.masses)
+            return Paired(grades.tolist, before, each.add_up(current.values, current.masses))
         ranges, before = self._in_ranges
         now = ranges.add_up(current.values, current.masses)
         shown = ranges.shown(before, now)[::-1]  # from the highest down, as in the gains table
-        return Paired([ranges.names[place] for place in shown], before[shown], now[shown])
+
+        def names() -> list[str]:
+            of_all = ranges.names(baseline.values, current.values)
+            return [of_all[place] for place in shown]
+
+        return Paired(names, before[shown], now[shown])
 
     @lazy
     def _in_ranges(self) -> tuple[Bins, Array]:

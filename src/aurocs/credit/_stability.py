@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.errors import InputError, warn
 from aurocs._base.table import Table, column_of
@@ -131,7 +133,7 @@ def psi_from_counts(
         paired = pair_by_key(by_key(baseline, "baseline"), by_key(current, "current"))
     else:
         before, now = map(read_weights, read_complete(None, baseline=baseline, current=current))
-        paired = Paired(list(range(1, before.size + 1)), before, now)
+        paired = Paired(np.arange(1, before.size + 1).tolist, before, now)
     return _index(paired, floor, omitted=0)
 
 
@@ -139,10 +141,11 @@ def _index(paired: Paired, floor: float | None, omitted: int) -> PSI:
     if not (paired.baseline.any() and paired.current.any()):
         raise InputError("A sample is empty, so it has no distribution. Give counts that add up to more than 0.")
     shift = divergence(paired.baseline, paired.current, floor)
-    if empty := infinite_bins(paired.names, shift.contributions):
+    names = paired.names()
+    if empty := infinite_bins(names, shift.contributions):
         warn(f"The PSI is infinite, because one sample has nobody in the bin {listing(empty)}. ", EMPTY_BIN_FIX)
     columns = {
-        "bin": column_of(paired.names),
+        "bin": column_of(names),
         "baseline": shift.first_shares,
         "current": shift.second_shares,
         "contribution": shift.contributions,

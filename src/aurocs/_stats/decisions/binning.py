@@ -1,12 +1,14 @@
 """Bins for comparing two distributions, as the stability index and the information value do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from aurocs._base.text import exact
+from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._stats.areas.points import ROUNDING, running
 from aurocs._stats.decisions.gains import bin_ends
@@ -28,12 +30,11 @@ class Bins:
 
     cuts: Array  # rising
     is_strict: Flags
-    names: list[Any]  # of the bins, from the lowest up
     are_given: bool = False  # whether they are the user's own bands
 
     @classmethod
     def for_each(cls, values: Array) -> Self:
-        return cls(values[1:], np.zeros(values.size - 1, bool), values.tolist())
+        return cls(values[1:], np.zeros(values.size - 1, bool))
 
     @classmethod
     def of(cls, sample: Distribution, bins: int | Array) -> Self:
@@ -42,8 +43,7 @@ class Bins:
 
     @classmethod
     def _at_edges(cls, edges: Array) -> Self:
-        is_strict = np.zeros(edges.size, bool)
-        return cls(edges, is_strict, _range_names(edges, is_strict), are_given=True)
+        return cls(edges, np.zeros(edges.size, bool), are_given=True)
 
     @classmethod
     def _at_quantiles(cls, sample: Distribution, bins: int) -> Self:
@@ -59,8 +59,7 @@ class Bins:
         places = np.concatenate([opening, heavy])
         is_strict = np.arange(places.size) >= opening.size
         order = np.lexsort((is_strict, places))
-        cuts = sample.values[places[order]]
-        return cls(cuts, is_strict[order], _range_names(cuts, is_strict[order]))
+        return cls(sample.values[places[order]], is_strict[order])
 
     def add_up(self, values: Array, masses: Array) -> Array:
         """Each bin's mass, given distinct values that rise."""
@@ -74,21 +73,30 @@ class Bins:
 
     def shown(self, *samples: Array) -> Ints:
         """The bins that a table lists, given each sample's masses: all of the user's, or else those not empty."""
-        return np.arange(len(self.names)) if self.are_given else np.flatnonzero(np.any(samples, axis=0))
+        return np.arange(self.cuts.size + 1) if self.are_given else np.flatnonzero(np.any(samples, axis=0))
 
+    def names(self, *samples: Array) -> list[str]:
+        """From the lowest bin up. A cut is written as short as keeps these samples' rising values in their bins."""
+        if not self.cuts.size:
+            return ["all"]
+        texts = [self._printed(index, samples) for index in range(self.cuts.size)]
+        names = [f"< {texts[0]}"]
+        for (low, high), (excludes_low, includes_high) in zip(pairwise(texts), pairwise(self.is_strict), strict=True):
+            if includes_high:  # only a heavy value's own bin does
+                names.append(high)
+            else:
+                names.append(f"> {low} to < {high}" if excludes_low else f"{low} to < {high}")
+        names.append(f"> {texts[-1]}" if self.is_strict[-1] else f">= {texts[-1]}")
+        return names
 
-def _range_names(cuts: Array, is_strict: Flags) -> list[str]:
-    if not cuts.size:
-        return ["all"]
-    texts = [exact(cut) for cut in cuts]
-    names = [f"< {texts[0]}"]
-    for (low, high), (excludes_low, includes_high) in zip(pairwise(texts), pairwise(is_strict), strict=True):
-        if includes_high:  # only a heavy value's own bin does
-            names.append(high)
-        else:
-            names.append(f"> {low} to < {high}" if excludes_low else f"{low} to < {high}")
-    names.append(f"> {texts[-1]}" if is_strict[-1] else f">= {texts[-1]}")
-    return names
+    def _printed(self, index: int, samples: Sequence[Array]) -> str:
+        cut = self.cuts[index : index + 1]
+        is_heavy_value = self.is_strict[index : index + 2].any()
+        if self.are_given or is_heavy_value or cut.dtype.kind != "f":
+            return exact(cut[0])
+        under = [values[: values.searchsorted(cut[0])][-1:] for values in samples]
+        next_lower = np.concatenate([[-np.inf], *under]).max(keepdims=True)
+        return Brackets(cut, next_lower).printed(0, float(cut[0]))
 
 
 def shared_grades(baseline: Distribution, current: Distribution) -> Array | None:

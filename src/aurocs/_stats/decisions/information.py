@@ -75,7 +75,8 @@ def _of_present(
     positives = ranges.add_up(tally.scores, positives)
     negatives = ranges.add_up(tally.scores, negatives)
     shown = ranges.shown(positives, negatives)
-    return ClassesByBin([ranges.names[place] for place in shown], positives[shown], negatives[shown])
+    names = ranges.names(tally.scores)
+    return ClassesByBin([names[place] for place in shown], positives[shown], negatives[shown])
 
 
 def _rising(values: Column, order: Iterable[Any] | None) -> Scores:
