@@ -1,0 +1,1 @@
+"""Diagnostic studies: the accuracy table, paired decisions, readers and covariates."""

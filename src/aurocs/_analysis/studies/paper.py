@@ -1,0 +1,265 @@
+"""The accuracy table in the words and the rounding of a paper: "0.86 (0.80 to 0.92)"."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from aurocs._analysis.studies.summary_rows import COUNTS, SummaryPlan
+from aurocs._base.checks import whole
+from aurocs._base.table import Table, key_columns
+from aurocs._base.text import amount, exact, level, percent
+from aurocs._base.types import Array
+from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.uncertainty.auc_inference import checked_method
+
+_NONE = "–"
+_CHOSEN, _SMALL = "*", "†"
+_RATE_HEADINGS = {
+    "tpr": "Sensitivity",
+    "tnr": "Specificity",
+    "ppv": "PPV",
+    "npv": "NPV",
+    "lr_positive": "LR+",
+    "lr_negative": "LR−",
+}
+_AUC_METHODS = {
+    "delong": "DeLong's method",
+    "logit": "DeLong's variance on the logit scale",
+    "newcombe": "Newcombe's score method",
+    "score": "Newcombe's score method with its variance scaled to the data, a scaling that is unpublished",
+}
+_ADJUSTMENTS = {"holm": "by Holm's method", "fdr": "for the false discovery rate by Benjamini and Hochberg's method"}
+_CRITERIA = {
+    "youden": "the highest Youden index",
+    "corner": "the point nearest to the top left corner",
+    "mcc": "the highest Matthews correlation",
+    "f1": "the highest F1 score",
+    "cost": "the lowest expected cost",
+    "tpr": "the highest sensitivity",
+    "tnr": "the highest specificity",
+}
+_CONSTRAINTS = {
+    "min_sensitivity": "a sensitivity of at least",
+    "min_specificity": "a specificity of at least",
+    "min_tpr": "a sensitivity of at least",
+    "max_fpr": "a false positive rate of at most",
+    "min_ppv": "a PPV of at least",
+    "min_npv": "an NPV of at least",
+    "max_flag_rate": "a share of positive tests of at most",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """What the table's words need to know of the study."""
+
+    conditions: Sequence[str]
+    outcome: str | None = None
+    positive_labels: Sequence[str] = ()  # unless the heading says what the cases are
+    classes: tuple[str, str] = ("Cases", "Non-cases")
+    has_weights: bool = False
+    has_clusters: bool = False
+    horizon: float | None = None
+    is_screen: bool = False  # whether the scores were not picked beforehand
+
+
+class PaperColumn(NamedTuple):
+    name: str  # the summary's column that it shows
+    heading: str
+    texts: Sequence[str]
+
+
+class PaperTable(NamedTuple):
+    caption: str
+    columns: Sequence[PaperColumn]
+    text_columns: int
+    notes: Sequence[str]
+
+
+def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int) -> PaperTable:
+    writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8))
+    keys = writer.key_columns()
+    columns = [*keys, *writer.size_columns(), *writer.ranking_columns(), *writer.cut_off_columns()]
+    return PaperTable(writer.caption(), columns, len(keys), writer.notes())
+
+
+def p_text(p_value: float) -> str:
+    if math.isnan(p_value):
+        return _NONE
+    if p_value < 0.001:
+        return "<0.001"
+    if p_value > 0.99:
+        return ">0.99"
+    return f"{p_value:.3f}" if p_value < 0.1 else f"{p_value:.2f}"
+
+
+@dataclass(frozen=True)
+class _Writer:
+    table: Table
+    plan: SummaryPlan
+    setting: Setting
+    digits: int
+
+    def _column(self, name: str, heading: str, texts: Sequence[str] | None = None) -> PaperColumn:
+        """By default a column of counts."""
+        if texts is None:
+            texts = [_NONE if count is None else amount(count) for count in self.table[name].tolist()]
+        return PaperColumn(name, heading, texts)
+
+    def key_columns(self) -> list[PaperColumn]:
+        score, *groups = key_columns(self.table)
+        columns = [self._column(score, "Marker", self.table[score].tolist())]
+        return columns + [self._column(name, name, [exact(key) for key in self.table[name]]) for name in groups]
+
+    def size_columns(self) -> list[PaperColumn]:
+        positives, negatives = self.setting.classes
+        columns = [self._column("positives", positives), self._column("negatives", negatives)]
+        if self.table["omitted"].any():
+            columns.append(self._column("omitted", "Missing"))
+        return columns
+
+    def ranking_columns(self) -> list[PaperColumn]:
+        aucs = self._estimates("auc")
+        for row in np.flatnonzero(self._too_small()):
+            aucs[row] += _SMALL
+        for row in np.flatnonzero(np.isnan(self.table["auc"])):
+            aucs[row] = self.table["reason"][row]
+        columns = [self._column("auc", f"AUC ({level(self.plan.confidence_level)} CI)", aucs)]
+        for name, heading in (("gini", "Gini"), ("information_value", "IV")):
+            if name in self.table:
+                columns.append(self._column(name, heading, [self._number(value) for value in self.table[name]]))
+        columns.append(self._column("p_value", "P", [p_text(p) for p in self.table["p_value"]]))
+        if self._shows_adjustment():
+            columns.append(
+                self._column("adjusted_p_value", "Adjusted P", [*map(p_text, self.table["adjusted_p_value"])])
+            )
+        return columns
+
+    def cut_off_columns(self) -> list[PaperColumn]:
+        if not self.plan.has_cut_offs:
+            return []
+        columns = [self._column("rule", "Cut-off", [*map(_cut_off, self.setting.conditions, self.table["chosen"])])]
+        columns += [self._column(name, name.upper()) for name in COUNTS]
+        interval = f"({level(self.plan.confidence_level)} CI)"
+        for rate, heading in _RATE_HEADINGS.items():
+            columns.append(self._column(rate, f"{heading} {interval}", self._estimates(rate)))
+        return columns
+
+    def _estimates(self, name: str) -> list[str]:
+        texts = []
+        for value, low, high in zip(*(self.table[name + end].tolist() for end in ("", "_low", "_high")), strict=True):
+            text = self._number(value)
+            if not (math.isnan(value) or math.isnan(low)):
+                text += f" ({self._number(low)} to {self._number(high)})"
+            texts.append(text)
+        return texts
+
+    def _number(self, value: float) -> str:
+        """A large ratio gets fewer decimals, so that it has about as many digits as a rate."""
+        if not math.isfinite(value):
+            return _NONE if math.isnan(value) else "∞"
+        whole_digits = len(f"{abs(value):.{self.digits}f}".partition(".")[0])
+        return f"{value:z.{max(self.digits + 1 - whole_digits, 0)}f}"
+
+    def _too_small(self) -> Array:
+        return self.table["small_sample"] & (self.plan.method not in ("score", "newcombe"))
+
+    def _shows_adjustment(self) -> bool:
+        """A table of chosen markers with their rates has no room for it, and no need."""
+        is_wanted = self.setting.is_screen or not self.plan.has_cut_offs
+        return is_wanted and int(np.count_nonzero(~np.isnan(self.table["p_value"]))) > 1
+
+    def caption(self) -> str:
+        scores = list(dict.fromkeys(self.table["score"].tolist()))
+        subject = _in_words(scores) if len(scores) <= 3 else f"{len(scores):,} markers"
+        caption = f"Diagnostic accuracy of {subject}"
+        if self.setting.outcome is not None:
+            caption += f" for {self.setting.outcome}"
+        if self.setting.horizon is not None:
+            caption += f" by time {exact(self.setting.horizon)}"
+        if groups := key_columns(self.table)[1:]:
+            caption += f", by {_in_words(groups)}"
+        return caption
+
+    def notes(self) -> list[str]:
+        notes = [self._abbreviations(), " ".join(self._methods())]
+        if data := self._data():
+            notes.append(" ".join(data))
+        if self.plan.goal is not None and self.table["chosen"].any():
+            where = "in each group of these data" if len(key_columns(self.table)) > 1 else "on these data"
+            notes.append(
+                f"{_CHOSEN} Chosen {where} for {_aim(self.plan.goal)}, so its accuracy is optimistic, and the "
+                "intervals do not allow for the choice."
+            )
+        if self._too_small().any():
+            notes.append(f"{_SMALL} The sample is small for this AUC, so the interval may be too narrow.")
+        return notes
+
+    def _abbreviations(self) -> str:
+        terms = ["AUC, area under the receiver operating characteristic curve", "CI, confidence interval"]
+        if "information_value" in self.table:
+            terms.append("IV, information value")
+        if self.plan.has_cut_offs:
+            terms += [
+                "TP, FP, FN and TN, true positives, false positives, false negatives and true negatives",
+                "PPV and NPV, positive and negative predictive value",
+                "LR+ and LR−, positive and negative likelihood ratio",
+            ]
+        return "; ".join(terms) + "."
+
+    def _methods(self) -> list[str]:
+        plan = self.plan
+        method = _AUC_METHODS[checked_method(plan.method)]
+        if self.setting.horizon is not None:
+            method = "its influence values, with inverse probability of censoring weights"
+        sentences = [f"The AUC's interval and its two-sided P value against 0.5 are by {method}."]
+        if self._shows_adjustment():
+            sentences.append(f"P values are adjusted {_ADJUSTMENTS[plan.adjustment]}.")
+        if plan.has_cut_offs:
+            proportions = "Clopper and Pearson's" if plan.rate_method == "clopper_pearson" else "Wilson's"
+            sentences.append(f"Intervals of proportions are {proportions}, and of likelihood ratios by the log method.")
+        if plan.prevalence is not None:
+            sentences.append(
+                f"Predictive values are for a prevalence of {percent(plan.prevalence)}, by Bayes' rule, with logit "
+                "intervals."
+            )
+        return sentences
+
+    def _data(self) -> list[str]:
+        sentences = []
+        if self.setting.outcome and self.setting.positive_labels:
+            sentences.append(
+                f"Cases are those with {self.setting.outcome} = {' or '.join(self.setting.positive_labels)}."
+            )
+        lower = list(dict.fromkeys(self.table["score"][self.table["direction"] == "lower"].tolist()))
+        if lower:
+            sentences.append(f"Low values of {_in_words(lower)} count as positive.")
+        if self.table["omitted"].any():
+            sentences.append("Each marker uses the rows that are complete for it; Missing counts the rest.")
+        if self.setting.has_weights or self.setting.horizon is not None:
+            sentences.append("Counts are weighted, and the intervals allow for the weights.")
+        if self.setting.has_clusters:
+            sentences.append("Intervals and P values allow for clustering.")
+        return sentences
+
+
+def _cut_off(condition: str, is_chosen: bool) -> str:
+    if not condition:
+        return "none attainable" if is_chosen else _NONE
+    return condition + _CHOSEN if is_chosen else condition
+
+
+def _aim(goal: Goal) -> str:
+    aim = _CRITERIA[goal.criterion]
+    if goal.criterion == "cost":
+        aim += f" (false positive {goal.cost_fp:g}, false negative {goal.cost_fn:g})"
+    constraints = [f"{_CONSTRAINTS[each.option]} {each.given:g}" for each in goal.as_given]
+    return f"{aim} at {_in_words(constraints)}" if constraints else aim
+
+
+def _in_words(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,112 @@
+"""What a screen of all a table's columns adds to the accuracy table: Gini, information value, and the text columns."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aurocs._analysis.studies.summary_rows import SummaryPlan, SummaryRows
+from aurocs._base.errors import warn
+from aurocs._base.messages import Keyword
+from aurocs._base.table import Table, key_columns, records, table_from_rows
+from aurocs._base.text import listing, plural
+from aurocs._base.types import Array
+from aurocs._inputs.column import Column
+from aurocs._inputs.sample import Sample
+from aurocs._stats.decisions.information import ClassesByBin, classes_by_bin
+from aurocs._stats.tally.build import rows_of_groups
+
+CHARACTERISTICS = "characteristics"
+_UNRANKED = "text, with no order"
+
+
+class _Informed(NamedTuple):
+    """One column in one group."""
+
+    names: tuple[Any, ...]  # the column's, and then the group's
+    value: float
+    positives: float  # of the rows that have a value
+    negatives: float
+    omitted: int
+
+
+@dataclass(frozen=True)
+class Screen:
+    """`sample` holds every labelled row, and under `CHARACTERISTICS` the columns with their gaps."""
+
+    sample: Sample
+    text_columns: Collection[str]
+    floor: float | None
+
+    def added_to(self, rows: SummaryRows, plan: SummaryPlan) -> SummaryRows:
+        """Each text column gets a row of its own, after the scores."""
+        table, keys = rows.table, key_columns(rows.table)
+        text_names = {plan.renamed(name) for name in self.text_columns}
+        informed = list(self._informed(plan))
+        values = {each.names: each.value for each in informed}
+        blank = {name: _blank(column) for name, column in table.items()} | {"reason": _UNRANKED}
+        text_rows = [
+            blank
+            | dict(zip(keys, each.names, strict=True))
+            | {"positives": each.positives, "negatives": each.negatives, "omitted": each.omitted}
+            for each in informed
+            if each.names[0] in text_names
+        ]
+        found = [
+            _with_information(row, values.get(tuple(row[key] for key in keys))) for row in records(table) + text_rows
+        ]
+        if endless := list(dict.fromkeys(each.names[0] for each in informed if each.value == math.inf)):
+            warn(
+                f"The information value is infinite for {plural(len(endless), 'column')}, where a bin lacks a class: "
+                f"{listing(endless)}. Merge rare values, or give the share that an empty bin counts as with ",
+                Keyword("floor"),
+                ".",
+            )
+        return rows._replace(
+            table=Table(dict(table_from_rows(found)), _keys=keys),
+            conditions=[*rows.conditions, *("" for _ in text_rows)],
+            names=[*rows.names, *self.text_columns],
+        )
+
+    def _informed(self, plan: SummaryPlan) -> Iterator[_Informed]:
+        sample, grouping = self.sample, self.sample.grouping
+        groups = [((), np.arange(sample.positive.size))]
+        if grouping is not None:
+            groups = list(zip(grouping.keys, rows_of_groups(grouping.codes, len(grouping.keys)), strict=True))
+        for column in sample.others[CHARACTERISTICS]:
+            for key, rows in groups:
+                own = column.take(rows)
+                own.missing = None if column.missing is None else column.missing[rows]
+                names = tuple(map(plan.renamed, (column.name, *key)))
+                yield self._of_column(names, own, rows)
+
+    def _of_column(self, names: tuple[Any, ...], column: Column, rows: Array) -> _Informed:
+        design = self.sample.design.take(rows)
+        binned = classes_by_bin(column, self.sample.positive[rows], design)
+        present = slice(-1 if binned.has_missing else None)
+        omitted = 0
+        if column.missing is not None:
+            omitted = int(column.missing.sum() if design.counts is None else design.counts[column.missing].sum())
+        positives, negatives = (masses[present].sum().item() for masses in (binned.positives, binned.negatives))
+        return _Informed(names, self._value(binned), positives, negatives, omitted)
+
+    def _value(self, binned: ClassesByBin) -> float:
+        if not (binned.positives.any() and binned.negatives.any()):
+            return math.nan
+        return float(binned.evidence(self.floor).contributions.sum())
+
+
+def _blank(column: Array) -> Any:
+    if column.dtype.kind == "f":
+        return math.nan
+    return False if column.dtype.kind == "b" else None
+
+
+def _with_information(row: dict[str, Any], value: float | None) -> dict[str, Any]:
+    """The two further columns go after the AUC's limits."""
+    cells = list(row.items())
+    place = list(row).index("auc_high") + 1
+    added = [("gini", 2 * row["auc"] - 1), ("information_value", math.nan if value is None else value)]
+    return dict(cells[:place] + added + cells[place:])

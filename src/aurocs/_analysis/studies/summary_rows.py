@@ -1,0 +1,269 @@
+"""The rows of the accuracy table. Each cell comes from the code behind the single call that would give it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from aurocs._analysis.groups.keyed import keyed_table
+from aurocs._analysis.thresholds.confusion import OperatingPoint, counts_of
+from aurocs._analysis.thresholds.named_tally import NamedTally
+from aurocs._base.checks import one_of, proportion, within_limit
+from aurocs._base.choices import AUCMethod, RateMethod, RateName
+from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.messages import Keyword, Option, Phrase
+from aurocs._base.table import Table, column_of, key_columns
+from aurocs._base.text import exact, listing, plural
+from aurocs._base.types import Array, Direction
+from aurocs._inputs.gaps import Omitted
+from aurocs._inputs.sample import Sample, one_class_error
+from aurocs._inputs.scores import Scores
+from aurocs._stats.decisions.best_threshold import Goal, best_points
+from aurocs._stats.streaming import headlines
+from aurocs._stats.streaming.slices import Headline
+from aurocs._stats.tally.build import tally_groups, tally_rows
+from aurocs._stats.tally.lookup import nobody
+from aurocs._stats.uncertainty import auc_inference, rate_intervals
+from aurocs._stats.uncertainty.differences import benjamini_hochberg, holm
+from aurocs._stats.uncertainty.variance import ENOUGH_CLUSTERS, sample_size
+
+Adjustment: TypeAlias = Literal["holm", "fdr"]
+
+RATES: tuple[RateName, ...] = ("tpr", "tnr", "ppv", "npv", "lr_positive", "lr_negative")
+COUNTS = ("tp", "fp", "fn", "tn")
+_ADJUSTMENTS = {"holm": holm, "fdr": benjamini_hochberg}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SummaryPlan:
+    """What the table is to hold."""
+
+    thresholds: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    goal: Goal | None = None
+    prevalence: float | None = None
+    confidence_level: float = 0.95
+    method: AUCMethod | None = None
+    rate_method: RateMethod | None = None
+    adjustment: Adjustment = "holm"
+    names: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        proportion("confidence_level", self.confidence_level)
+        auc_inference.checked_method(self.method)
+        one_of("adjustment", self.adjustment, _ADJUSTMENTS)
+        if self.prevalence is not None:
+            proportion("prevalence", self.prevalence)
+        if self.rate_method is not None:
+            one_of("rate_method", self.rate_method, rate_intervals.METHODS)
+        for option in ("prevalence", "rate_method"):
+            if getattr(self, option) is not None and not self.has_cut_offs:
+                raise InputError(
+                    Option(option),
+                    " is for the rates at a cut-off. Give ",
+                    Keyword("thresholds"),
+                    " or ",
+                    Keyword("criterion"),
+                    " too.",
+                )
+
+    @property
+    def has_cut_offs(self) -> bool:
+        return self.goal is not None or any(self.thresholds.values())
+
+    def renamed(self, name: Any) -> Any:
+        return self.names.get(name if isinstance(name, str) else exact(name), name)
+
+
+class SummaryRows(NamedTuple):
+    table: Table
+    conditions: Sequence[str]  # each row's rule without the score's name, such as "≥ 37"
+    names: Sequence[Any]  # of the scores, the columns of groups and the groups, before any renaming
+    first: Sample  # for what all the samples share: the labels' column and the kind of design
+
+
+class _CutOff(NamedTuple):
+    rule: str = ""
+    condition: str = ""
+    threshold: Any = None
+    chosen: bool = False
+    counts: Sequence[float | None] = (None,) * len(COUNTS)
+    rates: Sequence[float] = (math.nan,) * (3 * len(RATES))  # each with its two limits
+    reason: str = ""
+
+
+_NO_CUT_OFF: Sequence[_CutOff] = (_CutOff(),)
+
+
+class _Scored(NamedTuple):
+    """One score in one group. Its tally is not kept, since there may be many thousands."""
+
+    name: str
+    key: tuple[Any, ...]
+    direction: Direction
+    omitted: int
+    units: int | None  # the cases or the clusters, if there is an AUC
+    headline: Headline
+    cut_offs: Sequence[_CutOff]
+
+
+def summary_rows(samples: Iterable[Sample], plan: SummaryPlan) -> SummaryRows:
+    """A row for each score of each sample, in each group and at each cut-off. There is at least one sample."""
+    found: list[_Scored] = []
+    names: dict[Any, None] = {}
+    first = None
+    for sample in samples:
+        first = first or sample
+        groups = 1 if sample.grouping is None else len(sample.grouping.keys)
+        within_limit("rows in a summary", len(found) + groups * len(sample.scores), "Give fewer scores or groups.")
+        if plan.names:
+            names |= dict.fromkeys(_names_in(sample))
+        for scores in sample.scores:
+            found.extend(_scored(sample, scores, plan))
+    assert first is not None
+    has_positives = any(each.headline.positives for each in found)
+    has_negatives = any(each.headline.negatives for each in found)
+    if not (has_positives and has_negatives):
+        raise one_class_error(has_positives, has_negatives, sum(first.omitted))
+    if first.design.clusters is not None:
+        _warn_of_few_clusters(found)
+    by = [] if first.grouping is None else [plan.renamed(name) for name in first.grouping.names]
+    conditions = [cut_off.condition for each in found for cut_off in each.cut_offs]
+    return SummaryRows(_table(found, by, plan), conditions, list(names), first)
+
+
+def _names_in(sample: Sample) -> Iterator[Any]:
+    yield from (scores.name for scores in sample.scores)
+    if sample.grouping is not None:
+        yield from sample.grouping.names
+        yield from (value for key in sample.grouping.keys for value in key)
+
+
+def _scored(sample: Sample, scores: Scores, plan: SummaryPlan) -> Iterator[_Scored]:
+    own_name, grouping = scores.name or "score", sample.grouping
+    if grouping is None:
+        keys: list[tuple[Any, ...]] = [()]
+        tallies = [tally_rows(sample.positive, scores, sample.design)]
+        omitted = [sample.omitted]
+    else:
+        keys = [tuple(map(plan.renamed, key)) for key in grouping.keys]
+        tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, len(keys))
+        omitted = grouping.omitted or [Omitted()] * len(keys)
+    name = plan.renamed(own_name)
+    for key, tally, lost in zip(keys, tallies, omitted, strict=True):
+        cut_offs = _NO_CUT_OFF
+        if plan.has_cut_offs and tally.scores.size:
+            named = NamedTally(tally, name, scores.grades)
+            cut_offs = _cut_offs(named, plan.thresholds.get(own_name, ()), plan) or _NO_CUT_OFF
+        units = sample_size(tally) if tally.has_both_classes else None
+        yield _Scored(name, key, scores.direction, sum(lost), units, headlines.summarise(tally), cut_offs)
+
+
+def _cut_offs(named: NamedTally, thresholds: Sequence[Any], plan: SummaryPlan) -> Sequence[_CutOff]:
+    cut_offs = [_measured(named, named.at(threshold), plan) for threshold in thresholds]
+    if plan.goal is None or not named.tally.has_both_classes:
+        return cut_offs
+    best = best_points(named.with_prevalence(plan.prevalence).tally, plan.goal)
+    if not best.size:
+        return [*cut_offs, _CutOff(chosen=True, reason="no threshold meets the constraints")]
+    return [*cut_offs, _measured(named, named.at_point(int(best[0])), plan)._replace(chosen=True)]
+
+
+def _measured(named: NamedTally, point: OperatingPoint, plan: SummaryPlan) -> _CutOff:
+    """The counts stay those that were seen, whatever prevalence the predictive values are given for."""
+    rates: list[float] = []
+    for rate in RATES:
+        matrix = point
+        if plan.prevalence is not None and rate in ("ppv", "npv"):
+            if not named.tally.has_both_classes:
+                rates += [math.nan] * 3
+                continue
+            matrix = point.with_prevalence(plan.prevalence)
+        method = plan.rate_method if rate_intervals.is_proportion(rate, plan.prevalence) else None
+        estimate = matrix.interval(rate, confidence_level=plan.confidence_level, method=method)
+        rates += [estimate.value, estimate.low, estimate.high]
+    return _CutOff(point.rule, _condition(named, point), point.threshold, False, counts_of(point), rates)
+
+
+def _condition(named: NamedTally, point: OperatingPoint) -> str:
+    if not point.flag_rate and point.threshold == nobody(named.tally):
+        return "none positive"
+    return f"{'≥' if named.tally.direction == 'higher' else '≤'} {named.printed(point.threshold)}"
+
+
+def _table(found: Sequence[_Scored], by: Sequence[str], plan: SummaryPlan) -> Table:
+    ranking = headlines.columns([each.headline for each in found], plan.confidence_level, plan.method, "rows")
+    p_values = _p_values(found, plan)
+    _warn_of_backwards(found, ranking["high"])
+    of_scores = {
+        "positives": ranking["positives"],
+        "negatives": ranking["negatives"],
+        "omitted": np.array([each.omitted for each in found]),
+        "auc": ranking["auc"],
+        "auc_low": ranking["low"],
+        "auc_high": ranking["high"],
+        "p_value": np.array(p_values),
+        "adjusted_p_value": np.array(_ADJUSTMENTS[plan.adjustment](p_values)),
+    }
+    remarks = {
+        "direction": np.array([each.direction for each in found], object),
+        "small_sample": ranking["small_sample"],
+        "reason": ranking["reason"],
+    }
+    owners = np.repeat(np.arange(len(found)), [len(each.cut_offs) for each in found])
+    columns = {name: column[owners] for name, column in of_scores.items()}
+    cut_offs = [cut_off for each in found for cut_off in each.cut_offs]
+    if plan.has_cut_offs:
+        columns |= _cut_off_columns(cut_offs)
+    columns |= {name: column[owners] for name, column in remarks.items()}
+    if unmet := [row for row, cut_off in enumerate(cut_offs) if cut_off.reason]:
+        columns["reason"][unmet] = [cut_offs[row].reason for row in unmet]
+        names = dict.fromkeys(found[owners[row]].name for row in unmet)
+        warn(f"No threshold meets the constraints in {plural(len(unmet), 'row')}, of {listing(names)}.")
+
+    score_names = np.array([each.name for each in found], object)[owners]
+    keyed = keyed_table(by, [each.key for each in found for _ in each.cut_offs], {"score": score_names, **columns})
+    return Table({"score": score_names, **keyed}, _keys=("score", *key_columns(keyed)))
+
+
+def _p_values(found: Sequence[_Scored], plan: SummaryPlan) -> list[float]:
+    method = auc_inference.checked_method(plan.method)
+    with collecting_warnings():  # the intervals' one warning covers the same rows
+        return [
+            math.nan
+            if headlines.reason(each.headline)
+            else auc_inference.null_test(each.headline.auc_variance, 0.5, "two-sided", method).p_value
+            for each in found
+        ]
+
+
+def _cut_off_columns(cut_offs: Sequence[_CutOff]) -> dict[str, Array]:
+    rate_names = [f"{rate}{suffix}" for rate in RATES for suffix in ("", "_low", "_high")]
+    return {
+        "rule": np.array([each.rule for each in cut_offs], object),
+        "threshold": column_of(each.threshold for each in cut_offs),
+        "chosen": np.array([each.chosen for each in cut_offs]),
+        **{name: column_of(each.counts[index] for each in cut_offs) for index, name in enumerate(COUNTS)},
+        **dict(zip(rate_names, np.array([each.rates for each in cut_offs], np.float64).T, strict=True)),
+    }
+
+
+def _warn_of_backwards(found: Sequence[_Scored], upper_limits: Array) -> None:
+    """Once for them all, and only where no group of the score's says otherwise."""
+    backwards = dict.fromkeys(each.name for each, high in zip(found, upper_limits, strict=True) if high < 0.5)
+    for each in found:
+        if each.headline.auc_variance.auc >= 0.5:
+            backwards.pop(each.name, None)
+    if backwards:
+        warn(
+            f"The AUC's whole interval is under one half for {plural(len(backwards), 'score')}: {listing(backwards)}. "
+            "No direction is guessed, so where the other end of the scale means positive, ",
+            Phrase("turn_scores", "give that score the other direction"),
+            ".",
+        )
+
+
+def _warn_of_few_clusters(found: Sequence[_Scored]) -> None:
+    if few := sum(each.units is not None and each.units < ENOUGH_CLUSTERS for each in found):
+        warn(f"With under {ENOUGH_CLUSTERS} clusters in {plural(few, 'row')}, their intervals are too narrow.")
