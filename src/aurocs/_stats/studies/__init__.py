@@ -1,0 +1,1 @@
+"""The statistics of diagnostic studies: paired decisions, readers and covariates."""

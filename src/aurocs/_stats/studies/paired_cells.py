@@ -1,0 +1,99 @@
+"""Two yes/no tests on the same rows, as eight cells: each class by who flagged it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from aurocs._base.types import Array, Flags, Floats
+from aurocs._inputs.sample import Design
+from aurocs._stats.tally.build import sum_by_cell
+from aurocs._stats.tally.rates import PROPORTIONS, Counts
+
+# The positives come first. In each class: flagged by both, by the first only, by the second only, by neither.
+IS_POSITIVE = np.repeat([True, False], 4)
+FLAGGED_BY = np.tile([True, True, False, False], 2), np.tile([True, False, True, False], 2)
+
+
+class Proportion(NamedTuple):
+    """One test's rate: the mass of the cells `counted` over that of the cells `among`."""
+
+    counted: Flags
+    among: Flags
+
+
+@cache
+def proportion_of(rate: str, test: int) -> Proportion:
+    kinds = _kinds(test)
+    counted, rest = (np.any([getattr(kinds, kind) for kind in part], axis=0) for part in PROPORTIONS[rate])
+    return Proportion(counted, counted | rest)
+
+
+def _kinds(test: int) -> Counts:
+    """Which cells are this test's true positives, false positives, false negatives and true negatives."""
+    flagged = FLAGGED_BY[test]
+    return Counts(flagged & IS_POSITIVE, flagged & ~IS_POSITIVE, ~flagged & IS_POSITIVE, ~flagged & ~IS_POSITIVE)
+
+
+@dataclass(frozen=True, eq=False)
+class PairedCells:
+    """What a sample says about the eight cells, under its study design."""
+
+    masses: Array  # in the user's units, and whole numbers without weights
+    shares: Floats  # of all the mass
+    products: Floats  # over independent units, the sums of products of their parts of the shares
+    clusters: int | None
+    is_plain: bool  # whether the masses count independent cases
+
+    @classmethod
+    def of(cls, positive: Flags, first: Flags, second: Flags, design: Design) -> Self:
+        cells = 4 * ~positive + 2 * ~first + ~second
+        row_masses = np.ones(cells.size, np.int64) if design.counts is None else design.counts
+        if design.weights is not None:
+            row_masses = row_masses * design.weights
+        masses = sum_by_cell(cells, row_masses, 8)
+        total = masses.sum()
+        parts = row_masses / total
+        clusters = None
+        if design.clusters is not None:
+            clusters = int(design.clusters.max()) + 1
+            by_cluster = np.bincount(8 * design.clusters + cells, parts, 8 * clusters).reshape(-1, 8)
+            products = by_cluster.T @ by_cluster
+        else:
+            part_of_one_case = (1 if design.weights is None else design.weights) / total
+            products = np.diag(np.bincount(cells, parts * part_of_one_case, 8))
+        return cls(
+            masses,
+            masses / total,
+            np.asarray(products, np.float64),
+            clusters,
+            design.weights is None and clusters is None,
+        )
+
+    def share(self, cells: Flags) -> float:
+        return float(self.shares[cells].sum())
+
+    def rate(self, proportion: Proportion) -> float:
+        whole = self.share(proportion.among)
+        return self.share(proportion.counted) / whole if whole else np.nan
+
+    def influence(self, proportion: Proportion, rate: float) -> Floats:
+        """How a case in each cell moves the proportion, were `rate` its true value."""
+        return (proportion.counted - rate * proportion.among) / self.share(proportion.among)
+
+    def variance(self, influence: Floats) -> float:
+        """Exactly 0 where the cases of each cluster cancel to rounding."""
+        variance = float(influence @ self.products @ influence)
+        return variance if variance > 1e-13 * float(abs(influence) @ self.products @ abs(influence)) else 0.0
+
+    def effective_size(self, influence: Floats) -> float:
+        """How many plain rows would give this influence's mean the variance that the design gives it."""
+        if variance := self.variance(influence):
+            return float(self.shares @ influence**2) / variance
+        return 1 / float(self.products.sum())
+
+    def effective_cases(self, cells: Flags) -> float:
+        """How many independent cases these cells are worth."""
+        squares = float(self.products[np.ix_(cells, cells)].sum())
+        return self.share(cells) ** 2 / squares if squares else 0.0
