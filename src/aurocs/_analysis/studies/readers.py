@@ -1,0 +1,319 @@
+"""A multi-reader, multi-case study: modalities against each other, or a model against the readers."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from aurocs._analysis.comparison.difference import Difference, Hypothesis
+from aurocs._analysis.studies.reader_result import ReaderStudy
+from aurocs._base.checks import number, one_of
+from aurocs._base.errors import InputError, warn
+from aurocs._base.messages import Keyword, Option
+from aurocs._base.results import Estimate, Named
+from aurocs._base.text import exact, listing
+from aurocs._base.types import Alternative, ColumnLike, Direction, Floats, Missing, TableLike
+from aurocs._inputs.models import ScoreArgument, one_or_more_models
+from aurocs._inputs.outcomes.reads import ReadCases, Reads
+from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, Panel, auc_covariances
+from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
+from aurocs._stats.uncertainty.differences import holm
+from aurocs._stats.uncertainty.distributions import quantile
+from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters
+
+_METHOD = "obuchowski_rockette"
+_ENOUGH_READERS = 4
+_ENOUGH_CASES = 20
+
+
+def reader_study(
+    labels: ColumnLike,
+    scores: ColumnLike | TableLike,
+    *,
+    readers: ColumnLike | None = None,
+    cases: ColumnLike | None = None,
+    modalities: ColumnLike | None = None,
+    model: ColumnLike | None = None,
+    fixed: Fixed | None = None,
+    covariance: Covariance = "jackknife",
+    margin: float = 0.0,
+    alternative: Alternative | None = None,
+    confidence_level: float = 0.95,
+    data: TableLike | None = None,
+    positive: Any = None,
+    direction: Direction = "higher",
+    model_direction: Direction | None = None,
+    order: Iterable[Any] | None = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
+    missing: Missing = "raise",
+) -> ReaderStudy:
+    """Compare modalities by their readers' mean AUC, or a standalone model with a panel of readers.
+
+    Every reader must read every case under every modality. The intervals and tests allow for the choice of both
+    the readers and the cases.
+
+    Parameters
+    ----------
+    labels, scores : column
+        With a row for each read: the case's true class, and the reader's rating. Where the table instead has a
+        column for each reader, give those columns as `scores`, as for `compare`, and leave out `readers`.
+    readers, cases : column
+        Who read, and which case. With a column for each reader, `cases` is needed only with `modalities`.
+    modalities : column, optional
+        The conditions to compare, such as aided and unaided. They are taken in sorted order, or in that of an
+        ordered categorical.
+    model : column, optional
+        A standalone model's score for the case, to compare with the readers of one modality. It comes first.
+    fixed : {"readers", "cases"}, optional
+        What the conclusion is not to generalise over. By default it holds for new readers and new cases.
+    covariance : {"jackknife", "delong"}, default "jackknife"
+        How the covariances between AUCs are estimated. Weights and clusters need "delong".
+    margin : float, default 0
+        For non-inferiority, how much lower the first's AUC may be.
+    alternative : {"two-sided", "greater", "less"}, optional
+        As for `compare`. By default "greater" with a margin, and otherwise "two-sided".
+    confidence_level : float, default 0.95
+    model_direction : {"higher", "lower"}, optional
+        The model's direction. By default it is `direction`.
+    data, positive, direction, order
+        As for `roc`. `order` is that of the readers' ratings.
+    weights, counts, clusters
+        As for `roc`. They belong to the case, so each must be the same in all its rows.
+    missing : {"raise", "omit"}, default "raise"
+        With "omit", a case that lacks any read is left out altogether.
+
+    Returns
+    -------
+    ReaderStudy
+
+    Raises
+    ------
+    UndefinedROCError
+        If there is only one class.
+    InputError
+        If a read is missing or repeated, or a case has two truths. The message names the rows.
+
+    Warns
+    -----
+    ROCWarning
+        If the readers or the cases are too few for the test, or a reader ranks backwards.
+
+    References
+    ----------
+    Obuchowski and Rockette (1995).
+    Hillis (2007).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> truth = np.arange(200) % 2
+    >>> signal = 1.5 * truth + rng.normal(size=200)
+    >>> panel = {reader: signal + rng.normal(size=200) for reader in "ABCDE"}
+    >>> study = reader_study(truth, panel, model=signal + rng.normal(size=200), margin=0.05)
+    >>> gap = study.differences[0]
+    >>> round(gap.value, 3), round(gap.low, 3), round(gap.p_value, 2)  # not shown to be within the margin
+    (-0.033, -0.073, 0.24)
+    """
+    hypothesis = checked_hypothesis(alternative, margin, confidence_level)
+    check_design(fixed, covariance)
+    ratings = one_or_more_models(scores, data, direction, order)
+    check_layout(len(ratings), readers is not None, cases is not None, modalities is not None)
+    if model is not None:
+        ratings.append(ScoreArgument(model, model_direction or direction, role="model"))
+    elif model_direction is not None:
+        raise InputError(Option("model_direction"), " has no effect without ", Keyword("model"), ". Leave it out.")
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
+    )
+    reads = read_rows(Reads(labels, readers, cases, modalities, model is not None), ratings, options)
+    return study_of(reads, fixed, covariance, hypothesis)
+
+
+def checked_hypothesis(alternative: Alternative | None, margin: float, confidence_level: float) -> Hypothesis:
+    if alternative is None:
+        alternative = "greater" if number("margin", margin, 0, 1) else "two-sided"
+    return Hypothesis.checked(alternative, margin, confidence_level)
+
+
+def check_design(fixed: Fixed | None, covariance: Covariance) -> None:
+    if fixed is not None:
+        one_of("fixed", fixed, ("readers", "cases"))
+    one_of("covariance", covariance, ("jackknife", "delong"))
+
+
+def check_layout(score_columns: int, has_readers: bool, has_cases: bool, has_modalities: bool) -> None:
+    if has_readers == (score_columns > 1) or not score_columns:
+        raise InputError(
+            "Give one column of ",
+            Option("scores"),
+            " with ",
+            Keyword("readers"),
+            ", or a column for each reader without it.",
+        )
+    if (has_readers or has_modalities) and not has_cases:
+        raise InputError("Say which case each row is a read of, with ", Keyword("cases"), ".")
+
+
+def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypothesis: Hypothesis) -> ReaderStudy:
+    _require_analysable(reads, fixed, covariance, hypothesis)
+    sample, readers = reads.sample, len(reads.readers)
+    scores = sample.scores if reads.model is None else [reads.model, *sample.scores]
+    tallies, aucs, covariances = auc_covariances(sample.positive, scores, sample.design, covariance)
+    places = np.arange(len(scores))
+    if reads.model is not None:  # as a modality under which every reader gives the model's scores
+        places = np.concatenate([np.zeros(readers - 1, np.int64), places])
+    panel = Panel.of(aucs[places], covariances[np.ix_(places, places)], readers, fixed)
+    names = _names(reads)
+    _warn_if_small(panel, tallies[0], is_symmetric=reads.model is None and not hypothesis.margin)
+    _warn_of_backwards(reads, names, panel, [tallies[place] for place in places])
+
+    means = panel.aucs.mean(axis=1)
+    if reads.model is not None:
+        means[0] = aucs[0]  # exactly
+    errors = [panel.error_of_mean(index) for index in range(len(names))]
+    values = [_estimate(mean, error, readers, hypothesis) for mean, error in zip(means.tolist(), errors, strict=True)]
+    statistic = p_value = freedom = math.nan
+    differences: Sequence[Difference] = ()
+    if len(names) > 1:
+        error = panel.error_of_differences()
+        differences = _differences(names, means, error, readers, hypothesis)
+        statistic, p_value = panel.equality_test()
+        freedom = error.degrees_of_freedom
+    return ReaderStudy(
+        values=Named(dict(zip(names, values, strict=True))),
+        differences=tuple(differences),
+        statistic=statistic,
+        p_value=p_value,
+        degrees_of_freedom=freedom,
+        covariances=Named(panel.mean_covariances()._asdict()),
+        readers=tuple(reads.readers),
+        model=None if reads.model is None else names[0],
+        positives=tallies[0].positives.size,
+        negatives=tallies[0].negatives.size,
+        omitted=reads.omitted,
+        fixed=fixed,
+        covariance=covariance,
+        _tallies=tallies,
+        _aucs=aucs,
+        _standard_errors=np.sqrt(covariances.diagonal()),
+    )
+
+
+def _require_analysable(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypothesis: Hypothesis) -> None:
+    sample = reads.sample
+    sample.require_both_classes()
+    if len(reads.readers) < 2 and fixed != "readers":
+        raise InputError(
+            "One reader says nothing of how readers differ. For a conclusion about this reader alone, pass ",
+            Keyword("fixed", "readers"),
+            ".",
+        )
+    if reads.model is not None and len(reads.modalities) > 1:
+        raise InputError(
+            Option("model"),
+            f" is compared with the readers of one modality, but there are {listing(reads.modalities)}. "
+            "Keep the rows of one.",
+        )
+    if reads.model is None and len(reads.modalities) < 2 and hypothesis.alternative != "two-sided":
+        raise InputError(
+            "A margin or a one-sided test needs two things to compare. Give ",
+            Keyword("modalities"),
+            " or ",
+            Keyword("model"),
+            ".",
+        )
+    design = sample.design
+    if covariance == "jackknife" and (design.weights is not None or design.clusters is not None):
+        raise InputError(
+            "The jackknife leaves out one plain case at a time, so it cannot allow for weights or clusters. Pass ",
+            Keyword("covariance", "delong"),
+            ", which does.",
+        )
+    for members, kind in ((sample.positive, "positive"), (~sample.positive, "negative")):
+        units = members.sum() if design.counts is None else design.counts[members].sum()
+        if design.clusters is not None:
+            units = np.unique(design.clusters[members]).size
+        if units < 2:
+            raise InputError(f"There is one independent {kind} case, and the variances need two of each class.")
+
+
+def _names(reads: ReadCases) -> list[Any]:
+    names = ["readers" if name is None else name for name in reads.modalities]
+    if reads.model is None:
+        return names
+    model = reads.model.name or "model"
+    return [f"{model} (model)" if model in names else model, *names]
+
+
+def _finite(freedom: float) -> float | None:
+    return None if math.isinf(freedom) else freedom
+
+
+def _estimate(mean: float, error: ErrorTerm, readers: int, hypothesis: Hypothesis) -> Estimate:
+    """Two-sided, whatever is asked of the differences."""
+    level = hypothesis.confidence_level
+    standard_error = math.sqrt(error.size / readers)
+    half = -quantile((1 - level) / 2, _finite(error.degrees_of_freedom)) * standard_error
+    return Estimate(
+        value=mean,
+        low=max(mean - half, 0.0),
+        high=min(mean + half, 1.0),
+        standard_error=standard_error,
+        confidence_level=level,
+        method=_METHOD,
+    )
+
+
+def _differences(
+    names: Sequence[Any], means: Floats, error: ErrorTerm, readers: int, hypothesis: Hypothesis
+) -> list[Difference]:
+    standard_error = math.sqrt(2 * error.size / readers)
+    tests = [
+        hypothesis.test(
+            (names[first], names[second]),
+            float(means[first] - means[second]),
+            standard_error,
+            _METHOD,
+            df=_finite(error.degrees_of_freedom),
+        )
+        for first, second in combinations(range(len(names)), 2)
+    ]
+    adjusted = holm([test.p_value for test in tests])
+    return [replace(test, adjusted_p_value=p) for test, p in zip(tests, adjusted, strict=True)]
+
+
+def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:
+    """Near an AUC of 1 the estimates are skewed, which cancels only in a test of equal modalities."""
+    if panel.fixed is None and panel.readers < _ENOUGH_READERS:
+        warn(f"With {panel.readers} readers, how readers differ is poorly known, and the test can reject too often.")
+    if panel.fixed == "cases":
+        return
+    warn_if_few_clusters(tally)
+    sizes, best = effective_sizes(tally), float(panel.aucs.mean(axis=1).max())
+    if min(sizes) < _ENOUGH_CASES:
+        warn(f"A class has under {_ENOUGH_CASES} effective cases, so intervals and tests overstate the certainty.")
+    elif not is_symmetric and AUCVariance(best, 1.0, *sizes).is_small:
+        warn(f"The cases are few for an AUC as high as {best:.3f}, so the test can reject too often.")
+
+
+def _warn_of_backwards(reads: ReadCases, names: Sequence[Any], panel: Panel, tallies: Sequence[Tally]) -> None:
+    """Of the worst reader under each modality, who may have used the scale the wrong way round."""
+    sizes = effective_sizes(tallies[0])
+    for modality, own in enumerate(panel.aucs):
+        reader = int(own.argmin())
+        name = f"reader {exact(reads.readers[reader])}"
+        if reads.model is not None and modality == 0:
+            name = exact(names[0])
+        elif len(reads.modalities) > 1:
+            name += f" under {exact(names[modality])}"
+        variance = float(panel.covariances[modality, reader, modality, reader])
+        direction = tallies[modality * panel.readers].direction
+        warn_if_backwards(AUCVariance(float(own[reader]), variance, *sizes), name, direction)
