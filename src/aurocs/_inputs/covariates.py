@@ -1,0 +1,58 @@
+"""Covariates as the numeric terms of a linear model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aurocs._base.checks import within_limit
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword, Message
+from aurocs._base.text import exact
+from aurocs._base.types import Flags, Floats
+from aurocs._inputs.column import Column
+from aurocs._inputs.keys import sorted_codes
+
+
+class Terms(NamedTuple):
+    covariates: list[str]  # the columns' names
+    names: list[str]  # a number's own name, or for a level of text ``name=level``
+    values: Floats  # a row for each term
+
+
+def finite_numbers(column: Column) -> Floats:
+    values = column.values.astype(np.float64)
+    if (infinite := np.isinf(values)).any():
+        raise InputError(
+            f"{column.subject} is infinite in {column.first(infinite)}, and a linear model needs finite numbers. "
+            "Recode or drop those rows."
+        )
+    return values
+
+
+def linear_terms(columns: Sequence[Column], positive: Flags) -> Terms:
+    """Numbers enter as they are. Text gets an indicator for each level but the first."""
+    covariates, names, values = [], [], []
+    for place, column in enumerate(columns, 1):
+        name = column.name or ("covariate" if len(columns) == 1 else f"covariate_{place}")
+        covariates.append(name)
+        if column.levels is None:
+            names.append(name)
+            values.append(finite_numbers(column))
+            continue
+        levels, codes = sorted_codes(column)
+        fix = Message(f"{column.subject} has a term for each of its values. Give it as ", Keyword("strata"), ".")
+        within_limit("model terms", len(names) + len(levels) - 1, fix)
+        unmatched = ~np.isin(codes, codes[~positive])
+        if unmatched.any():
+            raise InputError(
+                f"{column.subject} has a value that no negative has, in {column.first(unmatched)} "
+                f"({levels[codes[unmatched.argmax()]]!r}), so the model cannot say what to expect there. "
+                "Merge that value with another, or drop its rows."
+            )
+        # A lone level stays, to be refused as a constant like any other.
+        for code in range(min(1, len(levels) - 1), len(levels)):
+            names.append(f"{name}={exact(levels[code])}")
+            values.append((codes == code).astype(np.float64))
+    within_limit("model terms", len(names), "Give fewer covariates.")
+    return Terms(covariates, names, np.array(values))
