@@ -62,6 +62,24 @@ inline double scatter(const std::int64_t* own, const std::int64_t* other, std::s
     return total;
 }
 
+// For each class, the sum of its squared weights times its squared placements, centred on the AUC.
+inline TwoSums weigh_placements(Cells<double> masses, Cells<double> squares, double auc) {
+    // Added up in order, so that the last running sum is exactly the total.
+    double positives = 0, negatives = 0;
+    for (std::size_t cell = 0; cell < masses.size; ++cell) {
+        positives += masses.positives[cell];
+        negatives += masses.negatives[cell];
+    }
+    return pairwise_sum(0, masses.size, [=, tp = 0.0, fp = 0.0](std::size_t cell) mutable {
+        tp += masses.positives[cell];
+        fp += masses.negatives[cell];
+        const double of_positive = (1 - (fp - 0.5 * masses.negatives[cell]) / negatives) - auc;
+        const double of_negative = (tp - 0.5 * masses.positives[cell]) / positives - auc;
+        return TwoSums{squares.positives[cell] * (of_positive * of_positive),
+                       squares.negatives[cell] * (of_negative * of_negative)};
+    });
+}
+
 // The largest |TP * negatives - FP * positives| over the operating points.
 template <class Count>
 double largest_gap(Cells<Count> cells, double positives, double negatives) {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "vectorise.hpp"
+
 namespace aurocs {
 
 template <class Score>
@@ -45,6 +47,34 @@ public:
 private:
     static constexpr Key sign_bit = Key{1} << (8 * sizeof(Key) - 1);
     Key flip_;
+};
+
+// A column of scores of any type, read as keys a block at a time. Code that takes one is compiled once for
+// each width of key, and not for each type of score.
+template <class Key>
+class KeyReader {
+public:
+    template <class Score>
+    KeyReader(const Score* scores, std::size_t size, bool descending)
+        : scores_(scores), size_(size), descending_(descending), encode_(encode<Score>) {}
+
+    std::size_t size() const { return size_; }
+
+    void read(std::size_t first, std::size_t count, Key* keys) const {
+        encode_(scores_, first, count, descending_, keys);
+    }
+
+private:
+    template <class Score>
+    static void encode(const void* scores, std::size_t first, std::size_t count, bool descending, Key* keys) {
+        transform(static_cast<const Score*>(scores) + first, count, keys,
+                  [codec = KeyCodec<Score>(descending)](Score score) { return codec.encode(score); });
+    }
+
+    const void* scores_;
+    std::size_t size_;
+    bool descending_;
+    void (*encode_)(const void*, std::size_t, std::size_t, bool, Key*);
 };
 
 // Cuts the keys from `low` to `high` into at most `limit` equal bins; other keys join the end bins.

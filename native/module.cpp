@@ -3,6 +3,7 @@
 
 namespace aurocs {
 
+void bind_groups(nanobind::module_& module);
 void bind_pairs(nanobind::module_& module);
 void bind_resampling(nanobind::module_& module);
 void bind_scans(nanobind::module_& module);
@@ -15,6 +16,7 @@ void bind_tallies(nanobind::module_& module);
 }  // namespace aurocs
 
 NB_MODULE(_native, module) {
+    aurocs::bind_groups(module);
     aurocs::bind_pairs(module);
     aurocs::bind_resampling(module);
     aurocs::bind_scans(module);

@@ -13,6 +13,11 @@
 
 namespace aurocs {
 
+// The mass of every row, where rows have no weights.
+struct UnitMass {
+    std::uint64_t operator()(std::size_t) const { return 1; }
+};
+
 // One class's sorted keys, with bins that take a search straight to the few keys that it must compare.
 template <class Key, class Mass>
 class SortedClass {

@@ -12,6 +12,12 @@
 
 namespace aurocs {
 
+// The key of an item that is only a key.
+struct OwnKey {
+    template <class Key>
+    Key operator()(Key key) const { return key; }
+};
+
 // Copies items in order, which is quick if each is near its place. `from` may be `to`.
 template <class Item, class KeyOfItem>
 void insert_in_order(const Item* from, Item* to, std::size_t size, KeyOfItem key_of) {
@@ -30,15 +36,11 @@ void insert_in_order(const Item* from, Item* to, std::size_t size, KeyOfItem key
     to[size - 1] = highest;
 }
 
-// A crowded bin is sorted in the same way. It spans at least four bits fewer, so the time stays linear.
-template <class Item, class KeyOfItem>
-void sort_by_bins(Item* items, Item* spare, std::size_t size, KeyOfItem key_of) {
-    constexpr std::size_t few = 16, most_in_cache = 1 << 16, bins_out_of_cache = 1024;
-    if (size <= few) return insert_in_order(items, items, size, key_of);
-    using Key = decltype(key_of(*items));
-    Key low, high;
+// Moves `low` and `high` apart until they take in these items' keys.
+template <class Item, class KeyOfItem, class Key>
+void widen_to_keys(const Item* items, std::size_t size, KeyOfItem key_of, Key& low, Key& high) {
     vectorise([&] {
-        Key least = key_of(items[0]), most = least;
+        Key least = low, most = high;
         for (std::size_t i = 0; i < size; ++i) {
             const Key key = key_of(items[i]);
             least = key < least ? key : least;
@@ -47,6 +49,16 @@ void sort_by_bins(Item* items, Item* spare, std::size_t size, KeyOfItem key_of) 
         low = least;
         high = most;
     });
+}
+
+// A crowded bin is sorted in the same way. It spans at least four bits fewer, so the time stays linear.
+template <class Item, class KeyOfItem>
+void sort_by_bins(Item* items, Item* spare, std::size_t size, KeyOfItem key_of) {
+    constexpr std::size_t few = 16, most_in_cache = 1 << 16, bins_out_of_cache = 1024;
+    if (size <= few) return insert_in_order(items, items, size, key_of);
+    using Key = decltype(key_of(*items));
+    Key low = key_of(items[0]), high = low;
+    widen_to_keys(items, size, key_of, low, high);
     if (low == high) return;
 
     const Bins<Key> bins(low, high, size <= most_in_cache ? 2 * size : bins_out_of_cache);
@@ -76,7 +88,7 @@ void sort_by_bins(Item* items, Item* spare, std::size_t size, KeyOfItem key_of) 
 template <class Key>
 void sort_keys(Key* keys, std::size_t size) {
     const std::unique_ptr<Key[]> spare(new Key[size]);
-    sort_by_bins(keys, spare.get(), size, [](Key key) { return key; });
+    sort_by_bins(keys, spare.get(), size, OwnKey{});
 }
 
 template <class Key, class Value>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -13,95 +14,121 @@
 namespace aurocs {
 
 // Hundreds of slots fill at once, which is more streams than the processor follows by itself.
-inline void prefetch_after([[maybe_unused]] const void* place) {
-#ifdef __GNUC__
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + 64), 1, 2);
-#endif
+inline void prefetch_after(const void* place) {
+    prefetch_for_writing(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + 64));
 }
 
-// A stable counting sort of the scores' keys into `slots`, which also writes where each slot starts.
-// assign(first_row, keys, count, slots) names a block's slots, and carry(row, place) moves what goes along.
-template <class Score, class Assign, class Carry>
-void deal(const Score* scores, std::size_t size, KeyCodec<Score> codec, std::size_t slots, std::size_t threads,
-          const Assign& assign, const Carry& shared_carry, KeyOf<Score>* dealt, std::int64_t* starts) {
-    const auto for_each_block = [&](std::size_t begin, std::size_t end, const auto& use) {
-        KeyOf<Score> keys[block_size];
-        std::uint32_t slot_of[block_size];
-        for (std::size_t first = begin; first < end; first += block_size) {
-            const std::size_t count = std::min(block_size, end - first);
-            transform(scores + first, count, keys, [codec](Score score) { return codec.encode(score); });
-            assign(first, keys, count, slot_of);
-            use(first, keys, count, slot_of);
-        }
-    };
-    std::vector<std::vector<std::size_t>> places(threads);
-    for_each_part(size, threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
+template <class Value>
+void put_and_prefetch(Value* place, Value value) {
+    prefetch_after(place);
+    *place = value;
+}
+
+// Called with a block's first row, its keys and their number, to fill in their slots.
+template <class Key>
+using FindSlots = std::function<void(std::size_t, const Key*, std::size_t, std::uint32_t*)>;
+
+// Called with a block's first row, its number of rows and their new places, to move what goes with the keys.
+using Carry = std::function<void(std::size_t, std::size_t, const std::uint32_t*)>;
+
+// Calls use(first, keys, count, slots) for each block of the rows from `begin` to `end`.
+template <class Key, class Use>
+void for_each_block(const KeyReader<Key>& scores, const FindSlots<Key>& find_slots, std::size_t begin, std::size_t end,
+                    const Use& use) {
+    Key keys[block_size];
+    std::uint32_t slots[block_size];
+    for (std::size_t first = begin; first < end; first += block_size) {
+        const std::size_t count = std::min(block_size, end - first);
+        scores.read(first, count, keys);
+        find_slots(first, keys, count, slots);
+        use(first, keys, count, slots);
+    }
+}
+
+// A stable counting sort of the keys into `slots`, which also writes where each slot starts.
+template <class Key>
+void deal(const KeyReader<Key>& scores, const FindSlots<Key>& find_slots, std::size_t slots, std::size_t threads,
+          const Carry& carry, Key* dealt, std::int64_t* starts) {
+    std::vector<std::vector<std::uint32_t>> places(threads);
+    for_each_part(scores.size(), threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
         places[part].resize(slots);
-        std::size_t* counts = places[part].data();
-        for_each_block(begin, end, [=](std::size_t, auto*, std::size_t count, auto* slot_of) {
+        std::uint32_t* const counts = places[part].data();
+        for_each_block(scores, find_slots, begin, end, [=](std::size_t, auto*, std::size_t count, auto* slot_of) {
             for (std::size_t i = 0; i < count; ++i) ++counts[slot_of[i]];
         });
     });
-    std::size_t place = 0;
+    std::uint32_t place = 0;
     for (std::size_t slot = 0; slot < slots; ++slot) {
-        starts[slot] = static_cast<std::int64_t>(place);
+        starts[slot] = place;
         for (auto& part : places) place += std::exchange(part[slot], place);
     }
-    starts[slots] = static_cast<std::int64_t>(place);
-    for_each_part(size, threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
-        for_each_block(begin, end, [&](std::size_t first, auto* keys, std::size_t count, auto* slot_of) {
-            const Carry carry = shared_carry;  // copies stay in registers
-            std::size_t* const next = places[part].data();
-            auto* const out = dealt;
-            const std::size_t last = size - 1;
+    starts[slots] = place;
+    const auto last = static_cast<std::uint32_t>(scores.size() - 1);
+    for_each_part(scores.size(), threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
+        std::uint32_t* const next = places[part].data();
+        const auto move = [=, &carry](std::size_t first, const Key* keys, std::size_t count, const auto* slot_of) {
+            std::uint32_t place_of[block_size];
             for (std::size_t i = 0; i < count; ++i) {
                 // The bound holds even if another thread changes the input between the two passes.
-                const std::size_t to = std::min(next[slot_of[i]]++, last);
-                prefetch_after(out + to);
-                out[to] = keys[i];
-                carry(first + i, to);
+                place_of[i] = std::min(next[slot_of[i]]++, last);
+                put_and_prefetch(dealt + place_of[i], keys[i]);
             }
-        });
+            carry(first, count, place_of);
+        };
+        for_each_block(scores, find_slots, begin, end, move);
     });
 }
 
-// Cuts the scores into ordered ranges of about equal count, judged from a sample.
-// Equal scores always share a range; a poor sample costs only speed.
-template <class Score>
-class Ranges {
-public:
-    using Key = KeyOf<Score>;
-
-    static constexpr std::size_t most = std::size_t{1} << 16;
-
-    Ranges(const Score* scores, std::size_t size, std::size_t count, KeyCodec<Score> codec) {
-        if (count > 1 && size > 0) {
-            std::vector<Key> sample(count * per_range);
-            for (std::size_t i = 0; i < sample.size(); ++i) {
-                // An odd multiplier scatters the picks, so a pattern in the rows does not bias them.
-                sample[i] = codec.encode(scores[(i * 0x9E3779B97F4A7C15ull >> 11) % size]);
-            }
-            std::sort(sample.begin(), sample.end());
-            bins_ = {sample[per_range / 2], sample[sample.size() - per_range / 2], count * 1024};
-            table_.reserve(bins_.size());
-            for (std::size_t range = 1; range < count; ++range) {
-                table_.resize(bins_(sample[range * per_range]), static_cast<std::uint16_t>(range - 1));
-            }
-        }
-        table_.resize(bins_.size(), static_cast<std::uint16_t>(count - 1));
-    }
-
-    void find(const Key* keys, std::size_t count, std::uint32_t* ranges) const {
-        if (table_.size() == 1) return vectorise([=, only = table_[0]] { std::fill(ranges, ranges + count, only); });
-        transform(keys, count, ranges, bins_);
-        const std::uint16_t* table = table_.data();
-        for (std::size_t i = 0; i < count; ++i) ranges[i] = table[ranges[i]];
-    }
-
-private:
-    static constexpr std::size_t per_range = 16;
-    Bins<Key> bins_{0, 0, 1};
-    std::vector<std::uint16_t> table_;
+// Some of one slot's keys, at most `block_size` of them.
+template <class Key>
+struct Chunk {
+    const Key* keys;
+    std::size_t size;
 };
+
+template <class Key>
+using Chunks = std::vector<Chunk<Key>>;
+
+// The keys that `deal_into_chunks` needs room for: each thread leaves one chunk of each slot unfilled.
+inline std::size_t room_for_chunks(std::size_t rows, std::size_t slots, std::size_t threads) {
+    return rows + threads * slots * block_size;
+}
+
+// Each slot's keys. A slot takes chunks of `pool` as it fills, which saves `deal`'s pass to count them.
+template <class Key>
+std::vector<Chunks<Key>> deal_into_chunks(const KeyReader<Key>& scores, const FindSlots<Key>& find_slots,
+                                          std::size_t slots, std::size_t threads, Key* pool) {
+    std::vector<std::vector<Chunks<Key>>> parts(threads, std::vector<Chunks<Key>>(slots));
+    for_each_part(scores.size(), threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
+        Key* const own = pool + room_for_chunks(begin, slots, part);
+        std::vector<Chunks<Key>>& chunks = parts[part];
+        std::vector<std::size_t> places(slots);
+        for (std::size_t slot = 0; slot < slots; ++slot) places[slot] = slot * block_size;
+        std::size_t* const next = places.data();
+        std::size_t unused = slots * block_size;
+        for_each_block(scores, find_slots, begin, end, [&](std::size_t, auto* keys, std::size_t count, auto* slot_of) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::uint32_t slot = slot_of[i];
+                std::size_t place = next[slot];
+                put_and_prefetch(own + place, keys[i]);
+                if (++place % block_size == 0) {
+                    chunks[slot].push_back({own + place - block_size, block_size});
+                    place = std::exchange(unused, unused + block_size);
+                }
+                next[slot] = place;
+            }
+        });
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            const std::size_t size = next[slot] % block_size;
+            if (size > 0) chunks[slot].push_back({own + next[slot] - size, size});
+        }
+    });
+    for (std::size_t part = 1; part < threads; ++part) {
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            parts[0][slot].insert(parts[0][slot].end(), parts[part][slot].begin(), parts[part][slot].end());
+        }
+    }
+    return std::move(parts[0]);
+}
 
 }  // namespace aurocs

@@ -39,6 +39,12 @@ void vectorise(const Loop& loop) {
 
 #endif
 
+inline void prefetch_for_writing([[maybe_unused]] const void* place) {
+#ifdef __GNUC__
+    __builtin_prefetch(place, 1, 2);
+#endif
+}
+
 // out[i] = function(in[i])
 template <class In, class Out, class Function>
 void transform(const In* in, std::size_t size, Out* out, const Function& function) {

@@ -6,16 +6,19 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/tuple.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
 
+#include "../keys.hpp"
 #include "../vectorise.hpp"
 
 namespace aurocs {
@@ -41,12 +44,26 @@ inline void require_length(const char* name, size_t length, size_t wanted) {
                                 std::to_string(wanted));
 }
 
+// The data of an array that may be None, which gives null.
+template <class Array>
+auto data_or_null(const char* name, const std::optional<Array>& array, size_t wanted) {
+    if (array) require_length(name, array->size(), wanted);
+    return array ? array->data() : nullptr;
+}
+
+template <class Score>
+KeyReader<KeyOf<Score>> keys_of(const In<Score>& scores, bool descending) {
+    return {scores.data(), scores.size(), descending};
+}
+
 // Rows, and places among them, are held in 32 bits.
 inline void require_countable(size_t rows) {
     require(rows <= std::numeric_limits<Row>::max(), "there are 2^32 rows or more");
 }
 
-inline void require_threads(size_t threads) { require(threads > 0, "threads is 0"); }
+inline void require_threads(size_t threads) {
+    require(threads > 0 && threads <= 1u << 16, "threads is 0, or too many");
+}
 
 // Each index must be from 0 to `limit` - 1.
 template <class Index>

@@ -1,5 +1,4 @@
 // Bindings that draw replicates and measure them.
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>

@@ -1,16 +1,10 @@
-// Bindings that deal rows into slots: one for each class of each score range, or of each group.
+// Bindings that deal rows into slots: one for each class of each score range, or of each run of groups.
+#include "../ranges.hpp"
 #include "../split.hpp"
 #include "binding.hpp"
 
 namespace aurocs {
 namespace {
-
-// Turns a block's ranges into slots of (range, class), negatives first.
-void add_classes(const std::uint8_t* positive, size_t count, std::uint32_t* slots) {
-    vectorise([=] {
-        for (size_t i = 0; i < count; ++i) slots[i] = 2 * slots[i] + (positive ? positive[i] != 0 : 0);
-    });
-}
 
 // Checks what every split needs, and returns the number of slots.
 size_t checked_slots(size_t rows, size_t threads, size_t keys, size_t starts) {
@@ -22,70 +16,69 @@ size_t checked_slots(size_t rows, size_t threads, size_t keys, size_t starts) {
     return starts - 1;
 }
 
-// Deals the keys by score range and class. Without `positive`, every row is a negative.
-template <class Score, class Carry>
-void split(In<Score>& scores, const std::uint8_t* positive, bool descending, size_t threads,
-           Out<KeyOf<Score>>& keys, Out<int64_t>& starts, Carry carry) {
-    const size_t slots = checked_slots(scores.size(), threads, keys.size(), starts.size());
-    require(slots > 0 && slots / 2 <= Ranges<Score>::most, "starts has room for no range, or for too many");
-    const KeyCodec<Score> codec(descending);
-    const Ranges<Score> ranges(scores.data(), scores.size(), slots / 2, codec);
-    const auto assign = [&](size_t first, const KeyOf<Score>* block, size_t count, std::uint32_t* slot_of) {
-        ranges.find(block, count, slot_of);
-        add_classes(positive ? positive + first : nullptr, count, slot_of);
+// Moves each row's tag and weight along with its key, where there is an array to move them to.
+// The tag is its group, or without groups its own number.
+Carry carrier(size_t rows, const int64_t* groups, const std::optional<In<double>>& given_weights,
+              const std::optional<Out<Row>>& moved_tags, const std::optional<Out<double>>& moved_weights) {
+    const double* const weights = data_or_null("weights", given_weights, rows);
+    Row* const tag_at = data_or_null("tags", moved_tags, rows);
+    double* const weight_at = data_or_null("moved", moved_weights, rows);
+    require(given_weights.has_value() == moved_weights.has_value(), "weights and moved go together");
+    return [=](size_t first, size_t count, const std::uint32_t* places) {
+        if (tag_at) {
+            for (size_t i = 0; i < count; ++i) {
+                put_and_prefetch(tag_at + places[i], groups ? static_cast<Row>(groups[first + i]) : Row(first + i));
+            }
+        }
+        if (weight_at) {
+            for (size_t i = 0; i < count; ++i) put_and_prefetch(weight_at + places[i], weights[first + i]);
+        }
     };
-    deal(scores.data(), scores.size(), codec, slots, threads, assign, carry, keys.data(), starts.data());
 }
 
-constexpr auto carry_nothing = [](size_t, size_t) {};
-
-template <class Score>
-void split_classes(In<Score> scores, Flags positive, bool descending, size_t threads, Out<KeyOf<Score>> keys,
-                   Out<int64_t> starts) {
-    require_length("positive", positive.size(), scores.size());
-    split(scores, positive.data(), descending, threads, keys, starts, carry_nothing);
+template <class Key>
+void deal_into_ranges(const KeyReader<Key>& scores, const std::uint8_t* positive, size_t slots, size_t threads,
+                      const Carry& carry, Key* keys, int64_t* starts) {
+    require(slots > 0 && slots / 2 <= Ranges<Key>::most, "starts has room for no range, or for too many");
+    const Ranges<Key> ranges(scores, slots / 2);
+    const auto find_slots = [&](size_t first, const Key* block, size_t count, std::uint32_t* slot_of) {
+        ranges.find_slots(block, positive ? positive + first : nullptr, count, slot_of);
+    };
+    deal<Key>(scores, find_slots, slots, threads, carry, keys, starts);
 }
 
-template <class Score>
-void split_weighted(In<Score> scores, Flags positive, In<double> weights, size_t threads, Out<KeyOf<Score>> keys,
-                    Out<int64_t> starts, Out<double> moved) {
-    require_length("positive", positive.size(), scores.size());
-    require_length("weights", weights.size(), scores.size());
-    require_length("moved", moved.size(), scores.size());
-    split(scores, positive.data(), false, threads, keys, starts,
-          [in = weights.data(), out = moved.data()](size_t row, size_t place) {
-              prefetch_after(out + place);
-              out[place] = in[row];
-          });
+template <class Key>
+void deal_into_groups(const KeyReader<Key>& scores, const std::uint8_t* positive, const int64_t* groups,
+                      unsigned shift, size_t slots, size_t threads, const Carry& carry, Key* keys, int64_t* starts) {
+    require(shift < 32, "shift is 32 or more");
+    const auto find_slots = [=](size_t first, const Key*, size_t count, std::uint32_t* slot_of) {
+        require_indices("groups", groups + first, count, slots / 2 << shift);
+        transform(groups + first, count, slot_of, [shift](int64_t group) { return 2 * (group >> shift); });
+        add_classes(positive + first, count, slot_of);
+    };
+    deal<Key>(scores, find_slots, slots, threads, carry, keys, starts);
 }
 
-// With no flags, every row is a negative.
+// Without `positive`, every row is a negative.
 template <class Score>
-void split_rows(In<Score> scores, Flags positive, bool descending, size_t threads, Out<KeyOf<Score>> keys,
-                Out<int64_t> starts, Out<Row> rows) {
-    const bool has_classes = positive.size() > 0;
-    if (has_classes) require_length("positive", positive.size(), scores.size());
-    require_length("rows", rows.size(), scores.size());
-    split(scores, has_classes ? positive.data() : nullptr, descending, threads, keys, starts,
-          [out = rows.data()](size_t row, size_t place) {
-              prefetch_after(out + place);
-              out[place] = static_cast<Row>(row);
-          });
+void split_ranges(In<Score> scores, std::optional<Flags> positive, std::optional<In<double>> weights, bool descending,
+                  size_t threads, Out<KeyOf<Score>> keys, Out<int64_t> starts, std::optional<Out<Row>> rows,
+                  std::optional<Out<double>> moved) {
+    const size_t slots = checked_slots(scores.size(), threads, keys.size(), starts.size());
+    deal_into_ranges(keys_of(scores, descending), data_or_null("positive", positive, scores.size()), slots, threads,
+                     carrier(scores.size(), nullptr, weights, rows, moved), keys.data(), starts.data());
 }
 
+// A range is a run of 2^shift groups.
 template <class Score>
-void split_groups(In<Score> scores, Flags positive, In<int64_t> groups, bool descending, size_t threads,
-                  Out<KeyOf<Score>> keys, Out<int64_t> starts) {
+void split_groups(In<Score> scores, Flags positive, std::optional<In<double>> weights, In<int64_t> groups,
+                  unsigned shift, bool descending, size_t threads, Out<KeyOf<Score>> keys, Out<int64_t> starts,
+                  std::optional<Out<Row>> moved_groups, std::optional<Out<double>> moved) {
     const size_t slots = checked_slots(scores.size(), threads, keys.size(), starts.size());
     require_length("positive", positive.size(), scores.size());
     require_length("groups", groups.size(), scores.size());
-    const auto assign = [&](size_t first, const KeyOf<Score>*, size_t count, std::uint32_t* slot_of) {
-        require_indices("groups", groups.data() + first, count, slots / 2);
-        transform(groups.data() + first, count, slot_of, [](int64_t group) { return group; });
-        add_classes(positive.data() + first, count, slot_of);
-    };
-    deal(scores.data(), scores.size(), KeyCodec<Score>(descending), slots, threads, assign, carry_nothing,
-         keys.data(), starts.data());
+    deal_into_groups(keys_of(scores, descending), positive.data(), groups.data(), shift, slots, threads,
+                     carrier(scores.size(), groups.data(), weights, moved_groups, moved), keys.data(), starts.data());
 }
 
 }  // namespace
@@ -93,9 +86,7 @@ void split_groups(In<Score> scores, Flags positive, In<int64_t> groups, bool des
 void bind_splitting(nb::module_& module) {
     for_each_score_type([&](auto score) {
         using Score = decltype(score);
-        bind(module, "split_classes", split_classes<Score>);
-        bind(module, "split_weighted", split_weighted<Score>);
-        bind(module, "split_rows", split_rows<Score>);
+        bind(module, "split_ranges", split_ranges<Score>);
         bind(module, "split_groups", split_groups<Score>);
     });
 }

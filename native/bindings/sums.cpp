@@ -15,6 +15,19 @@ std::tuple<std::uint64_t, std::uint64_t> count_pairs_of_cells(In<int64_t> positi
     return count_cell_pairs(cells_of(positives, negatives));
 }
 
+std::tuple<double, double, double> weigh_pairs_of_cells(In<double> positives, In<double> negatives) {
+    return weigh_cell_pairs(cells_of(positives, negatives));
+}
+
+std::tuple<double, double> weigh_placements_of_cells(In<double> positives, In<double> negatives,
+                                                     In<double> positive_squares, In<double> negative_squares,
+                                                     double auc) {
+    require_length("positive_squares", positive_squares.size(), positives.size());
+    const TwoSums sums =
+        weigh_placements(cells_of(positives, negatives), cells_of(positive_squares, negative_squares), auc);
+    return {sums.first, sums.second};
+}
+
 double scatter_of_cells(In<int64_t> own, In<int64_t> other, double centre) {
     require_length("other", other.size(), own.size());
     return scatter(own.data(), other.data(), own.size(), centre);
@@ -28,6 +41,8 @@ double largest_gap_of_cells(In<int64_t> positives, In<int64_t> negatives, double
 
 void bind_sums(nb::module_& module) {
     bind(module, "count_cell_pairs", count_pairs_of_cells);
+    bind(module, "weigh_cell_pairs", weigh_pairs_of_cells);
+    bind(module, "weigh_placements", weigh_placements_of_cells);
     bind(module, "scatter", scatter_of_cells);
     bind(module, "largest_gap", largest_gap_of_cells);
 }

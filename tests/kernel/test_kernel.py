@@ -17,6 +17,9 @@ SHAPES = {
     "sorted": lambda rng, n: np.sort(rng.random(n)),
     "spike": lambda rng, n: np.where(rng.random(n) < 0.02, rng.normal(size=n) * 1e300, 1 + rng.random(n) * 1e-12),
     "crowded near 1": lambda rng, n: 1 / (1 + np.exp(-rng.normal(15, 8, n))),
+    "crowded at both ends": lambda rng, n: (1 / (1 + np.exp(-rng.normal(0, 20, n)))).astype(np.float32),
+    "some ties": lambda rng, n: np.where(rng.random(n) < 0.1, rng.random(n).round(2), rng.random(n)),
+    "to the largest key": lambda rng, n: ~rng.integers(0, n, n, dtype=np.uint64),
     "extremes": lambda rng, n: rng.choice([-np.inf, -1e308, -5e-324, -0.0, 0.0, 5e-324, 1e308, np.inf], n),
     "int64": lambda rng, n: rng.choice([-(2**63), 2**63 - 10], n) + rng.integers(0, 10, n),
     "uint64": lambda rng, n: rng.integers(2**64 - 50, 2**64, n, dtype=np.uint64),
@@ -55,6 +58,36 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
     assert native.largest_gap(*cells, (3.0, 7.0)) == twin.largest_gap(*cells, (3.0, 7.0))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("shape", ["normal", "float32", "ties", "extremes", "int8"])
+def test_both_kernels_weigh_alike(native, shape, size):
+    rng = np.random.default_rng(size)
+    scores, positive, weights = SHAPES[shape](rng, size), rng.random(size) < 0.3, rng.lognormal(size=size)
+    for counts, descending in ((None, True), (rng.integers(1, 9, size), False)):
+        ours, theirs = (each.weigh_scores(scores, positive, weights, counts, descending) for each in (native, twin))
+        assert_same([*ours[:2], *ours[2]], [*theirs[:2], *theirs[2]])
+    masses, squares = ours[2][:2], ours[2][2:]
+    assert native.weigh_cell_pairs(*masses) == twin.weigh_cell_pairs(*masses)
+    if 0 < positive.sum() < size:
+        assert native.weigh_placements(masses, squares, 0.6) == twin.weigh_placements(masses, squares, 0.6)
+
+
+@pytest.mark.parametrize(("size", "count"), [(1, 1), (7, 9), (5_000, 3), (9_000, 130), (260_000, 30_001)])
+@pytest.mark.parametrize("shape", ["normal", "float32", "ties", "uint64"])
+def test_both_kernels_find_the_same_aucs_of_groups(native, shape, size, count):
+    rng = np.random.default_rng(size)
+    scores, positive = SHAPES[shape](rng, size), rng.random(size) < 0.3
+    groups = (count * rng.random(size) ** 3).astype(np.int64)  # of very different sizes
+    assert_same(*(each.group_aucs(scores, positive, None, groups, count, True) for each in (native, twin)))
+    weights = rng.lognormal(size=size) * 10.0 ** (groups % 5 * 140 - 280)
+    ours, theirs = (each.group_aucs(scores, positive, weights, groups, count, False) for each in (native, twin))
+    np.testing.assert_allclose(ours, theirs, rtol=1e-12)
+    if count < 1000:
+        shares = twin.by_class(positive, rng.random(size))
+        ours, theirs = (each.cross_aucs(scores, groups, count, *shares, True) for each in (native, twin))
+        np.testing.assert_allclose(ours, theirs, rtol=1e-12)
 
 
 @pytest.mark.parametrize("dtype", [np.uint32, np.uint64])

@@ -4,9 +4,26 @@ from typing import TypeAlias
 
 from aurocs._base.types import Array as A
 
+# groups.cpp
+def fill_group_aucs(
+    keys: A,
+    groups: A,
+    masses: A | None,
+    negatives: int,
+    first_group: int,
+    positive_totals: A,
+    negative_totals: A,
+    aucs: A,
+    /,
+) -> None: ...
+def add_cross_aucs(
+    opens: A, groups: A, positives: A, negatives: A, group_count: int, first_group: int, rows: A, /
+) -> None: ...
+
 # pairs.cpp
 def count_small(scores: A, positive: A, /) -> tuple[int, int]: ...
-def count_pairs(ascending: A, other: A, /) -> tuple[int, int]: ...
+def room_for_chunks(rows: int, slots: int, threads: int, /) -> int: ...
+def count_large(scores: A, positive: A, ranges: int, threads: int, pool: A, /) -> tuple[int, int]: ...
 def weigh_pairs(ascending: A, weights: A, other: A, other_weights: A, /) -> tuple[float, float]: ...
 def place_rows(ascending: A, other: A, rows: A, before: int, ahead: A, /) -> None: ...
 
@@ -32,10 +49,32 @@ def is_finite(values: A, threads: int, /) -> bool: ...
 def mark_ones(labels: A, threads: int, ones: A, /) -> bool: ...
 
 # splitting.cpp: `starts` gets the first place of each (range, class) slot, negatives first, and then the row count.
-def split_classes(scores: A, positive: A, descending: bool, threads: int, keys: A, starts: A, /) -> None: ...
-def split_weighted(scores: A, positive: A, weights: A, threads: int, keys: A, starts: A, moved: A, /) -> None: ...
-def split_rows(scores: A, positive: A, descending: bool, threads: int, keys: A, starts: A, rows: A, /) -> None: ...
-def split_groups(scores: A, positive: A, groups: A, descending: bool, threads: int, keys: A, starts: A, /) -> None: ...
+def split_ranges(
+    scores: A,
+    positive: A | None,
+    weights: A | None,
+    descending: bool,
+    threads: int,
+    keys: A,
+    starts: A,
+    rows: A | None,
+    moved: A | None,
+    /,
+) -> None: ...
+def split_groups(
+    scores: A,
+    positive: A,
+    weights: A | None,
+    groups: A,
+    shift: int,
+    descending: bool,
+    threads: int,
+    keys: A,
+    starts: A,
+    moved_groups: A | None,
+    moved: A | None,
+    /,
+) -> None: ...
 
 # sequences.cpp
 def weigh_earlier(
@@ -69,12 +108,31 @@ class Statistic:
 
 # sums.cpp
 def count_cell_pairs(positives: A, negatives: A, /) -> tuple[int, int]: ...
+def weigh_cell_pairs(positives: A, negatives: A, /) -> tuple[float, float, float]: ...
+def weigh_placements(
+    positives: A, negatives: A, positive_squares: A, negative_squares: A, auc: float, /
+) -> tuple[float, float]: ...
 def scatter(own: A, other: A, centre: float, /) -> float: ...
 def largest_gap(positives: A, negatives: A, all_positives: float, all_negatives: float, /) -> float: ...
 
 # tallies.cpp
 def sort(keys: A, /) -> None: ...
 def sort_with(keys: A, values: A, /) -> None: ...
+def sort_noting_places(keys: A, places: A, /) -> int: ...
+def weigh_cells(
+    keys: A,
+    places: A,
+    negatives: int,
+    rows: A,
+    weights: A,
+    counts: A | None,
+    descending: bool,
+    first_cell: int,
+    scores: A,
+    sums: list[A],
+    cell_of_row: A,
+    /,
+) -> None: ...
 def count_cells(positive: A, negative: A, /) -> int: ...
 def fill_cells(positive: A, negative: A, descending: bool, scores: A, positives: A, negatives: A, /) -> None: ...
 def fill_few(

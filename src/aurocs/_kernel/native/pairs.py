@@ -1,7 +1,4 @@
-"""The pairs of a positive and a negative, by their order.
-
-In each range only the smaller class is sorted, and the larger is looked up in it.
-"""
+"""The pairs of a positive and a negative, by their order."""
 
 import math
 
@@ -10,9 +7,10 @@ import numpy as np
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._kernel import _native
 from aurocs._kernel.native.arrays import as_bytes, widened
-from aurocs._kernel.native.ranges import FEWEST_ROWS_TO_SPLIT, split_classes, split_weighted
+from aurocs._kernel.native.ranges import FEWEST_ROWS_TO_SPLIT, empty_keys, split_ranges
 from aurocs._kernel.native.sums import count_cell_pairs
 from aurocs._kernel.native.tallies import count_few
+from aurocs._kernel.threads import thread_count
 
 
 def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
@@ -23,29 +21,19 @@ def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
         _, positives, negatives = few
         concordant, tied = count_cell_pairs(positives, negatives)
         won = 2 * concordant + tied
-    else:
-        ranges = split_classes(scores, positive, descending=False)
-        keys = ranges.keys
-        within = ranges.map(lambda index: _twice_won(keys[ranges.positives(index)], keys[ranges.negatives(index)]))
-        positives, negatives = ranges.class_sizes()
-        across, _ = count_cell_pairs(positives[::-1], negatives[::-1])
-        won = sum(within) + 2 * across
-    return won, 2 * int(positives.sum()) * int(negatives.sum()) - won
-
-
-def _twice_won(positives: Array, negatives: Array) -> int:
-    if not positives.size or not negatives.size:
-        return 0
-    if positives.size <= negatives.size:
-        _native.sort(positives)
-        return _native.count_pairs(positives, negatives)[1]
-    _native.sort(negatives)
-    return _native.count_pairs(negatives, positives)[0]
+        return won, 2 * int(positives.sum()) * int(negatives.sum()) - won
+    # The outermost ranges are too uneven for bins and are sorted instead, so even a short column gets many.
+    ranges = max(min(scores.size // 2048, 64), min(scores.size // 16_384, 1024))
+    threads = thread_count(scores.size)
+    pool = empty_keys(scores, _native.room_for_chunks(scores.size, 2 * ranges, threads))
+    return _native.count_large(scores, as_bytes(positive), ranges, threads, pool)
 
 
 def weigh_pairs(scores: Array, positive: Flags, weights: Floats) -> tuple[float, float]:
-    ranges, moved = split_weighted(widened(scores), positive, weights)
-    keys = ranges.keys
+    """In each range only the smaller class is sorted, and the larger is looked up in it."""
+    ranges = split_ranges(widened(scores), positive, descending=False, weights=weights)
+    keys, moved = ranges.keys, ranges.weights
+    assert moved is not None
 
     def look_up(many: slice, few: slice) -> tuple[float, float]:
         if few.start == few.stop:

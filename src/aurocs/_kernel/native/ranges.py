@@ -1,5 +1,6 @@
 """Rows dealt into score ranges that fit a cache. Ranges are independent, so threads share them out."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -14,6 +15,8 @@ from aurocs._kernel.threads import parallel_map, thread_count
 Result = TypeVar("Result")
 
 FEWEST_ROWS_TO_SPLIT = 8192
+_ROWS_PER_RANGE = 24_576
+_MOST_RANGES = 1024
 _KEY_TYPES = {4: np.uint32, 8: np.uint64}
 
 
@@ -23,6 +26,8 @@ class Ranges:
 
     keys: Array
     starts: list[int]  # of each range's negatives and then of its positives; last, the number of rows
+    tags: Array | None  # a number that came with each key
+    weights: Floats | None
 
     def __len__(self) -> int:
         return len(self.starts) // 2
@@ -32,6 +37,12 @@ class Ranges:
 
     def positives(self, index: int) -> slice:
         return slice(self.starts[2 * index + 1], self.starts[2 * index + 2])
+
+    def rows(self, index: int) -> slice:
+        return slice(self.starts[2 * index], self.starts[2 * index + 2])
+
+    def negative_count(self, index: int) -> int:
+        return self.starts[2 * index + 1] - self.starts[2 * index]
 
     def class_sizes(self) -> tuple[Ints, Ints]:
         """The positives and the negatives in each range."""
@@ -45,38 +56,63 @@ class Ranges:
 def _range_count(rows: int) -> int:
     if rows < FEWEST_ROWS_TO_SPLIT:
         return 1
-    return max(min(rows // 4096, 32), min(rows // 24_576, 1024))
+    return max(min(rows // 4096, 32), min(rows // _ROWS_PER_RANGE, _MOST_RANGES))
 
 
-def _room(scores: Array, ranges: int) -> tuple[Array, Ints]:
-    return np.empty(scores.size, _KEY_TYPES[scores.itemsize]), np.empty(2 * ranges + 1, np.int64)
+def empty_keys(scores: Array, size: int) -> Array:
+    return np.empty(size, _KEY_TYPES[scores.itemsize])
 
 
-def split_classes(scores: Array, positive: Flags, descending: bool) -> Ranges:
-    keys, starts = _room(scores, _range_count(scores.size))
-    _native.split_classes(scores, as_bytes(positive), descending, thread_count(keys.size), keys, starts)
-    return Ranges(keys, starts.tolist())
-
-
-def split_weighted(scores: Array, positive: Flags, weights: Floats) -> tuple[Ranges, Floats]:
-    """Rising ranges, and each key's weight."""
-    keys, starts = _room(scores, _range_count(scores.size))
-    moved = np.empty(keys.size)
-    _native.split_weighted(scores, as_bytes(positive), widened(weights), thread_count(keys.size), keys, starts, moved)
-    return Ranges(keys, starts.tolist()), moved
+def split_ranges(
+    scores: Array, positive: Flags | None, descending: bool, *, weights: Floats | None = None, tagged: bool = False
+) -> Ranges:
+    """Without `positive`, every row is a negative. A key's tag is its row."""
+    keys = empty_keys(scores, scores.size)
+    starts = np.empty(2 * _range_count(keys.size) + 1, np.int64)
+    flags = None if positive is None else as_bytes(positive)
+    given, tags, moved = _carried(keys.size, weights, tagged)
+    _native.split_ranges(scores, flags, given, descending, thread_count(keys.size), keys, starts, tags, moved)
+    return Ranges(keys, starts.tolist(), tags, moved)
 
 
 def split_rows(scores: Array, positive: Flags | None, descending: bool) -> tuple[Ranges, Array]:
-    """The ranges, and each key's row. Without `positive`, every row is a negative."""
-    keys, starts = _room(scores, _range_count(scores.size))
-    flags = np.empty(0, np.uint8) if positive is None else as_bytes(positive)
-    rows = np.empty(keys.size, np.uint32)
-    _native.split_rows(scores, flags, descending, thread_count(keys.size), keys, starts, rows)
-    return Ranges(keys, starts.tolist()), rows
+    """The ranges, and each key's row."""
+    ranges = split_ranges(scores, positive, descending, tagged=True)
+    assert ranges.tags is not None
+    return ranges, ranges.tags
 
 
-def split_groups(scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool) -> Ranges:
-    """A range for each group."""
-    keys, starts = _room(scores, group_count)
-    _native.split_groups(scores, as_bytes(positive), widened(groups), descending, thread_count(keys.size), keys, starts)
-    return Ranges(keys, starts.tolist())
+def groups_per_range(rows: int, group_count: int) -> int:
+    """A power of two that makes a run of groups about as large as a range of scores."""
+    return 1 << (group_count // _range_count(rows)).bit_length()
+
+
+def split_groups(
+    scores: Array,
+    positive: Flags,
+    groups: Ints,
+    group_count: int,
+    descending: bool,
+    *,
+    run: int = 1,
+    weights: Floats | None = None,
+    tagged: bool = False,
+) -> Ranges:
+    """A range for each `run` of groups, which is a power of two. A key's tag is its group."""
+    keys = empty_keys(scores, scores.size)
+    starts = np.empty(2 * math.ceil(group_count / run) + 1, np.int64)
+    given, tags, moved = _carried(keys.size, weights, tagged)
+    shift = run.bit_length() - 1
+    threads = thread_count(keys.size)
+    _native.split_groups(
+        scores, as_bytes(positive), given, widened(groups), shift, descending, threads, keys, starts, tags, moved
+    )
+    return Ranges(keys, starts.tolist(), tags, moved)
+
+
+def _carried(rows: int, weights: Floats | None, tagged: bool) -> tuple[Floats | None, Array | None, Floats | None]:
+    """The weights as C++ takes them, and room for the tags and the weights that are wanted."""
+    tags = np.empty(rows, np.uint32) if tagged else None
+    if weights is None:
+        return None, tags, None
+    return widened(weights), tags, np.empty(rows)

@@ -8,7 +8,7 @@ import numpy as np
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import _native
 from aurocs._kernel.native.arrays import as_bytes, widened
-from aurocs._kernel.native.ranges import Ranges, split_classes, split_groups, split_rows
+from aurocs._kernel.native.ranges import Ranges, split_groups, split_ranges, split_rows
 from aurocs._kernel.threads import thread_count
 
 _FEW_SCORES = 1024
@@ -55,7 +55,7 @@ def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Arra
     if few := count_few(wide, positive, descending):
         distinct, positives, negatives = few
     else:
-        ranges = split_classes(wide, positive, descending)
+        ranges = split_ranges(wide, positive, descending)
         distinct, positives, negatives, _ = _merge_classes(ranges, wide.dtype, descending)
     return distinct.astype(scores.dtype, copy=False), positives, negatives
 
@@ -105,3 +105,32 @@ def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
 
     ranges.map(number)
     return distinct.astype(scores.dtype, copy=False), cells
+
+
+def weigh_scores(
+    scores: Array, positive: Flags, weights: Floats, counts: Ints | None, descending: bool
+) -> tuple[Array, Ints, list[Floats]]:
+    wide = widened(scores)
+    ranges = split_ranges(wide, positive, descending, weights=weights, tagged=True)
+    keys, rows, moved = ranges.keys, ranges.tags, ranges.weights
+    assert rows is not None
+    assert moved is not None
+    places = np.empty(keys.size, np.uint32)
+
+    def sort(index: int) -> int:
+        return _native.sort_noting_places(keys[ranges.rows(index)], places[ranges.rows(index)])
+
+    edges = list(accumulate(ranges.map(sort), initial=0))
+    distinct = np.empty(edges[-1], wide.dtype)
+    sums = [np.empty(edges[-1]) for _ in range(4)]
+    cells = np.empty(keys.size, np.int64)
+    wide_counts = None if counts is None else widened(counts)
+
+    def fill(index: int) -> None:
+        span, own = ranges.rows(index), slice(edges[index], edges[index + 1])
+        dealt = (keys[span], places[span], ranges.negative_count(index), rows[span], moved[span])
+        own_sums = [column[own] for column in sums]
+        _native.weigh_cells(*dealt, wide_counts, descending, own.start, distinct[own], own_sums, cells)
+
+    ranges.map(fill)
+    return distinct.astype(scores.dtype, copy=False), cells, sums

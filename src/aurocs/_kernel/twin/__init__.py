@@ -5,12 +5,20 @@ array API standard, so they run wherever the arrays live.
 """
 
 from aurocs._kernel.twin.arrays import by_class, namespace
+from aurocs._kernel.twin.groups import cross_aucs, group_aucs
 from aurocs._kernel.twin.pairs import count_pairs, weigh_pairs
 from aurocs._kernel.twin.resampling import draw_rows
 from aurocs._kernel.twin.scans import is_finite, mark_ones
 from aurocs._kernel.twin.sequences import sort_rows, weigh_earlier
-from aurocs._kernel.twin.sums import count_cell_pairs, largest_gap, scatter
-from aurocs._kernel.twin.tallies import count_groups, count_scores, place_rows, rank_scores, sum_scores
+from aurocs._kernel.twin.sums import (
+    count_cell_pairs,
+    largest_gap,
+    scatter,
+    share_ahead,
+    weigh_cell_pairs,
+    weigh_placements,
+)
+from aurocs._kernel.twin.tallies import count_groups, count_scores, place_rows, rank_scores, sum_scores, weigh_scores
 
 __all__ = [
     "by_class",
@@ -18,7 +26,9 @@ __all__ = [
     "count_groups",
     "count_pairs",
     "count_scores",
+    "cross_aucs",
     "draw_rows",
+    "group_aucs",
     "is_finite",
     "largest_gap",
     "mark_ones",
@@ -26,8 +36,12 @@ __all__ = [
     "place_rows",
     "rank_scores",
     "scatter",
+    "share_ahead",
     "sort_rows",
     "sum_scores",
+    "weigh_cell_pairs",
     "weigh_earlier",
     "weigh_pairs",
+    "weigh_placements",
+    "weigh_scores",
 ]

@@ -83,3 +83,17 @@ def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
     cells = np.empty(scores.size, np.int64)
     cells[order] = np.cumsum(opens) - 1
     return distinct, cells
+
+
+def weigh_scores(
+    scores: Array, positive: Flags, weights: Floats, counts: Ints | None, descending: bool
+) -> tuple[Array, Ints, list[Floats]]:
+    """`rank_scores`, and at each score both classes' masses and then both classes' sums of squared weights."""
+    distinct, cells = rank_scores(scores, descending)
+    masses = weights if counts is None else weights * counts
+    sums = [
+        np.bincount(cells[members], column[members], distinct.size).astype(np.float64, copy=False)
+        for column in (masses, masses * weights)
+        for members in (positive, ~positive)
+    ]
+    return distinct, cells, sums

@@ -19,9 +19,7 @@ def pair_masses(tally: Tally) -> tuple[float, float, float]:
     """The concordant, tied and discordant pairs: exact Python integers unless there are weights."""
     positives, negatives = tally.positives.masses, tally.negatives.masses
     if tally.weighted:
-        # Each kind is summed by itself, so that one with no pairs is exactly 0.
-        concordant = dot(np.cumsum(positives[:-1]), negatives[1:])
-        return concordant, dot(positives, negatives), dot(np.cumsum(negatives[:-1]), positives[1:])
+        return kernel_for(positives).weigh_cell_pairs(positives, negatives)
     pairs = tally.positives.total * tally.negatives.total
     if pairs >= 2**63:
         positives, negatives = positives.astype(object), negatives.astype(object)

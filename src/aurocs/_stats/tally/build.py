@@ -33,11 +33,14 @@ def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_ro
     weights, units = (None, (1.0, 1.0)) if design.weights is None else in_units(positive, design.weights)
     if not isinstance(values, np.ndarray):
         return _tally_on_device(positive, scores, Design(weights, design.counts), units)
-    distinct, cells = kernel_for(values).rank_scores(values, descending)
-    rows = Rows(cells, positive, replace(design, weights=weights))
-    tally = tally_cells(distinct, rows, scores.direction, units)
+    if weights is None:
+        distinct, cells = kernel_for(values).rank_scores(values, descending)
+        tally = tally_cells(distinct, Rows(cells, positive, design), scores.direction, units)
+    else:
+        distinct, cells, sums = kernel_for(values).weigh_scores(values, positive, weights, design.counts, descending)
+        tally = _from_sums(distinct, sums, positive, design.counts, scores.direction, units)
     if keep_rows or weights is not None or design.clusters is not None:
-        return replace(tally, rows=Rows(cells, positive.copy(), rows.design.copy()))
+        return replace(tally, rows=Rows(cells, positive.copy(), replace(design, weights=weights).copy()))
     return tally
 
 

@@ -37,16 +37,14 @@ def decompose(tallies: Sequence[Tally], aucs: Floats, pooled: float) -> tuple[fl
 def cross_aucs(tallies: Sequence[Tally]) -> Floats:
     """The AUC of each group's positives (rows) against each group's negatives (columns)."""
     scores = join_scores([tally.scores for tally in tallies])
-    distinct, cells = kernel_for(scores).rank_scores(scores, tallies[0].direction == "higher")
-    lengths = [tally.scores.size for tally in tallies]
-    owners = np.repeat(np.arange(len(tallies)), lengths)
+    groups = np.repeat(np.arange(len(tallies)), [tally.scores.size for tally in tallies])
+    positives = np.concatenate([tally.positives.masses / (tally.positives.total or 1) for tally in tallies])
     negatives = np.concatenate([tally.negatives.masses / (tally.negatives.total or 1) for tally in tallies])
-    aucs = np.full((len(tallies),) * 2, np.nan)
-    for row, (tally, own) in enumerate(zip(tallies, np.split(cells, np.cumsum(lengths)[:-1]), strict=True)):
-        if tally.positives.total:
-            shares = np.bincount(own, tally.positives.masses / tally.positives.total, distinct.size)
-            aucs[row] = np.bincount(owners, negatives * (np.cumsum(shares) - shares / 2)[cells], len(tallies))
-    return np.where([tally.negatives.total > 0 for tally in tallies], aucs, np.nan)
+    descending = tallies[0].direction == "higher"
+    aucs = kernel_for(scores).cross_aucs(scores, groups, len(tallies), positives, negatives, descending)
+    aucs[[not tally.positives.total for tally in tallies]] = np.nan
+    aucs[:, [not tally.negatives.total for tally in tallies]] = np.nan
+    return aucs
 
 
 def linked_equality_test(
