@@ -10,8 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from aurocs._base.types import Array, Ints
+from aurocs._base.types import Array, Flags, Ints
 from aurocs._kernel.recipes import Recipe, RowsRecipe, UrnRecipe
+from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.tally import Rows, Side, Tally
 from aurocs._stats.uncertainty.urn import Urn
 
@@ -97,15 +98,13 @@ class ClassSampler(RowSampler):
         return np.concatenate([urn.hits(index) for urn in self.urns])
 
 
-class ClusterSampler(RowSampler):
-    """Draws whole clusters, again whenever a draw lacks a class."""
+class PooledSampler(RowSampler):
+    """Draws from both classes at once, again whenever a draw lacks one. `classes` flags the rows of each."""
 
-    def __init__(self, rows: Rows, keys: KeySource) -> None:
-        clusters = rows.design.clusters
-        assert clusters is not None
-        self._urn = Urn(np.ones(clusters.max() + 1, np.int64), keys(0))
-        self._holders = [np.flatnonzero(np.bincount(clusters[members])) for members in (rows.positive, ~rows.positive)]
-        super().__init__([self._urn], clusters, rows.masses())
+    def __init__(self, urn: Urn, unit_of_row: Ints, mass_of_row: Array, classes: Sequence[Flags]) -> None:
+        super().__init__([urn], unit_of_row, mass_of_row)
+        self._urn = urn
+        self._holders = [np.flatnonzero(np.bincount(unit_of_row[members])) for members in classes]
 
     def _has_both_classes(self, hits: Ints) -> bool:
         return all(hits[holders].any() for holders in self._holders)
@@ -121,6 +120,31 @@ class ClusterSampler(RowSampler):
         return sum(not self._has_both_classes(self._urn.hits(index)) for index in range(self._urn.keys.size))
 
 
+class ClusterSampler(PooledSampler):
+    """Draws whole clusters."""
+
+    def __init__(self, rows: Rows, keys: KeySource) -> None:
+        clusters = rows.design.clusters
+        assert clusters is not None
+        urn = Urn(np.ones(clusters.max() + 1, np.int64), keys(0))
+        super().__init__(urn, clusters, rows.masses(), [rows.positive, ~rows.positive])
+
+
+class CensoredSampler(PooledSampler):
+    """Draws the rows or clusters of a whole censored sample, in which a row of unknown state is in neither class."""
+
+    def __init__(self, censoring: Censoring, keys: KeySource) -> None:
+        # A replicate must reach the horizon, which rows with a competing event alone would not.
+        classes = [censoring.cases, censoring.event_free if censoring.counts.event_free else censoring.controls]
+        design = censoring.design
+        if design.clusters is None:
+            cases = np.ones(censoring.masses.size, np.int64) if design.counts is None else design.counts
+            super().__init__(Urn(cases, keys(0)), np.arange(cases.size), censoring.masses / cases, classes)
+        else:
+            urn = Urn(np.ones(censoring.units, np.int64), keys(0))
+            super().__init__(urn, design.clusters, censoring.masses, classes)
+
+
 def row_sampler(rows: Rows, keys: KeySource) -> RowSampler:
     return ClassSampler(rows, keys) if rows.design.clusters is None else ClusterSampler(rows, keys)
 
@@ -128,10 +152,10 @@ def row_sampler(rows: Rows, keys: KeySource) -> RowSampler:
 class RowDraws(Draws):
     """Draws rows or clusters, and adds up the rows' masses in each tally's cells."""
 
-    def __init__(self, tallies: Sequence[Tally], rows: Rows, keys: KeySource) -> None:
+    def __init__(self, tallies: Sequence[Tally], rows: Rows, sampler: RowSampler) -> None:
         super().__init__(tallies, rows.cells.size * len(tallies))
         self._rows = rows
-        self._sampler = row_sampler(rows, keys)
+        self._sampler = sampler
         self._slots = [_slot_of_row(tally) for tally in tallies]
 
     def masses(self, index: int) -> list[Array]:
@@ -164,6 +188,25 @@ class RowDraws(Draws):
             for tally, slot_of_row in zip(self.tallies, self._slots, strict=True)
         ]
         return Recipe(urns, RowsRecipe(unit_of_row, mass_of_row, models))
+
+
+class CensoredDraws(RowDraws):
+    """Each replicate estimates the censoring again."""
+
+    def __init__(self, tallies: Sequence[Tally], rows: Rows, censoring: Censoring, keys: KeySource) -> None:
+        super().__init__(tallies, rows, CensoredSampler(censoring, keys))
+        self.cost += censoring.masses.size
+        self._censoring = censoring
+        self._known = np.flatnonzero(censoring.known)
+        self._to_class_unit = rows.masses() / (censoring.masses * censoring.weights())[self._known]
+
+    def masses(self, index: int) -> list[Array]:
+        drawn = self._sampler.masses(index)
+        weighted = drawn * self._censoring.weights_again(drawn)
+        return self.add_up(weighted[self._known] * self._to_class_unit)
+
+    def recipe(self) -> Recipe | None:
+        return None
 
 
 def _slot_of_row(tally: Tally) -> Ints:

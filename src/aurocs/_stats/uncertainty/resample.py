@@ -18,7 +18,15 @@ from aurocs._kernel.recipes import Recipe
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally.tally import Rows, Tally
 from aurocs._stats.uncertainty.compiled import compiled_form
-from aurocs._stats.uncertainty.draws import CellDraws, ClusterSampler, Draws, RowDraws, replica_of
+from aurocs._stats.uncertainty.draws import (
+    CellDraws,
+    CensoredDraws,
+    ClusterSampler,
+    Draws,
+    RowDraws,
+    replica_of,
+    row_sampler,
+)
 from aurocs._stats.uncertainty.variance import independent_units, warn_if_few_clusters
 
 if TYPE_CHECKING:
@@ -88,7 +96,9 @@ def draws_of(tallies: Sequence[Tally], plan: ResamplingPlan) -> Draws:
     rows = tallies[0].rows
     if rows is None:
         return CellDraws(tallies[0], plan.keys)
-    return RowDraws(tallies, rows, plan.keys)
+    if tallies[0].censoring is not None:
+        return CensoredDraws(tallies, rows, tallies[0].censoring, plan.keys)
+    return RowDraws(tallies, rows, row_sampler(rows, plan.keys))
 
 
 def replicate(tallies: Sequence[Tally], statistic: Callable[[Tally], Any], plan: ResamplingPlan) -> Floats:
