@@ -66,10 +66,12 @@ def results(design):
             "ppv": resampled.at(1.2, prevalence=0.1).ppv,
         }
         models = {"a": scores, "b": RIVAL}
-        estimates["paired"] = aurocs.compare(
+        paired = aurocs.compare(
             LABELS, models, metric="partial_auc", fpr=(0, 0.5), replicates=REPLICATES, **options
         ).differences[0]
         found = {name: [each.low, each.high, each.standard_error] for name, each in estimates.items()}
+        # Only what the replicates give: a difference's limits follow from its standard error, as its p-value does.
+        found["paired"] = [paired.standard_error]
         found["bands"] = [resampled.band(fpr=[0.5], simultaneous=whole)["high"][0] for whole in (True, False)]
         for goal in GOALS:
             chosen = resampled.best_threshold(**goal)
