@@ -1,4 +1,7 @@
 // Bindings that count the pairs of a positive and a negative by their order.
+#include <cstring>
+#include <vector>
+
 #include "../binned.hpp"
 #include "../pairs.hpp"
 #include "binding.hpp"
@@ -11,6 +14,44 @@ std::tuple<std::uint64_t, std::uint64_t> count_small(In<Score> scores, Flags pos
     require_countable(scores.size());
     require_length("positive", positive.size(), scores.size());
     return count_pairs_directly(scores.data(), positive.data(), scores.size());
+}
+
+// Of any type and stride, since on a hundred rows to convert an array costs as much as to count it.
+using AnyColumn = nb::ndarray<nb::ro, nb::ndim<1>, nb::device::cpu>;
+
+// If the column holds this type, copies it to `values` and returns true.
+template <class Value>
+bool read_as(const AnyColumn& column, std::vector<double>& values) {
+    if (column.dtype() != nb::dtype<Value>()) return false;
+    using Stored = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, Value>;
+    const auto* const first = static_cast<const char*>(column.data());
+    const int64_t step = column.stride(0) * static_cast<int64_t>(sizeof(Stored));
+    values.resize(column.size());
+    for (size_t row = 0; row < values.size(); ++row) {
+        Stored value;
+        std::memcpy(&value, first + static_cast<int64_t>(row) * step, sizeof value);  // it may not be aligned
+        values[row] = static_cast<double>(value);
+    }
+    return true;
+}
+
+// As `count_small`, from the user's own arrays. It finds no pairs if a label is not 0 or 1, or a score is NaN.
+std::tuple<std::uint64_t, std::uint64_t> count_unchecked(AnyColumn labels, AnyColumn scores) {
+    require_countable(scores.size());
+    require_length("labels", labels.size(), scores.size());
+    std::vector<double> classes, values;
+    require(read_as<int64_t>(labels, classes) || read_as<bool>(labels, classes) || read_as<double>(labels, classes) ||
+                read_as<float>(labels, classes) || read_as<std::int32_t>(labels, classes),
+            "labels has a type that is not taken");
+    require(read_as<double>(scores, values) || read_as<float>(scores, values), "scores are not floats");
+    std::vector<std::uint8_t> positive(values.size());
+    bool is_plain = true;
+    for (size_t row = 0; row < values.size(); ++row) {
+        positive[row] = classes[row] == 1;
+        is_plain &= (classes[row] == positive[row]) & (values[row] == values[row]);
+    }
+    if (!is_plain) return {0, 0};
+    return count_pairs_directly(values.data(), positive.data(), values.size());
 }
 
 template <class Score>
@@ -56,6 +97,7 @@ void bind_pairs(nb::module_& module) {
         bind(module, "count_small", count_small<Score>);
         bind(module, "count_large", count_large<Score>);
     });
+    bind(module, "count_unchecked", count_unchecked);
     bind(module, "room_for_chunks", room_for_chunks);
     for_each_key_type([&](auto key) {
         using Key = decltype(key);

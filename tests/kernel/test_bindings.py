@@ -15,6 +15,7 @@ def right_calls():
     counts, starts = np.ones(ROWS, np.int64), np.zeros(5, np.int64)
     calls = {
         "count_small": [scores, flags],
+        "count_unchecked": [counts, scores],
         "count_large": [scores, flags, 2, THREADS, np.empty(ROWS + 2 * 4 * 512, np.uint64)],
         "fill_group_aucs": [keys, rows, weights, 3, 0, weights, weights, weights],
         "add_cross_aucs": [flags, counts, weights, weights, 2, 0, weights],
@@ -74,7 +75,7 @@ THREADED = [
 ]
 
 
-@pytest.mark.parametrize("name", right_calls())
+@pytest.mark.parametrize("name", sorted(right_calls().keys() - {"count_unchecked"}))
 def test_an_array_of_another_type_is_not_converted(bindings, name):
     call(bindings, name)
     with pytest.raises(TypeError):
@@ -103,6 +104,8 @@ def test_no_threads_are_refused(bindings, name, place):
         ("split_ranges", {6: np.zeros(2**17 + 3, np.int64)}, "too many"),
         ("split_groups", {4: 32}, "shift is 32"),
         ("split_ranges", {8: None}, "go together"),
+        ("count_unchecked", {0: np.ones(ROWS, np.int8)}, "labels has a type"),
+        ("count_unchecked", {1: np.ones(ROWS, np.int64)}, "not floats"),
         ("count_large", {2: 0}, "no range"),
         ("fill_group_aucs", {3: ROWS + 1}, "past the end"),
         ("fill_group_aucs", {4: 1}, "outside this run"),
@@ -115,6 +118,6 @@ def test_no_threads_are_refused(bindings, name, place):
         ("fill_cells", {0: np.zeros(1, np.uint64), 1: np.zeros(1, np.uint64)}, "scores has length 6, not 1"),
     ],
 )
-def test_an_index_outside_its_array_is_refused(bindings, name, changes, problem):
+def test_an_argument_out_of_its_range_is_refused(bindings, name, changes, problem):
     with pytest.raises(ValueError, match=problem):
         call(bindings, name, changes)

@@ -4,6 +4,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from aurocs._base.types import Array, DeviceArray, Flags, Floats, Ints
 from aurocs._kernel import twin
 from aurocs._kernel.recipes import Recipe
@@ -86,3 +88,14 @@ def kernel_for(values: DeviceArray) -> Kernel:
 def bootstrap_kernel() -> BootstrapKernel | None:
     kernel: BootstrapKernel | None = compiled
     return kernel
+
+
+def count_unchecked_pairs(labels: object, scores: object) -> tuple[int, int]:
+    """`count_pairs` in one native call, for short NumPy arrays of 0s and 1s and of floats with no NaN.
+
+    For anything else it finds no pairs, and the caller must read the input in full.
+    """
+    if compiled and type(labels) is np.ndarray and type(scores) is np.ndarray:
+        pairs: tuple[int, int] = compiled.count_unchecked_pairs(labels, scores)
+        return pairs
+    return 0, 0

@@ -2,7 +2,7 @@
 
 from aurocs._kernel.native.arrays import accepts
 from aurocs._kernel.native.groups import cross_aucs, group_aucs
-from aurocs._kernel.native.pairs import count_pairs, weigh_pairs
+from aurocs._kernel.native.pairs import count_pairs, count_unchecked_pairs, weigh_pairs
 from aurocs._kernel.native.resampling import Statistic, draw_rows, measure_draws, measure_masses
 from aurocs._kernel.native.scans import is_finite, mark_ones
 from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
@@ -16,6 +16,7 @@ __all__ = [
     "count_groups",
     "count_pairs",
     "count_scores",
+    "count_unchecked_pairs",
     "cross_aucs",
     "draw_rows",
     "group_aucs",

@@ -12,6 +12,21 @@ from aurocs._kernel.native.sums import count_cell_pairs
 from aurocs._kernel.native.tallies import count_few
 from aurocs._kernel.threads import thread_count
 
+_FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
+_LABEL_TYPES = {*_FLOATS, np.dtype(np.int64), np.dtype(np.int32), np.dtype(np.bool_)}
+_MOST_UNCHECKED_ROWS = 2048
+
+
+def count_unchecked_pairs(labels: Array, scores: Array) -> tuple[int, int]:
+    if scores.ndim != 1 or labels.shape != scores.shape or scores.size > _MOST_UNCHECKED_ROWS:
+        return 0, 0
+    if labels.dtype not in _LABEL_TYPES or scores.dtype not in _FLOATS:
+        return 0, 0
+    # A field of a record array may have a stride that is no whole number of items.
+    if labels.strides[0] % labels.itemsize or scores.strides[0] % scores.itemsize:
+        return 0, 0
+    return _native.count_unchecked(labels, scores)
+
 
 def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
     scores = widened(scores)

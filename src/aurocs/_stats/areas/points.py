@@ -1,7 +1,6 @@
 """The curve's points, and what is read off them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,10 +95,6 @@ class Reading:
         read = tpr_at if self.rate == "tpr" else fpr_at
         rates = read(*points(tally), np.asarray(self.at))
         return rates if rates.ndim else float(rates)
-
-
-def reading(rate: str, at: float) -> Callable[[Tally], float]:
-    return Reading(rate, at)
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,11 @@ from aurocs._base.types import Array, Floats
 from aurocs._kernel import BootstrapKernel, bootstrap_kernel
 from aurocs._kernel.recipes import Recipe
 from aurocs._kernel.threads import parallel_map
-from aurocs._stats.tally.tally import Rows, Tally
+from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.compiled import compiled_form
 from aurocs._stats.uncertainty.draws import (
     CellDraws,
     CensoredDraws,
-    ClusterSampler,
     Draws,
     RowDraws,
     replica_of,
@@ -172,8 +171,3 @@ class _KernelRun:
 
         parallel_map(run, len(firsts), self._draws.cost * self._replicates)
         return self._values
-
-
-class ClusterDraws(ClusterSampler):
-    def __init__(self, rows: Rows, plan: ResamplingPlan) -> None:
-        super().__init__(rows, plan.keys)
