@@ -16,6 +16,11 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._analysis.groups.groups import Groups, roc_by_group
 from aurocs._analysis.groups.multiclass import Multiclass, roc_multiclass
+from aurocs._analysis.studies.adjusted import AdjustedROC, adjusted_roc
+from aurocs._analysis.studies.decisions import DecisionComparison, compare_decisions
+from aurocs._analysis.studies.reader_result import ReaderStudy
+from aurocs._analysis.studies.readers import reader_study
+from aurocs._analysis.studies.summary import Summary, summary
 from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, confusion
 from aurocs._base.errors import InputError, ROCWarning, UndefinedROCError
 from aurocs._base.results import Estimate, HypothesisTest
@@ -32,6 +37,7 @@ if _typing.TYPE_CHECKING:
 
 __all__ = [
     "ROC",
+    "AdjustedROC",
     "Average",
     "Band",
     "Binormal",
@@ -40,6 +46,7 @@ __all__ = [
     "ChosenThreshold",
     "Comparison",
     "Confusion",
+    "DecisionComparison",
     "Decomposition",
     "Difference",
     "Estimate",
@@ -51,17 +58,22 @@ __all__ = [
     "Pairs",
     "ROCAccumulator",
     "ROCWarning",
+    "ReaderStudy",
     "Report",
+    "Summary",
     "Table",
     "UndefinedROCError",
     "__version__",
+    "adjusted_roc",
     "compare",
+    "compare_decisions",
     "compare_independent",
     "confusion",
     "credit",
     "load",
     "metrics",
     "power",
+    "reader_study",
     "report",
     "roc",
     "roc_auc",
@@ -69,6 +81,7 @@ __all__ = [
     "roc_from_counts",
     "roc_from_file",
     "roc_multiclass",
+    "summary",
 ]
 
 if not _typing.TYPE_CHECKING:
