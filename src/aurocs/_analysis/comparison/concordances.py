@@ -1,0 +1,50 @@
+"""The test between the concordances of models that scored the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from aurocs._analysis.comparison.difference import Hypothesis
+from aurocs._analysis.comparison.result import Comparison
+from aurocs._analysis.outcomes.concordance import Concordance, PairedRows
+from aurocs._base.errors import InputError
+from aurocs._base.results import Named
+from aurocs._stats.uncertainty.differences import JointVariance, holm
+
+# A standard error under this is only the rounding of two scores that order every pair alike.
+_NOISE = 1e-15
+
+
+def compare_concordances(rows: PairedRows, hypothesis: Hypothesis) -> tuple[Sequence[Concordance], Comparison]:
+    """Each score's own estimate, and their differences."""
+    if len(rows.scores) < 2:
+        raise InputError(f"A comparison needs two or more scores, and has {len(rows.scores)}.")
+    names = [str(scores.name) for scores in rows.scores]
+    scored = [rows.pairs.scored_by(scores) for scores in rows.scores]
+    estimates = [
+        rows.estimate(scores, pairs, hypothesis.confidence_level)
+        for scores, pairs in zip(rows.scores, scored, strict=True)
+    ]
+    values = [estimate.value for estimate in estimates]
+    joint = JointVariance(values, np.array([pairs.influence for pairs in scored]), _NOISE)
+    differences = []
+    for first, second in combinations(range(len(names)), 2):
+        gap = values[first] - values[second]
+        error = joint.standard_error(first, second)
+        differences.append(hypothesis.test((names[first], names[second]), gap, error, rows.method))
+    adjusted = holm([pair.p_value for pair in differences])
+    overall = joint.equality_test(rows.method)
+    return estimates, Comparison(
+        curves=Named({}),
+        values=Named(dict(zip(names, values, strict=True))),
+        differences=tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True)),
+        statistic=overall.statistic,
+        p_value=overall.p_value,
+        degrees_of_freedom=overall.degrees_of_freedom,
+        metric="concordance",
+        method=rows.method,
+        omitted=rows.omitted,
+        follow_up=estimates[0].follow_up,
+    )

@@ -1,0 +1,1 @@
+"""The analyses of outcomes that take time, or have an order."""

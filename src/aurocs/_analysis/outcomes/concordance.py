@@ -1,0 +1,223 @@
+"""Concordance with a censored or an ordered outcome."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from aurocs._analysis.curve.pairs import Pairs
+from aurocs._base.checks import one_of, proportion
+from aurocs._base.choices import ConcordanceMethod
+from aurocs._base.errors import InputError, UndefinedROCError, warn
+from aurocs._base.messages import Keyword, Message, Phrase
+from aurocs._base.results import Estimate, Named
+from aurocs._base.text import printable, rounded
+from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
+from aurocs._inputs.column import Column
+from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.censored import Censored, Followed
+from aurocs._inputs.outcomes.ordered import Ordered
+from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._inputs.scores import Scores
+from aurocs._stats.areas.concordance import ComparablePairs, ScoredPairs, censored_pairs, ordered_pairs
+from aurocs._stats.tally.censoring import HorizonCounts
+from aurocs._stats.tally.units import unit_count
+from aurocs._stats.uncertainty.auc_inference import AUCVariance, limits
+from aurocs._stats.uncertainty.variance import warn_of_clusters
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Concordance(Estimate):
+    """An `Estimate` of the chance that a score puts a pair in the order of its outcomes. A tie counts one half.
+
+    Attributes
+    ----------
+    somers_d : float
+        ``2 * value - 1``. For two classes it is the Gini coefficient.
+    pairs : Pairs
+        The shares of the comparable pairs that are concordant, tied on the score, and discordant.
+    comparable : float
+        The number of comparable pairs, or under weights or Uno's method their total weight.
+    follow_up : mapping or None
+        For a censored outcome, as `ROC.follow_up`.
+    omitted : int
+        The rows that ``missing="omit"`` left out.
+    """
+
+    somers_d: float
+    pairs: Pairs
+    comparable: float
+    follow_up: Named[Any] | None
+    omitted: int
+
+    def __repr__(self) -> str:
+        parts = [self._summary(), f"SE {self.standard_error:.3g}", f"Somers' D {rounded(self.somers_d)}", self.method]
+        if self.follow_up is not None:
+            parts.append(HorizonCounts(**self.follow_up).describe())
+        if self.omitted:
+            parts.append(f"{self.omitted:,} omitted")
+        return f"<Concordance {', '.join(parts)}>"
+
+
+@dataclass(frozen=True, eq=False)
+class PairedRows:
+    """One sample's comparable pairs, and the scores that are judged on them."""
+
+    pairs: ComparablePairs
+    scores: list[Scores]
+    method: ConcordanceMethod
+    counts: HorizonCounts | None
+    omitted: int
+
+    def estimate(self, scores: Scores, scored: ScoredPairs, confidence_level: float) -> Concordance:
+        sample = AUCVariance(scored.concordance, scored.variance, *self.pairs.effective_sizes)
+        low, high = limits(sample, confidence_level, "delong")
+        _warn_of(sample, scores)
+        comparable = scored.concordant + scored.tied + scored.discordant
+        return Concordance(
+            value=sample.auc,
+            low=low,
+            high=high,
+            standard_error=math.sqrt(sample.variance),
+            confidence_level=confidence_level,
+            method=self.method,
+            somers_d=(scored.concordant - scored.discordant) / comparable,
+            pairs=Pairs(scored.concordant / comparable, scored.tied / comparable, scored.discordant / comparable),
+            comparable=comparable * self.pairs.unit * self.pairs.unit,
+            follow_up=None if self.counts is None else Named(self.counts._asdict()),
+            omitted=self.omitted,
+        )
+
+
+def concordance(
+    outcomes: Censored | ColumnLike,
+    scores: ColumnLike,
+    *,
+    method: ConcordanceMethod = "harrell",
+    outcome_order: Iterable[Any] | None = None,
+    data: TableLike | None = None,
+    positive: Any = None,
+    direction: Direction = "higher",
+    order: Iterable[Any] | None = None,
+    weights: ColumnLike | None = None,
+    counts: ColumnLike | None = None,
+    clusters: ColumnLike | None = None,
+    missing: Missing = "raise",
+    confidence_level: float = 0.95,
+) -> Concordance:
+    """Give the C index of a censored outcome, or the generalised AUC of an ordered one.
+
+    It is the share of the comparable pairs in which the earlier event, or the higher outcome, has the higher
+    score. A pair is comparable if it is known which that is. For two classes it is the AUC.
+
+    Parameters
+    ----------
+    outcomes : Censored, or a column of numbers or ordered grades
+        Events after a `Censored`'s horizon are not counted. A row with an earlier competing event is
+        comparable under ``controls="non_cases"``, and not under "event_free".
+    scores : list, array, series or tensor of shape (n,)
+    method : {"harrell", "uno"}, default "harrell"
+        Harrell's counts each pair once, so it drifts with the amount of censoring. Uno's weights the pairs
+        to undo that, and should have a horizon at which enough rows are still followed.
+    outcome_order : list, optional
+        For text outcomes, the grades from the lowest to the highest.
+    data, positive, direction, order, weights, counts, clusters, missing
+        As for `roc`. A model's predicted times, or chances of survival, need ``direction="lower"``.
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    Concordance
+        With the infinitesimal jackknife's standard error. Uno's takes the censoring weights as known.
+
+    Raises
+    ------
+    UndefinedROCError
+        If no pair is comparable.
+    InputError
+        If a time is negative, the horizon is past the last time, a label has no role, or an option does not
+        suit the outcome.
+
+    Warns
+    -----
+    ROCWarning
+        If the sample is too small for the interval, the score ranks backwards, there are few clusters, or a
+        few rows carry most of the censoring weight.
+
+    References
+    ----------
+    Harrell, Califf, Pryor, Lee and Rosati (1982).
+    Uno, Cai, Pencina, D'Agostino and Wei (2011).
+    Wolbers, Blanche, Koller, Witteman and Gerds (2014).
+    Somers (1962).
+
+    Examples
+    --------
+    >>> stages = ["I", "I", "II", "II", "III", "III"]
+    >>> result = concordance(stages, [1, 3, 2, 5, 4, 6], outcome_order=["I", "II", "III"], counts=[20] * 6)
+    >>> round(result.value, 3), round(result.somers_d, 3)
+    (0.833, 0.667)
+    """
+    confidence_level = proportion("confidence_level", confidence_level)
+    options = RowOptions(
+        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
+    )
+    rows = read_pairs(outcomes, [ScoreArgument(scores, direction, order)], options, method, outcome_order)
+    return rows.estimate(rows.scores[0], rows.pairs.scored_by(rows.scores[0]), confidence_level)
+
+
+def read_pairs(
+    outcomes: Censored | ColumnLike | Column,
+    models: Sequence[ScoreArgument],
+    options: RowOptions,
+    method: ConcordanceMethod,
+    outcome_order: Iterable[Any] | None,
+) -> PairedRows:
+    one_of("method", method, get_args(ConcordanceMethod))
+    if isinstance(outcomes, Censored):
+        if outcome_order is not None:
+            raise InputError(Keyword("outcome_order"), " is for grades, not for a censored outcome. Leave it out.")
+        sample = read_rows(Followed(outcomes), models, options)
+        follow_up = sample.design.follow_up
+        assert follow_up is not None
+        pairs = censored_pairs(sample.design, weigh_censoring=method == "uno")
+        counts = HorizonCounts.of(follow_up, follow_up.states(), sample.design)
+        rows = PairedRows(pairs, sample.scores, method, counts, sum(sample.omitted))
+        cause = "no row is known to have outlived an event"
+    else:
+        if method == "uno":
+            raise InputError("Uno's method is for a censored outcome. Leave out ", Keyword("method"), ".")
+        ordered = read_rows(Ordered(outcomes, outcome_order), models, options)
+        rows = PairedRows(
+            ordered_pairs(ordered.outcomes, ordered.design), ordered.scores, method, None, ordered.omitted
+        )
+        cause = "no two rows differ in their outcomes"
+    if not rows.pairs.as_case.any():
+        raise UndefinedROCError(
+            f"There is no comparable pair, because {cause}. Check the outcome, and any zero weights or counts."
+        )
+    if rows.pairs.design.clusters is not None:
+        warn_of_clusters(unit_count(rows.pairs.design, rows.pairs.order.size))
+    return rows
+
+
+def _warn_of(sample: AUCVariance, scores: Scores) -> None:
+    name = printable(scores.name or "the score")
+    if sample.variance == 0:
+        warn(
+            f"The concordance of {name} has a sample variance of 0, as under a perfect ordering or a constant score. "
+            "That does not make it certain."
+        )
+    elif sample.is_small:
+        warn(
+            f"The sample is too small for the interval of {name} at this concordance ({sample.auc:.3f}, with "
+            f"{min(sample.positives, sample.negatives):,.0f} effective cases), so it overstates the certainty."
+        )
+    if limits(sample, 0.95, "score" if sample.is_small else "delong")[1] < 0.5:
+        other = "lower" if scores.direction == "higher" else "higher"
+        warn(
+            f"The concordance of {name} is {sample.auc:.3f}, and its whole interval is under one half, so it ranks "
+            f"backwards. If {other} scores mean an earlier event or a higher outcome, ",
+            Phrase(f"turn_{other}", Message("pass ", Keyword("direction", other))),
+            ".",
+        )
