@@ -8,9 +8,9 @@ from importlib.metadata import PackageNotFoundError, version
 from aurocs._kernel import kernel_name
 from aurocs._kernel.threads import cpu_count
 
-DEFAULT = ["areas", "inference", "segments", "credit", "memory", "commands"]
-OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "thresholds"]
-PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "polars-ds", "pandas", "duckdb", "pyspark"]
+DEFAULT = ["areas", "inference", "segments", "credit", "outcomes", "memory", "commands"]
+OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "censoring", "thresholds"]
+PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "scikit-survival", "polars-ds", "pandas", "duckdb", "pyspark"]
 
 
 def installed(name: str) -> str:

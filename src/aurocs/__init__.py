@@ -16,6 +16,8 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._analysis.groups.groups import Groups, roc_by_group
 from aurocs._analysis.groups.multiclass import Multiclass, roc_multiclass
+from aurocs._analysis.outcomes.concordance import Concordance, concordance
+from aurocs._analysis.outcomes.over_time import AUCOverTime, auc_over_time
 from aurocs._analysis.studies.adjusted import AdjustedROC, adjusted_roc
 from aurocs._analysis.studies.decisions import DecisionComparison, compare_decisions
 from aurocs._analysis.studies.reader_result import ReaderStudy
@@ -27,6 +29,7 @@ from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table
 from aurocs._base.version import __version__
 from aurocs._files.from_file import roc_from_file
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._report.report import Report, report
 
 if _typing.TYPE_CHECKING:
@@ -37,14 +40,17 @@ if _typing.TYPE_CHECKING:
 
 __all__ = [
     "ROC",
+    "AUCOverTime",
     "AdjustedROC",
     "Average",
     "Band",
     "Binormal",
     "Bootstrap",
     "Calibration",
+    "Censored",
     "ChosenThreshold",
     "Comparison",
+    "Concordance",
     "Confusion",
     "DecisionComparison",
     "Decomposition",
@@ -65,9 +71,11 @@ __all__ = [
     "UndefinedROCError",
     "__version__",
     "adjusted_roc",
+    "auc_over_time",
     "compare",
     "compare_decisions",
     "compare_independent",
+    "concordance",
     "confusion",
     "credit",
     "load",
