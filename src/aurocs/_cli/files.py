@@ -4,7 +4,7 @@ import csv
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -18,6 +18,7 @@ from aurocs._files.cells.levels import meaning
 from aurocs._files.conditions import parse_where
 from aurocs._files.header import fold
 from aurocs._files.request import Period, Request, Score
+from aurocs._inputs.follow_up import Controls
 from aurocs._inputs.scores import checked_order
 
 if TYPE_CHECKING:
@@ -110,7 +111,7 @@ class Files:
         for name, grades in pairs("--order", self.order, "grade=A,B,C", self.score):
             if (score := self.named("--order", name)) in orders:
                 raise InputError(f"--order is given twice for {score!r}. List all its grades in one.")
-            orders[score] = checked_order([grade.strip() for grade in next(csv.reader([grades.replace("\n", " ")]))])
+            orders[score] = grades_from(grades)
         return Request(
             label=self.label,
             scores=[Score(name, "lower" if name in lower else "higher", orders.get(name)) for name in self.score],
@@ -158,6 +159,49 @@ class Files:
             )
         require_writable(output)
         return output.suffix.lower()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimedFiles(Files):
+    """For the commands that allow for censoring."""
+
+    time: Annotated[
+        str | None,
+        Option(
+            metavar="COL",
+            help="The time to each row's event or censoring. --label then says which it was, and --negative names "
+            "the labels of censoring, if there are several.",
+        ),
+    ] = None
+    horizon: Annotated[
+        float | None, Option(metavar="T", help="With --time: a row is a case if it has the event by this time.")
+    ] = None
+    competing: Annotated[
+        list[str] | None,
+        Option(metavar="VALUE", help="With --time: a label that rules the event out, such as repaid. Repeatable."),
+    ] = None
+    controls: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="non_cases (the default), or event_free to leave out those with a competing event."
+        ),
+    ] = None
+
+    def request(self, by: Sequence[str] | None = None) -> Request:
+        horizon = self.horizon
+        if horizon is not None and horizon.is_integer():
+            horizon = int(horizon)
+        return replace(
+            super().request(by),
+            time=self.time,
+            horizon=horizon,
+            competing=self.competing or (),
+            controls=cast(Controls | None, self.controls),
+        )
+
+
+def grades_from(text: str, option: str = "order") -> tuple[Any, ...]:
+    return checked_order([grade.strip() for grade in next(csv.reader([text.replace("\n", " ")]))], option)
 
 
 def pairs(

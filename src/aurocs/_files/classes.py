@@ -25,6 +25,12 @@ class BinaryLabels(NamedTuple):
 
 def check_named_labels(request: Request) -> None:
     """Before any file is read. Values that differ only in letter case may be two labels."""
+    if request.time is None:
+        for name in ("horizon", "competing", "controls"):
+            if getattr(request, name) not in (None, (), []):
+                raise InputError(
+                    Keyword(name), " is for an outcome that takes time. Name its column with ", Keyword("time"), "."
+                )
     for value in (*request.positive, *request.negative):
         if np.ndim(value) != 0 or value is None or isinstance(value, set | dict):
             raise InputError(_BOTH, f" holds {value!r}. Give one label, or a list of labels.")

@@ -1,19 +1,34 @@
 """The columns that were read from files, and the samples that they make."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
-from aurocs._base.errors import InputError
+from aurocs._base.errors import InputError, message_of
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.results import lazy
 from aurocs._files.classes import BinaryLabels, as_binary
 from aurocs._files.request import Field, Request, Score
 from aurocs._inputs.column import Column
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
+
+
+@contextmanager
+def _censored_as_negative() -> Iterator[None]:
+    """A file's labels of censoring are named with `negative`, so an error must advise that option."""
+    try:
+        yield
+    except InputError as error:
+        parts = [
+            replace(part, name="negative") if isinstance(part, Option | Keyword) and part.name == "censored" else part
+            for part in message_of(error).parts
+        ]
+        raise type(error)(*parts) from error.__cause__
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,21 @@ class FileColumns:
         with self._advising():
             return as_binary(self.labels, self._labels_found, self.request)
 
+    def outcome(self) -> tuple[Column | Censored, Any]:
+        """The censored outcome if the request has a time, or else the two classes. Then the event's labels."""
+        request = self.request
+        if request.time_field is None:
+            return self.binary()
+        outcome = Censored(
+            cast(Any, self[request.time_field]),
+            cast(Any, self.labels),
+            horizon=request.horizon,
+            competing=request.competing,
+            censored=request.negative,
+            controls=request.controls or "non_cases",
+        )
+        return outcome, request.positive
+
     def scores(self, scores: Sequence[Score] | None = None) -> list[ScoreArgument]:
         chosen = self.request.scores if scores is None else scores
         return [ScoreArgument(self[score.field], score.direction, score.order) for score in chosen]
@@ -58,9 +88,9 @@ class FileColumns:
 
     def sample(self, scores: Sequence[Score] | None = None, others: Sequence[OtherColumn] = ()) -> Sample:
         """These scores, or else all, on the rows that are complete on every one."""
-        labels, positive = self.binary()
-        with self._advising():
-            return read_sample(labels, self.scores(scores), self.options(positive), others)
+        with self._advising(), _censored_as_negative():
+            labels, positive = self.outcome()
+            return read_sample(labels, self.scores(scores), self.options(positive), others, allow_censored=True)
 
     def require_values(self, fields: Sequence[Field]) -> None:
         """An empty column leaves no rows, and the cause would be hard to find among several."""

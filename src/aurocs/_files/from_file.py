@@ -11,6 +11,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.types import Direction, Missing
 from aurocs._files.conditions import as_list, parse_where
 from aurocs._files.request import DecimalMark, Period, Request, Score
+from aurocs._inputs.follow_up import Controls
 from aurocs._inputs.scores import checked_direction, checked_order
 
 
@@ -37,6 +38,10 @@ def roc_from_file(
     missing_values: Any = (),
     detection_limits: bool = False,
     delimiter: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    competing: Any = None,
+    controls: Controls | None = None,
     by: None = None,
     period: None = None,
 ) -> ROC: ...
@@ -63,6 +68,10 @@ def roc_from_file(
     missing_values: Any = (),
     detection_limits: bool = False,
     delimiter: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    competing: Any = None,
+    controls: Controls | None = None,
     by: str | Iterable[str],
     period: Period | None = None,
 ) -> Groups: ...
@@ -88,6 +97,10 @@ def roc_from_file(
     missing_values: Any = (),
     detection_limits: bool = False,
     delimiter: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    competing: Any = None,
+    controls: Controls | None = None,
     by: str | Iterable[str] | None = None,
     period: Period | None = None,
 ) -> ROC | Groups:
@@ -128,6 +141,11 @@ def roc_from_file(
         the lowest upper limit.
     delimiter : str, optional
         Needed unless it is a comma, a semicolon, a tab, a bar or spaces.
+    time : str, optional
+        The name of a column of times. The outcome is then censored: `label` says what ended each row's follow-up,
+        `positive` names the event, and `negative` the labels of censoring, if there are several.
+    horizon, competing, controls
+        With `time`, as for `Censored`.
     by : str or list of str, optional
         The names of columns. Each of their groups gets a curve, as with `roc_by_group`.
     period : {"month", "quarter", "year"}, optional
@@ -163,7 +181,7 @@ def roc_from_file(
     from aurocs._files.extract import Extract
 
     keys = _listed(by)
-    optional = {"weights": weights, "counts": counts, "clusters": clusters}
+    optional = {"weights": weights, "counts": counts, "clusters": clusters, "time": time}
     named = [("label", label), ("score", score), *(("by", key) for key in keys)]
     for role, column in [*named, *(item for item in optional.items() if item[1] is not None)]:
         if not isinstance(column, str):
@@ -179,6 +197,10 @@ def roc_from_file(
         scores=[Score(score, checked_direction(direction), None if order is None else checked_order(order))],
         positive=_listed(positive),
         negative=_listed(negative),
+        time=time,
+        horizon=horizon,
+        competing=_listed(competing),
+        controls=controls,
         weights=weights,
         counts=counts,
         clusters=clusters,

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._files.engine import open_engine
 from aurocs._files.extract import Extract, naming
 from aurocs._files.request import Request, Score
@@ -38,6 +39,14 @@ def summarise_files(
     paths: PathLike | Iterable[PathLike], request: Request, memory_limit: int, progress: Progress
 ) -> list[tuple[Headline, Omitted]]:
     """A summary for each score."""
+    if request.time is not None:
+        raise InputError(
+            "Censoring weights need every row's time at once, so ",
+            Keyword("time"),
+            " does not work with ",
+            Keyword("memory_limit"),
+            ".",
+        )
     cells = min(memory_limit // (_BYTES_PER_CELL + 20 * len(request.scores)), _MOST_CELLS)
     with open_engine(int(memory_limit * _DUCKDB_SHARE)) as engine:
         progress("Reading", engine.progress)

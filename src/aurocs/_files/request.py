@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from aurocs._base.results import lazy
 from aurocs._base.types import Direction, Missing
 from aurocs._files.conditions import Where
+from aurocs._inputs.follow_up import Controls
 
 DecimalMark: TypeAlias = Literal[".", ","]
 Period: TypeAlias = Literal["month", "quarter", "year"]
@@ -56,7 +57,10 @@ class Request:
     others: Sequence[Field] = ()
     positive: Sequence[Any] = ()
     negative: Sequence[Any] = ()
-    other_labels: Sequence[Any] = ()  # the user's spellings of labels that are neither
+    time: str | None = None  # with it the outcome is censored, and the `negative` labels are those of censoring
+    horizon: float | None = None
+    competing: Sequence[Any] = ()
+    controls: Controls | None = None
     weights: str | None = None
     counts: str | None = None
     clusters: str | None = None
@@ -76,7 +80,11 @@ class Request:
     def label_field(self) -> Field | None:
         if self.label is None:
             return None
-        return Field(self.label, "label", (*self.positive, *self.negative, *self.other_labels))
+        return Field(self.label, "label", (*self.positive, *self.negative, *self.competing))
+
+    @property
+    def time_field(self) -> Field | None:
+        return None if self.time is None else Field(self.time, "number")
 
     @property
     def design_fields(self) -> dict[str, Field]:
@@ -96,6 +104,7 @@ class Request:
         """Each one once, and the label's first."""
         fields = [
             self.label_field,
+            self.time_field,
             *(score.field for score in self.scores),
             *self.design_fields.values(),
             *self.key_fields,
