@@ -1,11 +1,12 @@
 """A sample's scores without its outcomes, and two such samples in the same bins."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of
+from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of, with_tally
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
@@ -60,6 +61,11 @@ def population_of(tally: Tally, grades: tuple[Any, ...] | None) -> Population:
     if grades is None:
         return Distribution(tally.scores[rising], masses[rising], tally.positives.cases + tally.negatives.cases)
     return {grades[rank]: mass for rank, mass in zip(tally.scores[rising], masses[rising].tolist(), strict=True)}
+
+
+def as_sampled(curve: ROC) -> ROC:
+    """Without any prevalence that was set, which would pass for a change in the population."""
+    return with_tally(curve, replace(tally_of(curve), set_prevalence=None))
 
 
 def require_one_scale(baseline: ROC, direction: Direction, grades: tuple[Any, ...] | None) -> None:
