@@ -1,6 +1,7 @@
 """The tests that validate a rating system or a scorecard."""
 
 from aurocs.credit._backtests import JeffreysTest, auc_change_test, jeffreys_test
+from aurocs.credit._gauc import GeneralisedAUC, ecb_gauc
 from aurocs.credit._grades import GradeTable, grade_table
 from aurocs.credit._information import InformationValue, information_value
 from aurocs.credit._monitor import monitor
@@ -9,11 +10,13 @@ from aurocs.credit._stability import PSI, psi, psi_from_counts
 
 __all__ = [
     "PSI",
+    "GeneralisedAUC",
     "GradeTable",
     "InformationValue",
     "JeffreysTest",
     "Monitoring",
     "auc_change_test",
+    "ecb_gauc",
     "grade_table",
     "information_value",
     "jeffreys_test",

@@ -18,20 +18,23 @@ from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.decisions.backtests import auc_drop, jeffreys
 from aurocs._stats.tally.rates import divide
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
+from aurocs.credit._gauc import GeneralisedAUC
 from aurocs.credit._pds import pds_of_grades
 
 _ByGrade: TypeAlias = ColumnLike | Mapping[Any, float] | float
 
 
-def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
+def auc_change_test(curve: ROC | GeneralisedAUC, *, initial_auc: float) -> HypothesisTest:
     """The ECB's test of the current AUC against the initial one. A small p-value means deterioration.
 
     The statistic is ``initial_auc - curve.auc`` over DeLong's standard error.
 
     Parameters
     ----------
-    curve : ROC
+    curve : ROC or GeneralisedAUC
         The current sample's. For the supervisory test, build it on the rating grades.
+        For an LGD or CCF model, give the result of `ecb_gauc`.
     initial_auc : float
         The AUC at the model's initial validation, which counts as a constant.
 
@@ -62,7 +65,10 @@ def auc_change_test(curve: ROC, *, initial_auc: float) -> HypothesisTest:
     >>> auc_change_test(current, initial_auc=0.75)
     <HypothesisTest statistic 2.1096, p 0.0174, less, ecb>
     """
-    current = auc_variance_of(require_curve("curve", curve))
+    if isinstance(curve, GeneralisedAUC):
+        current = AUCVariance(curve.value, curve.variance, curve.facilities, curve.facilities)
+    else:
+        current = auc_variance_of(require_curve("curve", curve))
     statistic, p_value = auc_drop(current, number("initial_auc", initial_auc, 0, 1))
     return HypothesisTest(statistic=statistic, p_value=p_value, alternative="less", method="ecb")
 

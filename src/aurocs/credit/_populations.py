@@ -36,6 +36,8 @@ def read_population(sample: ColumnLike | ROC, role: str, missing: Missing) -> tu
     """The population of a column or of a curve, and the rows that were omitted from it."""
     if isinstance(sample, ROC):
         tally = tally_of(sample)
+        if tally.censoring is not None:
+            raise InputError(f"{role} is a censored curve, which lacks the rows that left early. Give the scores.")
         if tally.form != "exact":
             raise InputError(f"{role} is a {tally.form} curve, which has pooled its scores. Give the scores.")
         return population_of(tally, named_tally_of(sample).grades), sample.omitted
