@@ -1,7 +1,6 @@
 import hashlib
 import json
 import shlex
-import shutil
 import subprocess
 import sys
 
@@ -13,36 +12,6 @@ import aurocs
 from oracles import LENIENT, binormal
 
 NAMES = ["<b>x</b>", "$a_$", "[/red]", "=1+1", "a\"b'c", "</script><!--", "{{ 1 }}"]
-
-
-@pytest.fixture(scope="module")
-def browser(require):
-    from playwright.sync_api import sync_playwright
-
-    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a report, and afterwards hold it to no request and no console message."""
-    events, path, contexts = [], tmp_path / "report.html", []
-
-    def show(report, **options):
-        report.save(path)
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
-        page.on("console", lambda message: events.append(message.text))
-        page.on("pageerror", lambda error: events.append(str(error)))
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    for context in contexts:
-        context.close()
-    assert events == []
 
 
 @pytest.fixture(scope="module")
@@ -71,11 +40,15 @@ def assert_shows(page, curve, prevalence=None):
     return point
 
 
+def assert_same_rule(typed_back, point):
+    assert (typed_back.rule, typed_back.tp, typed_back.fp) == (point.rule, point.tp, point.fp)
+
+
 @pytest.mark.slow
 def test_the_explorer_finds_the_librarys_numbers(show, report, sample):
     page, curve = show(report), aurocs.roc(*sample, name="pd")
     start = assert_shows(page, curve)
-    assert start.threshold == curve.best_threshold().threshold
+    assert_same_rule(start, curve.best_threshold())
     page.locator("#explorer-slider").press("ArrowRight")
     assert assert_shows(page, curve).threshold < start.threshold
     page.locator("#explorer-plot").click(position={"x": 90, "y": 250})
@@ -83,10 +56,7 @@ def test_the_explorer_finds_the_librarys_numbers(show, report, sample):
     page.fill("#explorer-prevalence", "0.02")
     page.fill("#explorer-cost-fn", "30")
     page.click("#explorer-cheapest")
-    assert (
-        assert_shows(page, curve, 0.02).threshold
-        == curve.best_threshold(cost_fn=30, cost_fp=1, prevalence=0.02).threshold
-    )
+    assert_same_rule(assert_shows(page, curve, 0.02), curve.best_threshold(cost_fn=30, cost_fp=1, prevalence=0.02))
     page.select_option("#explorer-model", "rough")
     assert_shows(page, aurocs.roc(sample[0], sample[1].round(1), name="rough"), 0.02)
     page.fill("#explorer-prevalence", "2")

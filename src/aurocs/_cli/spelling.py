@@ -6,9 +6,14 @@ from aurocs._base.messages import Keyword, Message, MessagePart, Option
 
 # Any other argument's flag is its own name, with hyphens.
 _FLAGS = {
+    "audience": "--for",
     "clusters": "--cluster",
     "counts": "--count",
+    "floor": "--psi-floor",
     "labels": "--label",
+    "missing_values": "--missing-value",
+    "names": "--rename",
+    "probabilities": "--probability",
     "scores": "--score",
     "weights": "--weight",
 }

@@ -9,6 +9,8 @@ from aurocs._report import prose
 
 Style: TypeAlias = Literal["decimal", "count", "share", "p_value", "exact"]
 
+_FILLS = {"green": "C6E9CE", "amber": "FFE29A", "red": "F6B3AB"}
+
 
 @dataclass(frozen=True)
 class Number:
@@ -23,9 +25,25 @@ class Interval:
     high: float
     text: str
     style: Style = "decimal"
+    value: float | None = None  # the estimate, where the text shows that too
 
 
-Cell: TypeAlias = str | Number | Interval
+@dataclass(frozen=True)
+class Light:
+    """A verdict against the user's own limits. It is a word as well as a colour."""
+
+    colour: Literal["green", "amber", "red"]
+
+    @property
+    def text(self) -> str:
+        return self.colour.capitalize()
+
+    @property
+    def fill(self) -> str:
+        return _FILLS[self.colour]
+
+
+Cell: TypeAlias = str | Number | Interval | Light
 
 
 def text_of(cell: Cell) -> str:
@@ -36,7 +54,7 @@ def decimal(value: float, digits: int | None = None) -> Number:
     """With this many decimals, or by default with as many as the value needs to show."""
     if digits is None:
         return Number(value, text.rounded(value))
-    return Number(value, f"{value:.{digits}f}")
+    return Number(value, "undefined" if math.isnan(value) else f"{value:.{digits}f}")
 
 
 def count(value: float) -> Number:
@@ -48,7 +66,7 @@ def share(value: float) -> Number:
 
 
 def statistic(value: float) -> Number:
-    return Number(value, "undefined" if math.isnan(value) else f"{value:.2f}")
+    return decimal(value, 2)
 
 
 def p_value(value: float) -> Number:
@@ -56,11 +74,27 @@ def p_value(value: float) -> Number:
 
 
 def exact(value: Any) -> Cell:
-    """A threshold or a key, which may be a number or a name."""
+    """A key, which may be a number or a name."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return Number(value, text.exact(value), "exact")
     return text.exact(value)
 
 
-def interval(low: float, high: float) -> Interval:
-    return Interval(low, high, prose.span(low, high))
+def interval(low: float, high: float, digits: int | None = None) -> Interval:
+    return Interval(low, high, prose.span(low, high, 4 if digits is None else digits))
+
+
+def estimate(value: float, low: float, high: float, digits: int = 2, style: Style = "decimal") -> Interval:
+    """A value and its interval in one cell, as in "0.86 (0.80 to 0.92)" or "86.0% (80.1 to 91.9)"."""
+    if math.isnan(value):
+        return Interval(low, high, "undefined", style, value)
+    scale = 100 if style == "share" else 1
+    shown = f"{value:.{digits}%}" if style == "share" else f"{value:.{digits}f}"
+    if not (math.isnan(low) or math.isnan(high)):
+        shown += f" ({prose.span(scale * low, scale * high, digits)})"
+    return Interval(low, high, shown, style, value)
+
+
+def threshold(value: Any, printed: str) -> Cell:
+    """A grade, or a number with the short form in which it is printed."""
+    return Number(value, printed, "exact") if isinstance(exact(value), Number) else printed

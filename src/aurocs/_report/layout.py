@@ -1,38 +1,106 @@
 """Which sections a report has, in which order, and how they become one document and one JSON object."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from aurocs._report.blocks import Chapter, Document
+from aurocs._base.checks import one_of
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
+from aurocs._report.blocks import Block, Chapter, Document
 from aurocs._report.section import SCHEMA_VERSION, Content, Section
 from aurocs._report.sections import (
+    accuracy,
     baseline,
     calibration,
     comparison,
     curves,
+    data,
     explorer,
     findings,
     gains,
     methods,
+    net_benefit,
+    notes,
     ranking,
     segments,
     threshold,
 )
 from aurocs._report.sections.description import Description
+from aurocs._report.settings import Settings
 from aurocs._report.study import Study
+from aurocs._report.words import Audience
 
-# The findings come before these, and the methods after them.
-SECTIONS: Mapping[str, Callable[[Study], Section]] = {
-    "ranking": ranking.section,
-    "comparison": comparison.section,
-    "curves": curves.section,
-    "threshold": threshold.section,
-    "explorer": explorer.section,
-    "gains": gains.section,
-    "calibration": calibration.section,
-    "segments": segments.section,
-    "baseline": baseline.section,
+
+@dataclass(frozen=True)
+class Part:
+    """A section in its place."""
+
+    name: str  # for `skip`, and the page's anchor
+    build: Callable[[Study], Section]
+    title: str | None = None  # in place of the section's own
+    joins: str | None = None  # a section that this one goes on from, with no title, if it comes just before
+
+
+# The findings come before these, and the methods after them. A section with nothing to show is left out.
+LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
+    None: [
+        Part("ranking", ranking.section, joins="findings"),
+        Part("data", data.section, joins="findings"),
+        Part("notes", notes.section),
+        Part("comparison", comparison.section),
+        Part("curves", curves.section),
+        Part("threshold", threshold.section),
+        Part("explorer", explorer.section),
+        Part("gains", gains.section),
+        Part("calibration", calibration.section),
+        Part("net_benefit", net_benefit.section, joins="calibration"),
+        Part("segments", segments.section),
+        Part("baseline", baseline.section),
+    ],
+    "credit": [
+        Part("notes", notes.section),
+        Part("data", data.section),
+        Part("ranking", ranking.section),
+        Part("comparison", comparison.section, "Comparison of the models"),
+        Part("curves", curves.section),
+        Part("gains", gains.section, "Default rates by band"),
+        Part("calibration", calibration.section),
+        Part("baseline", baseline.section, "Stability"),
+        Part("segments", segments.section),
+        Part("threshold", threshold.section, "Cut-off"),
+        Part("explorer", explorer.section),
+    ],
+    "clinical": [
+        Part("notes", notes.section),
+        Part("data", data.section, "Participants"),
+        Part("ranking", ranking.section),
+        Part("comparison", comparison.section, "Comparison of the tests"),
+        Part("curves", curves.section),
+        Part("threshold", accuracy.section),
+        Part("explorer", explorer.section),
+        Part("calibration", calibration.section),
+        Part("net_benefit", net_benefit.section),
+        Part("segments", segments.section, "Subgroups"),
+        Part("baseline", baseline.section, "Against the earlier sample"),
+    ],
 }
+_FRAME = ("findings", "warnings", "methods")
+# The titles by which an author may know a section.
+_OTHER_NAMES = {
+    "accuracy": "threshold",
+    "cut_off": "threshold",
+    "cutoff": "threshold",
+    "discrimination": "ranking",
+    "participants": "data",
+    "stability": "baseline",
+    "subgroups": "segments",
+}
+# These JSON fields are null where their section is left out.
+_SCORE_FIELDS = (
+    *("auc", "gini", "ks", "small_sample_auc", "prevalence", "average_precision", "pairs"),
+    *("band", "threshold", "gains", "calibration", "net_benefit", "segments", "baseline"),
+)
+_FIELDS = ("comparison", "data", "notes")
 
 
 @dataclass(frozen=True)
@@ -43,46 +111,63 @@ class Contents:
     json: Content
     findings: tuple[str, ...]
     warnings: tuple[str, ...]
+    summary: Sequence[Block]  # what the command prints
 
 
-def body_of(study: Study) -> dict[str, Section]:
+def checked(settings: Settings) -> Settings:
+    """With each section in `skip` under its own name."""
+    known = [*_FRAME, *(part.name for part in LAYOUTS[settings.audience])]
+    skipped = []
+    for given in settings.skip:
+        if not isinstance(given, str):
+            raise InputError(Option("skip"), f" holds {given!r}. Give the names of sections.")
+        name = given.lower().replace("-", "_").replace(" ", "_")
+        name = _OTHER_NAMES.get(name, name)
+        skipped.append(name if name in known else one_of("skip", given, known))
+    return replace(settings, skip=tuple(skipped))
+
+
+def body_of(study: Study) -> dict[Part, Section]:
     """All of the computing is done here, so that the warnings are known when the findings are laid out."""
-    return {name: section(study) for name, section in SECTIONS.items()}
+    return {part: part.build(study) for part in LAYOUTS[study.audience] if part.name not in study.settings.skip}
 
 
-def assemble(study: Study, body: Mapping[str, Section], warnings: Sequence[str]) -> Contents:
-    opening = findings.section(body.values(), warnings)
+def assemble(study: Study, body: Mapping[Part, Section], warnings: Sequence[str]) -> Contents:
+    found = findings.in_order(body.values())
+    opening = findings.section(found, warnings, study.settings.skip)
     closing = methods.section(study, body.values())
     title = _title(study)
-    chapters = _chapters({"findings": opening, **body, "methods": closing})
-    document = Document(title, Description.of(study.scores[0].curve).sizes(), chapters)
+    sizes = Description.of(study.scores[0].curve).sizes(study.words)
+
+    chapters = [Chapter("findings", opening.title, opening.blocks)]
+    for part, section in body.items():
+        chapters = _with_section([chapter for chapter in chapters if chapter.blocks], part, section)
+    if "methods" not in study.settings.skip:
+        chapters.append(Chapter("methods", closing.title, closing.blocks))
+    document = Document(title, sizes, [chapter for chapter in chapters if chapter.blocks])
 
     content: dict[str, object] = {"schema_version": SCHEMA_VERSION, "title": title, **opening.content}
-    content["models"] = [_score_content(body, index) for index in range(len(study.scores))]
+    content["models"] = [_score_content(study, body, index) for index in range(len(study.scores))]
+    content.update(dict.fromkeys(_FIELDS))
     for section in (*body.values(), closing):
         content.update(section.content)
-    return Contents(document, content, tuple(findings.in_order(body.values())), tuple(warnings))
+    return Contents(document, content, tuple(found), tuple(warnings), findings.printed(study, found, sizes))
 
 
 def _title(study: Study) -> str:
     if study.settings.title is not None:
         return str(study.settings.title)
-    return f"ROC analysis of {', '.join(score.name for score in study.scores)}"
+    return f"{study.words.report} {', '.join(score.name for score in study.scores)}"
 
 
-def _chapters(sections: Mapping[str, Section]) -> list[Chapter]:
-    chapters: list[Chapter] = []
-    for name, section in sections.items():
-        if section.title is None:
-            last = chapters.pop()
-            chapters.append(Chapter(last.name, last.title, [*last.blocks, *section.blocks]))
-        elif section.blocks:
-            chapters.append(Chapter(name, section.title, section.blocks))
-    return chapters
+def _with_section(chapters: list[Chapter], part: Part, section: Section) -> list[Chapter]:
+    if chapters and chapters[-1].name == part.joins:
+        return [*chapters[:-1], replace(chapters[-1], blocks=[*chapters[-1].blocks, *section.blocks])]
+    return [*chapters, Chapter(part.name, part.title or section.title, section.blocks)]
 
 
-def _score_content(body: Mapping[str, Section], index: int) -> Content:
-    content: dict[str, object] = {}
+def _score_content(study: Study, body: Mapping[Part, Section], index: int) -> Content:
+    content = {**Description.of(study.scores[index].curve).content(), **dict.fromkeys(_SCORE_FIELDS)}
     for section in body.values():
         if section.score_content:
             content.update(section.score_content[index])

@@ -1,6 +1,7 @@
 """The turns of phrase that several sections share."""
 
 import math
+from collections.abc import Sequence
 
 from aurocs._base.results import Estimate
 from aurocs._base.text import level
@@ -39,3 +40,12 @@ def with_limits(estimate: Estimate) -> str:
 def interval_heading(confidence_level: float, method: str | None = None) -> str:
     heading = f"{level(confidence_level)} CI"
     return heading if method is None else f"{heading} ({method_name(method)})"
+
+
+def series(items: Sequence[str], conjunction: str, most: int = 8) -> str:
+    """As in "a, b and c"."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"

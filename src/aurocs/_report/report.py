@@ -2,29 +2,33 @@
 
 import copy
 import html
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from aurocs._analysis.curve.roc import ROC
-from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
 from aurocs._base.results import Result, lazy, to_json
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
+from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import one_or_more_models
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import RowOptions
+from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
+from aurocs._report.renderers import formats
 
 # The sections are imported only when a report is made, which keeps `import aurocs` quick.
 if TYPE_CHECKING:
+    from aurocs._report.blocks import Block
     from aurocs._report.layout import Contents
-    from aurocs._report.study import Origin, Settings
+    from aurocs._report.settings import Origin, Settings
 
-SUFFIXES = (".html", ".htm", ".json")
-_COLUMN_ARGUMENTS = ("labels", "scores", "weights", "counts", "clusters", "by")
+SUFFIXES = (*formats.DOCUMENT_SUFFIXES, ".json")
+_COLUMN_ARGUMENTS = ("labels", "scores", "weights", "counts", "clusters", "by", "pd")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -45,10 +49,7 @@ class Report(Result):
 
     @lazy
     def _page(self) -> str:
-        from aurocs._report.renderers.html import render
-
-        with collecting_warnings():  # the document already lists them
-            return render(self._contents.document)
+        return formats.page_of(self._contents.document)
 
     def to_html(self) -> str:
         """Return the page, which works offline and needs no other file.
@@ -76,7 +77,8 @@ class Report(Result):
         Parameters
         ----------
         path : str or path
-            Its ending chooses the format: ``.html`` for the page, or ``.json`` for its content.
+            Its ending chooses the format: ``.html`` for the page, ``.docx`` for Word, ``.xlsx`` for a workbook
+            with a sheet for each table, or ``.json`` for the content as data.
 
         Raises
         ------
@@ -85,10 +87,13 @@ class Report(Result):
         """
         suffix = Path(path).suffix.lower()
         if suffix not in SUFFIXES:
-            raise InputError(f"{str(path)!r} does not say which format to write. End its name in .html or .json.")
-        with replacing(path) as scratch:
-            text = to_json(self._contents.json) + "\n" if suffix == ".json" else self._page
-            scratch.write_text(text, "utf-8", "xmlcharrefreplace")
+            raise InputError(
+                f"{str(path)!r} does not say which format to write. End its name in .html, .docx, .xlsx or .json."
+            )
+        if suffix == ".json":
+            formats.write_text(to_json(self._contents.json) + "\n", path)
+        else:
+            formats.save(self._contents.document, path)
 
     def __repr__(self) -> str:
         return "\n".join([f"<Report {self._contents.document.title!r}>", *self.findings])
@@ -120,8 +125,21 @@ def report(
     confidence_level: float = 0.95,
     replicates: int = 2000,
     seed: int = 0,
+    audience: Literal["credit", "clinical"] | None = None,
+    probabilities: str | Sequence[Any] | None = None,
+    clip: float | None = None,
+    names: Mapping[Any, str] | None = None,
+    notes: str | Sequence[str] | os.PathLike[str] | None = None,
+    skip: str | Sequence[str] | None = None,
+    max_flag_rate: float | None = None,
+    min_npv: float | None = None,
+    pd: ColumnLike | Mapping[Any, ColumnLike] | None = None,
+    initial_auc: float | Mapping[Any, float] | None = None,
+    limits: Mapping[str, Any] | PathLike | None = None,
+    psi_bins: int | Sequence[float] | Mapping[Any, int | Sequence[float]] | None = None,
+    psi_floor: float | None = None,
 ) -> Report:
-    """Analyse one score or several, for a page that can be handed in.
+    """Analyse one score or several, for a document that can be handed in.
 
     Parameters
     ----------
@@ -150,6 +168,34 @@ def report(
         The level of every interval. Tests are judged at one minus it.
     replicates, seed : int
         For the curves' confidence bands.
+    audience : {"credit", "clinical"}, optional
+        Gives that field's sections, in its order and its words.
+    probabilities : name or list of names, optional
+        The scores that are probabilities, and so are checked for calibration and net benefit. With this or
+        `audience`, no other score is. With neither, every score that lies between 0 and 1 is.
+    clip : float, optional
+        As for `ROC.calibration`.
+    names : mapping, optional
+        What to call a column, a label or a group, in text, tables and figures. A value that several columns
+        have is named as "column:value". The other arguments keep using the names in the data.
+    notes : str, list of str or pathlib.Path, optional
+        Your own paragraphs, which follow the findings. In text or a file, blank lines part them.
+    skip : str or list of str, optional
+        The sections to leave out, such as "gains".
+    max_flag_rate, min_npv : float, optional
+        Limits within which the thresholds are chosen, as for `ROC.best_threshold`. For a lender they are the
+        most that may be rejected, and one minus the highest default rate among the accepted.
+    pd : column, or a mapping of a score's name to a column, optional
+        Each row's PD, for a back-test by grade. One that names no score is for itself if it is a score, and
+        otherwise for the score with the fewest distinct values.
+    initial_auc : float or mapping, optional
+        The first score's AUC in the model's documentation, or a mapping by name.
+    limits : mapping or path, optional
+        The amber and red limits, as for `credit.monitor`. Without them no light is shown.
+    psi_bins : int, list of edges or mapping, optional
+        The `bins` of `credit.psi` for every score, or a mapping by name.
+    psi_floor : float, optional
+        The `floor` of `credit.psi`.
 
     Returns
     -------
@@ -175,8 +221,11 @@ def report(
     'Flagging score >= 2 catches 70.0% of the positives, and wrongly flags 20.0% of the negatives.'
     """
     command = _as_call(locals())
-    from aurocs._report.study import Origin, Settings
+    from aurocs._report.settings import Origin, Settings, read_notes
+    from aurocs.credit._limits import Limits
 
+    pds = pd if isinstance(pd, Mapping) else {None: pd}
+    pds = {name: column for name, column in pds.items() if column is not None}
     settings = Settings(
         threshold=threshold,
         prevalence=prevalence,
@@ -187,6 +236,19 @@ def report(
         confidence_level=confidence_level,
         replicates=replicates,
         seed=seed,
+        audience=audience,
+        probabilities=None if probabilities is None else _listed(probabilities),
+        clip=clip,
+        names=names,
+        notes=read_notes(notes),
+        skip=() if skip is None else _listed(skip),
+        max_flag_rate=max_flag_rate,
+        min_npv=min_npv,
+        pd_scores=[None if name is None else str(name) for name in pds],
+        initial_auc=initial_auc,
+        limits=Limits.checked(limits),
+        psi_bins=psi_bins,
+        psi_floor=psi_floor,
     )
     models = one_or_more_models(scores, data, direction, order)
     if not models:
@@ -194,7 +256,8 @@ def report(
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
-    return report_of(read_sample(labels, models, options), settings, Origin(command))
+    others = [OtherColumn("pd", column, read_probabilities) for column in pds.values()]
+    return report_of(read_sample(labels, models, options, others), settings, Origin(command))
 
 
 def report_of(
@@ -210,23 +273,29 @@ def report_of(
 
     with collecting_warnings() as warnings, both_intervals_shown():
         warnings += earlier_warnings
-        study = study_of(sample, settings, origin)
+        study = study_of(sample, layout.checked(settings), origin)
         body = layout.body_of(study)
     for message in warnings:
         warn(message)
     return Report(layout.assemble(study, body, [spell(message) for message in warnings]))
 
 
-def subtitle_of(report: Report) -> str:
-    return report._contents.document.subtitle  # noqa: SLF001
+def summary_of(report: Report) -> "Sequence[Block]":
+    return report._contents.summary  # noqa: SLF001
+
+
+def _listed(one_or_more: Any) -> list[Any]:
+    if isinstance(one_or_more, str) or not isinstance(one_or_more, Iterable):
+        return [one_or_more]
+    return list(one_or_more)
 
 
 def _as_call(arguments: Mapping[str, object]) -> str:
     """The call to `report`, with each argument's own name standing for any data."""
 
     def shown(name: str) -> str:
-        holds_rows = name == "data" or (name in _COLUMN_ARGUMENTS and arguments["data"] is None)
-        return repr(arguments[name]) if _is_option(arguments[name]) and not holds_rows else name
+        is_bulky = name in ("data", "notes") or (name in _COLUMN_ARGUMENTS and arguments["data"] is None)
+        return repr(arguments[name]) if _is_option(arguments[name]) and not is_bulky else name
 
     parts = [shown("labels"), shown("scores")]
     for name, default in (report.__kwdefaults__ or {}).items():

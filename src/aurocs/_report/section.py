@@ -30,11 +30,12 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Section:
-    """One that has no blocks is not shown, and one that has no title goes on from the section before it."""
+    """One that has no blocks is not shown."""
 
-    title: str | None = None
+    title: str = ""
     blocks: Sequence[Block] = ()
     findings: Sequence[Finding] = ()
     methods: Sequence[str] = ()
+    sources: Sequence[str] = ()  # those that the methods cite, by their keys in `references`
     content: Content = field(default_factory=dict)  # for the top of the JSON
     score_content: Sequence[Content] = ()  # for each of the JSON's "models", in order

@@ -8,77 +8,82 @@ from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.build import curve_of
-from aurocs._analysis.curve.roc import ROC, require_curve
+from aurocs._analysis.curve.roc import ROC, named_tally_of, require_curve, tally_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint, priced
 from aurocs._base.checks import proportion, within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.text import listing
+from aurocs._base.text import listing, percent
+from aurocs._inputs.column import Column
+from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
-from aurocs._report.blocks import Block, Heading
-from aurocs._stats.decisions.best_threshold import Goal
-from aurocs._stats.uncertainty.resample import ResamplingPlan
+from aurocs._report.blocks import Block, Heading, about
+from aurocs._report.settings import Origin, Settings
+from aurocs._report.words import WORDS, Audience, Words, capital
+from aurocs._stats.decisions.calibration import are_probabilities
 
 Value = TypeVar("Value")
 
+RESTATED = "†"
+_PSI_BINS = 10
+
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The options of `report`, which says what each means."""
-
-    threshold: Any = None
-    prevalence: float | None = None
-    cost_fp: float | None = None
-    cost_fn: float | None = None
-    baseline: ROC | Mapping[Any, ROC] | None = None
-    title: str | None = None
-    confidence_level: float = 0.95
-    replicates: int = 2000
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        ResamplingPlan(self.replicates, self.seed, self.confidence_level)
-        Goal.checked(None, self.cost_fp, self.cost_fn)
-        if self.prevalence is not None:
-            proportion("prevalence", self.prevalence)
-
-
-@dataclass(frozen=True)
-class Fingerprint:
-    name: str
-    sha256: str
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where the rows came from, and how to get this report again."""
-
-    command: str
-    inputs: Sequence[Fingerprint] = ()
-
-
-@dataclass(frozen=True)
 class StudiedScore:
-    name: str
+    name: str  # as it is shown
     column: Scores
-    curve: ROC  # at the report's prevalence
+    sampled: ROC
+    curve: ROC  # the same, at the report's prevalence
     point: OperatingPoint
     chosen_by: str  # "given", or the criterion
+    is_probability: bool
     baseline: ROC | None
+    pd: Column | None
+    initial_auc: float | None
+    psi_bins: Any  # a number of bins or their edges, as it was given
 
 
 @dataclass(frozen=True)
 class Study:
-    sample: Sample
+    sample: Sample  # with its scores and groups renamed
     scores: Sequence[StudiedScore]
     comparison: Comparison | None
     settings: Settings
     origin: Origin
+    renaming: Renaming
 
     @property
     def confidence_level(self) -> float:
         return self.settings.confidence_level
+
+    @property
+    def audience(self) -> Audience | None:
+        return self.settings.audience
+
+    @property
+    def words(self) -> Words:
+        return WORDS[self.audience]
+
+    @property
+    def class_headings(self) -> tuple[str, str]:
+        """Of the positives and the negatives: the author's name for the class's label, or else the field's word."""
+        positive, negative = self.renaming.class_names(self.sample)
+        return positive or capital(self.words.positives), negative or capital(self.words.negatives)
+
+    def restated(self, text: str) -> str:
+        """The name or caption of a figure that depends on the prevalence, marked if that was set."""
+        return text if self.settings.prevalence is None else f"{text}{RESTATED}"
+
+    @property
+    def restated_notes(self) -> list[str]:
+        """What the mark of `restated` means, to go under a table or after a caption."""
+        if self.settings.prevalence is None:
+            return []
+        return [f"{RESTATED} Restated for a {self.words.prevalence} of {percent(self.settings.prevalence)}."]
+
+    def restated_caption(self, caption: str) -> str:
+        return " ".join([self.restated(caption), *self.restated_notes])
 
     def under_names(self, results: Sequence[Value | None], blocks_of: Callable[[Value], list[Block]]) -> list[Block]:
         """The blocks of each score that has a result, under the score's name where there are several."""
@@ -87,42 +92,84 @@ class Study:
             if result is None:
                 continue
             if len(self.scores) > 1:
-                blocks.append(Heading(score.name))
-            blocks += blocks_of(result)
+                blocks += [Heading(score.name), *(about(score.name, block) for block in blocks_of(result))]
+            else:
+                blocks += blocks_of(result)
         return blocks
 
 
-def study_of(sample: Sample, settings: Settings, origin: Origin) -> Study:
-    within_limit("scores in a report", len(sample.scores), "Report on fewer at a time.")
-    if sample.grouping:
-        within_limit("groups in a report", len(sample.grouping.keys), "Group by a column with fewer distinct values.")
-    names = [column.name or "score" for column in sample.scores]
+def study_of(given: Sample, settings: Settings, origin: Origin) -> Study:
+    within_limit("scores in a report", len(given.scores), "Report on fewer at a time.")
+    if given.grouping:
+        within_limit("groups in a report", len(given.grouping.keys), "Group by a column with fewer distinct values.")
+    # The options name each score as it was given, and every result as it is shown.
+    names = [column.name or "score" for column in given.scores]
     thresholds = _by_name("threshold", settings.threshold, names)
     baselines = _by_name("baseline", settings.baseline, names)
-    if len(names) > 1:
-        comparison = PairedTest.of_aucs(Hypothesis("two-sided", 0.0, settings.confidence_level)).run(sample)
-        curves = list(comparison.curves.values())
-    else:
-        comparison = None
-        curves = [curve_of(sample, sample.scores[0])]
+    initial_aucs = _by_name("initial_auc", settings.initial_auc, names)
+    psi_bins = _for_all("psi_bins", settings.psi_bins, names)
+    declared = _by_name("probabilities", dict.fromkeys(settings.probabilities or ()), names)
+    renaming = Renaming.checked(settings.names, [given])
+    sample = renaming.sample(given)
+    comparison, curves = _curves(sample, settings)
+    pds = _pd_columns(sample, settings, dict(zip(names, curves, strict=True)))
+
     scores = []
     for name, column, sampled in zip(names, sample.scores, curves, strict=True):
         curve = sampled if settings.prevalence is None else sampled.with_prevalence(settings.prevalence)
-        if name in thresholds:
-            point, chosen_by = _given_point(curve, thresholds[name], settings), "given"
-        else:
-            point = curve.best_threshold(cost_fp=settings.cost_fp, cost_fn=settings.cost_fn)
-            chosen_by = "youden" if settings.cost_fp is None else "cost"
-        baseline = require_curve("baseline", baselines[name]) if name in baselines else None
-        scores.append(StudiedScore(name, column, curve, point, chosen_by, baseline))
-    return Study(sample, scores, comparison, settings, origin)
+        studied = StudiedScore(
+            name=column.name or "score",
+            column=column,
+            sampled=sampled,
+            curve=curve,
+            point=_point(curve, thresholds.get(name), settings),
+            chosen_by=settings.goal().criterion if thresholds.get(name) is None else "given",
+            is_probability=name in declared or (guesses_probabilities(settings) and could_be_probabilities(curve)),
+            baseline=require_curve("baseline", baselines[name]) if name in baselines else None,
+            pd=pds.get(name),
+            initial_auc=proportion("initial_auc", initial_aucs[name]) if name in initial_aucs else None,
+            psi_bins=_PSI_BINS if psi_bins.get(name) is None else psi_bins[name],
+        )
+        scores.append(studied)
+    return Study(sample, scores, comparison, settings, origin, renaming)
 
 
-def _given_point(curve: ROC, threshold: Any, settings: Settings) -> OperatingPoint:
+def guesses_probabilities(settings: Settings) -> bool:
+    return settings.probabilities is None and settings.audience is None
+
+
+def could_be_probabilities(curve: ROC) -> bool:
+    named = named_tally_of(curve)
+    return named.grades is None and are_probabilities(named.tally) and named.tally.scores.size > 2
+
+
+def _curves(sample: Sample, settings: Settings) -> tuple[Comparison | None, list[ROC]]:
+    if len(sample.scores) == 1:
+        return None, [curve_of(sample, sample.scores[0])]
+    comparison = PairedTest.of_aucs(Hypothesis("two-sided", 0.0, settings.confidence_level)).run(sample)
+    return comparison, list(comparison.curves.values())
+
+
+def _point(curve: ROC, threshold: Any, settings: Settings) -> OperatingPoint:
+    if threshold is None:
+        return named_tally_of(curve).best(settings.goal())
     point = curve.at(threshold)
     if settings.cost_fp is None or settings.cost_fn is None:
         return point
     return priced(point, settings.cost_fp, settings.cost_fn)
+
+
+def _pd_columns(sample: Sample, settings: Settings, curves: Mapping[str, ROC]) -> Mapping[str, Column]:
+    """A PD that names no score is for itself if it is one, or else for the one with the fewest values: the rating."""
+    rating = min(curves, key=lambda name: tally_of(curves[name]).scores.size)
+    columns: dict[str, Column] = {}
+    for name, column in zip(settings.pd_scores, sample.others.get("pd", ()), strict=True):
+        if name is None:
+            name = column.name if column.name in curves else rating
+        if name in columns:
+            raise InputError(Option("pd"), f" is given twice for {name!r}. Name the score of each.")
+        columns[str(name)] = column
+    return _by_name("pd", columns, list(curves))
 
 
 def _by_name(option: str, value: Any, names: list[str]) -> Mapping[str, Any]:
@@ -132,3 +179,8 @@ def _by_name(option: str, value: Any, names: list[str]) -> Mapping[str, Any]:
     if unknown := [name for name in value if str(name) not in names]:
         raise InputError(Option(option), f" names {listing(unknown)}, but the scores are {listing(names)}.")
     return {str(name): each for name, each in value.items()}
+
+
+def _for_all(option: str, value: Any, names: list[str]) -> Mapping[str, Any]:
+    """One value is for every score."""
+    return _by_name(option, value, names) if isinstance(value, Mapping) else dict.fromkeys(names, value)

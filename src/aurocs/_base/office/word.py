@@ -19,7 +19,7 @@ from docx.text.paragraph import Paragraph
 
 from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError
-from aurocs._base.office.columns import CELL_PADDING, FONT_SIZES, Panel, fit
+from aurocs._base.fitting import CELL_PADDING, FONT_SIZES, Panel, fit
 from aurocs._base.text import printable
 
 MOST_CELLS = 500_000
@@ -134,6 +134,8 @@ class WordFile:
         for spacing in styles["List Bullet"].element.xpath(".//w:contextualSpacing"):
             spacing.getparent().remove(spacing)
         self._add_style("Table Note", size=8, space=2)
+        self._add_style("Fact", size=9.5, space=1.5)
+        self._add_style("Bibliography", size=9, space=2)
         self._add_style("Code", size=8.5, space=3).font.name = "Consolas"
         for size in FONT_SIZES:
             self._add_style(f"Table Text {size}", size=size, space=1.5)
@@ -147,7 +149,7 @@ class WordFile:
         return style
 
     def paragraph(self, text: str, style: str = "Normal", *, lead: str = "", keep_with_next: bool = False) -> None:
-        """`style` is one of Word's, such as "Title", "Heading 1" or "List Bullet", or "Code". `lead` is in bold."""
+        """`style` is one of Word's, such as "Heading 1" or "List Bullet", or one of ours. `lead` is in bold."""
         paragraph = self._add_paragraph(style)
         if lead:
             paragraph.add_run(_legal(lead), "Strong")

@@ -1,28 +1,32 @@
-"""All of it on one page that works offline."""
+"""A document to hand in: a page, a Word file or a workbook."""
 
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 from typer import Option
 
-from aurocs._analysis.curve.build import curve_of, load
-from aurocs._analysis.curve.roc import ROC
 from aurocs._base.checks import within_limit
-from aurocs._base.errors import InputError, collecting_warnings, warn
-from aurocs._base.messages import Message
+from aurocs._base.errors import InputError, collecting_warnings
+from aurocs._cli import baseline as earlier
 from aurocs._cli import options, terminal
-from aurocs._cli.files import Files, pairs, threshold_from
+from aurocs._cli.by_score import bins_from, by_score, number_from, split
+from aurocs._cli.files import Files, threshold_from
+from aurocs._cli.provenance import source_of, with_files_labels
+from aurocs._cli.renames import Rename, names_from
 from aurocs._cli.runner import Output
 from aurocs._cli.spelling import Spelling
-from aurocs._files.header import fold
-from aurocs._files.request import Request
+from aurocs._files.request import Field
+from aurocs._inputs.masses import read_probabilities
+from aurocs._inputs.rows import OtherColumn
 from aurocs._inputs.sample import Sample
 from aurocs._report.blocks import Paragraph, Passage
-from aurocs._report.report import SUFFIXES, report_of, subtitle_of
-from aurocs._report.study import Fingerprint, Origin, Settings
+from aurocs._report.report import SUFFIXES, report_of, summary_of
+from aurocs._report.settings import Origin, Settings, Source, read_notes
+from aurocs._report.words import Audience
 
 
 def run(
@@ -30,101 +34,138 @@ def run(
     as_json: bool,
     spelling: Spelling,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="The .html page, or a .json file of its content.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="The .html page, .docx document, .xlsx workbook or .json data."),
+    ] = None,
+    audience: Annotated[
+        str | None,
+        Option("--for", metavar="FIELD", help="credit or clinical: that field's sections, in its order and its words."),
     ] = None,
     by: options.By = None,
+    probability: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="A score that is a probability, and so is checked for calibration. Repeatable."),
+    ] = None,
+    clip: Annotated[
+        float | None, Option(metavar="P", help="For the calibration slope, keep probabilities this far from 0 and 1.")
+    ] = None,
     threshold: Annotated[
         list[str] | None,
         Option(metavar="[COL=]T", help="The first or the named score's threshold, in place of the best. Repeatable."),
     ] = None,
     cost_fp: options.CostFP = None,
     cost_fn: options.CostFN = None,
+    max_flag_rate: Annotated[
+        float | None,
+        Option(metavar="P", help="Choose thresholds that flag, or reject, at most this share of all cases."),
+    ] = None,
+    min_npv: Annotated[
+        float | None,
+        Option(metavar="P", help="Choose thresholds at which at least this share of the unflagged is negative."),
+    ] = None,
     prevalence: options.Prevalence = None,
-    baseline: Annotated[
-        str | None,
+    pd: Annotated[
+        list[str] | None,
+        Option(metavar="[SCORE=]COL", help="Each row's PD, to back-test a score by grade. Repeatable."),
+    ] = None,
+    initial_auc: Annotated[
+        list[str] | None,
+        Option(metavar="[COL=]X", help="The first or the named score's documented initial AUC. Repeatable."),
+    ] = None,
+    limits: Annotated[
+        Path | None, Option(metavar="FILE", help="A TOML file of your amber and red limits, for the lights.")
+    ] = None,
+    baseline: earlier.File = None,
+    baseline_where: earlier.Where = None,
+    baseline_sheet: earlier.Sheet = None,
+    baseline_weight: earlier.Weight = None,
+    baseline_unweighted: earlier.Unweighted = False,
+    psi_bins: Annotated[
+        list[str] | None,
         Option(
-            metavar="FILE",
-            help="An earlier sample of the first score: a file with the same columns, or a saved .npz curve.",
+            metavar="[COL=]N|A,B,C", help="The number of the PSI's bins, or their edges. Repeatable.  [default: 10]"
         ),
     ] = None,
-    baseline_where: Annotated[
-        list[str] | None,
-        Option(metavar="COL=VALUE", help="As --where, for the baseline, to which --where does not apply."),
+    psi_floor: Annotated[
+        float | None, Option(metavar="P", help="The share that an empty bin counts as in the PSI.")
     ] = None,
-    baseline_sheet: Annotated[str | None, Option(metavar="NAME", help="As --sheet, for the baseline.")] = None,
-    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The document's heading.")] = None,
+    notes: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own paragraphs, as UTF-8 text, to follow the findings.")
+    ] = None,
+    skip: Annotated[
+        list[str] | None, Option(metavar="SECTION", help="Leave out a section, such as gains. Repeatable.")
+    ] = None,
+    rename: Rename = None,
     confidence_level: options.Level = 0.95,
     replicates: options.Replicates = None,
     seed: options.Seed = None,
 ) -> Output:
-    """Write one self-contained page with the findings, curves, threshold, gains, segments and methods.
+    """Write one document with the findings, curves, threshold, calibration, segments and methods.
 
     \b
     Examples:
       aurocs report loans.xlsx --label status --positive bad --score pd -o report.html
-      aurocs report 2026.csv --label bad --score pd --by region --baseline 2023.csv -o report.html
+      aurocs report 2026.csv --label bad --score pd --probability pd --baseline 2023.csv --for credit -o pd.docx
+      aurocs report study.sav --label ill --score crp --rename crp=CRP --for clinical -o results.docx
     """
+    from aurocs._report import layout
+    from aurocs.credit._limits import Limits
+
     within_limit("scores in a report", len(files.score), "Report on fewer at a time.")
     if output is None and not as_json:
-        raise InputError("Name the page with -o report.html, or print its content with --json.")
-    if baseline is None or baseline.lower().endswith(".npz"):
-        options.refuse_with(
-            "without a --baseline file of rows", baseline_where=baseline_where, baseline_sheet=baseline_sheet
-        )
-    if output is not None:
-        files.check_output(output, SUFFIXES, [baseline] if baseline else [])
-    resampling = options.given(replicates=replicates, seed=seed)
+        raise InputError("Name the document with -o report.html, .docx or .xlsx, or print its content with --json.")
+    earlier_sample = earlier.Baseline(baseline, baseline_where, baseline_sheet, baseline_weight, baseline_unweighted)
+    thresholds = by_score(files, "--threshold", threshold, "pd=0.05")
+    initial_aucs = by_score(files, "--initial-auc", initial_auc, "pd=0.75")
+    bins = by_score(files, "--psi-bins", psi_bins, "points=550,600,650", bare_is_for_all=True)
+    pds = split(files, "--pd", pd, "rating=rating_pd")
     settings = Settings(
         prevalence=prevalence,
         cost_fp=cost_fp,
         cost_fn=cost_fn,
+        max_flag_rate=max_flag_rate,
+        min_npv=min_npv,
         title=title,
         confidence_level=confidence_level,
-        **resampling,
+        audience=cast(Audience | None, audience),
+        skip=skip or (),
+        names=names_from(rename, [files.label, *files.score, *(by or ())]),
+        probabilities=probability and [files.named("--probability", name) for name in probability],
+        clip=clip,
+        notes=read_notes(notes),
+        pd_scores=[score for score, _ in pds],
+        initial_auc={name: number_from("--initial-auc", text) for name, text in initial_aucs.items()},
+        limits=Limits.checked(limits),
+        psi_bins={name: bins_from("--psi-bins", text) for name, text in bins.items()},
+        psi_floor=psi_floor,
+        **options.given(replicates=replicates, seed=seed),
     )
-    sample, inputs = _read(files, files.request(by))
-    earlier = None
+    layout.checked(settings)
+    if output is not None:
+        files.check_output(output, SUFFIXES, [str(path) for path in (baseline, notes, limits) if path is not None])
+
     with collecting_warnings() as messages:
-        if baseline:
-            earlier, earlier_inputs = _baseline(
-                replace(files, paths=[baseline], where=baseline_where, sheet=baseline_sheet)
-            )
-            inputs += earlier_inputs
-    settings = replace(settings, threshold=_thresholds(files, threshold, sample), baseline=earlier)
-    origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), inputs)
-    earlier_warnings = [Message("In the baseline: ", message) for message in messages]
-    report = report_of(sample, settings, origin, earlier_warnings, spelling.spell)
+        sample, source = _read(files, by, [column for _, column in pds])
+        before = earlier_sample.read(files)
+    grades = {scores.name: scores.grades for scores in sample.scores}
+    settings = replace(
+        settings,
+        threshold={name: threshold_from(text, grades[name]) for name, text in thresholds.items()},
+        baseline=None if before is None else before.curves,
+    )
+    origin = Origin(shlex.join(["aurocs", *sys.argv[1:]]), source, None if before is None else before.source)
+    report = report_of(sample, settings, origin, messages, spelling.spell)
     if output is not None:
         terminal.progress("Drawing")
         report.save(output)
-    summary = Paragraph([*report.findings, subtitle_of(report)])
-    return Output(report.to_dict, lambda: [summary, Passage([Paragraph([f"Wrote {output}"])])])
+    return Output(report.to_dict, lambda: [*summary_of(report), Passage([Paragraph([f"Wrote {output}"])])])
 
 
-def _read(files: Files, request: Request) -> tuple[Sample, list[Fingerprint]]:
-    with files.extract(request) as extract:
-        return extract.sample(), [Fingerprint(**source.fingerprint()) for source in extract.sources]
-
-
-def _baseline(files: Files) -> tuple[ROC, list[Fingerprint]]:
-    from aurocs._files.sources import Source
-
-    if (path := files.paths[0]).lower().endswith(".npz"):
-        curve = load(path)
-        if curve.name is not None and fold(curve.name) != fold(files.score[0]):
-            warn(f"The curve is that of {curve.name!r}, but it is tested against {files.score[0]!r}.")
-        return curve, [Fingerprint(**Source(path, Path(path)).fingerprint())]
-    request = files.request()
-    sample, inputs = _read(files, replace(request, scores=request.scores[:1]))
-    return curve_of(sample, sample.scores[0]), inputs
-
-
-def _thresholds(files: Files, given: list[str] | None, sample: Sample) -> dict[str, Any]:
-    grades = {scores.name: scores.grades for scores in sample.scores}
-    chosen = {}
-    named = [text if "=" in text[1:] else f"{files.score[0]}={text}" for text in given or ()]
-    for name, text in pairs("--threshold", named, "pd=0.05", files.score):
-        if (score := files.named("--threshold", name)) in chosen:
-            raise InputError(f"--threshold is given twice for {score!r}. Name each one's score, as in pd=0.05.")
-        chosen[score] = threshold_from(text, grades[score])
-    return chosen
+def _read(files: Files, by: list[str] | None, pd_names: Sequence[str]) -> tuple[Sample, Source]:
+    pd_fields = [Field(name, "number") for name in pd_names]
+    with files.extract(replace(files.request(by), others=pd_fields)) as extract:
+        columns = extract.columns()
+        columns.require_values([score.field for score in columns.request.scores] + pd_fields)
+        sample = columns.sample(others=[OtherColumn("pd", columns[field], read_probabilities) for field in pd_fields])
+        return with_files_labels(sample, columns), source_of(extract)

@@ -83,7 +83,7 @@ def run(
         if bootstrap:
             resampling = options.given(replicates=replicates, seed=seed)
             resampled = curve.bootstrap(confidence_level=confidence_level, **resampling).best_threshold(**aim)
-        decision = Decision(point, Matrix.of(point, confidence_level, options.rate_method(method)), chosen_by)
+        decision = Decision(curve, point, Matrix.of(point, confidence_level, options.rate_method(method)), chosen_by)
         return Choice(Description.of(curve), decision, goal, resampled)
 
     with files.extract() as extract:

@@ -1,5 +1,6 @@
 """A document as one page that needs nothing else."""
 
+import math
 import warnings
 from importlib.resources import files
 from itertools import count
@@ -7,13 +8,15 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from aurocs._base.fitting import has_long_word, least_width
 from aurocs._base.text import printable
 from aurocs._draw import canvas
-from aurocs._report.blocks import Document, Explorer, Figure
+from aurocs._report.blocks import Document, Explorer, Figure, Grid, flattened
 from aurocs._report.cells import text_of
+from aurocs._report.renderers.figures import drawn
+from aurocs._report.words import capital
 
-_SQUARE = (4.4, 4.4)
-_WIDE = (4.4, 3.7)
+_COLUMN_GAP = 0.8  # in ems, as in the style sheet
 
 
 def render(document: Document) -> str:
@@ -25,24 +28,34 @@ def render(document: Document) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    environment.filters["capital"] = capital
+    blocks = [block for chapter in document.chapters for block in flattened(chapter.blocks)]
     figure_numbers = count()
     return environment.get_template("report.html").render(
         document=document,
-        explorers=[block for each in document.chapters for block in each.blocks if isinstance(block, Explorer)],
+        explorers=[block for block in blocks if isinstance(block, Explorer)],
+        table_widths=sorted({_width_of(block) for block in blocks if isinstance(block, Grid)}),
         kind_of=lambda block: type(block).__name__,
         text_of=text_of,
+        width_of=_width_of,
+        has_long_word=has_long_word,
         svg_of=lambda figure: _svg(figure, next(figure_numbers)),
         data_of=_explorer_data,
         asset=_asset,
     )
 
 
+def _width_of(grid: Grid) -> int:
+    """The ems that a table needs. In less room, the page stacks its rows."""
+    rows = [[printable(text_of(cell)) for cell in row] for row in grid.rows]
+    width = least_width([printable(heading) for heading in grid.headings], rows)
+    return math.ceil(width + _COLUMN_GAP * (len(grid.headings) - 1))
+
+
 def _svg(figure: Figure, number: int) -> Markup:
-    ax = canvas.offscreen(_WIDE if figure.is_wide else _SQUARE)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, in fonts of its own
-        figure.draw(ax=ax)
-        return Markup(canvas.as_svg(ax, f"figure {number}"))
+        return Markup(canvas.as_svg(drawn(figure), f"figure {number}"))
 
 
 def _explorer_data(explorer: Explorer) -> dict[str, object]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from aurocs._base.text import printable
-from aurocs._report.blocks import Block, Columns, Grid, Heading, Paragraph, Passage
+from aurocs._report.blocks import Block, Bullets, Columns, Facts, Grid, Heading, Paragraph, Passage
 from aurocs._report.cells import Cell, text_of
 
 _BOLD = "1"
@@ -22,10 +22,14 @@ def render(blocks: Iterable[Block]) -> None:
             case Heading():
                 print(styled(wrapped(printable(block.text), sys.stdout), _BOLD, sys.stdout))
             case Paragraph():
-                for sentence in block.sentences:
-                    print(wrapped(printable(sentence), sys.stdout))
+                _print_lines(block.sentences)
+            case Bullets():
+                _print_lines(block.items)
+            case Facts():
+                _print_lines(f"{fact.term}: {fact.text}" for fact in block.facts)
             case Grid():
                 _print_grid(block)
+                _print_lines(block.notes)
             case Passage() | Columns():
                 if index > 0:
                     print()
@@ -52,6 +56,11 @@ def wrapped(text: str, stream: TextIO) -> str:
         return text
     width = min(shutil.get_terminal_size().columns, _WIDEST_LINE)
     return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def _print_lines(texts: Iterable[str]) -> None:
+    for text in texts:
+        print(wrapped(printable(text), sys.stdout))
 
 
 def _print_grid(grid: Grid) -> None:

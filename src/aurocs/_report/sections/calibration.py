@@ -1,93 +1,258 @@
 """How well the scores that are probabilities match the outcomes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from aurocs._analysis.curve.calibration import Calibration
-from aurocs._analysis.curve.roc import ROC, named_tally_of
-from aurocs._base.results import Estimate
-from aurocs._base.table import records
+from aurocs._analysis.curve.roc import tally_of
+from aurocs._base.choices import CalibrationMeasure, CalibrationTest
+from aurocs._base.errors import InputError, collecting_warnings, message_of, warn
+from aurocs._base.messages import Keyword, Message
+from aurocs._base.results import Estimate, HypothesisTest
+from aurocs._base.table import Table, records
+from aurocs._base.text import percent, printable
 from aurocs._report import cells, prose
 from aurocs._report.blocks import Block, Columns, Figure, Grid, Paragraph
-from aurocs._report.cells import Cell
-from aurocs._report.section import Content, Section
-from aurocs._report.study import Study
-from aurocs._stats.decisions.calibration import are_probabilities
+from aurocs._report.cells import Cell, Interval
+from aurocs._report.section import Content, Finding, Section, Topic
+from aurocs._report.study import StudiedScore, Study, guesses_probabilities
+from aurocs._report.words import capital
+from aurocs._stats.decisions.calibration import NO_LOGIT
+from aurocs._stats.uncertainty.variance import is_simple_sample
 
-_INTRODUCTION = "These scores lie between 0 and 1, so they are read here as probabilities of a positive."
-_METHOD = (
-    "Calibration was assessed by Cox's (1958) slope and intercept, and by the isotonic decomposition of the Brier "
-    "score (Dimitriadis, Gneiting and Jordan 2021)."
-)
+_BINS = 10
+_FEWER_BINS = 5
+_USE_CLIP = Message("Give ", Keyword("clip", 0.001), " or the like, to move it in by that much.")
+# Each measure's name, and its value for a score that is perfectly calibrated.
+_MEASURES: Mapping[CalibrationMeasure, tuple[str, int | None]] = {
+    "observed_to_expected": ("Observed over expected", 1),
+    "intercept": ("Calibration intercept", 0),
+    "slope": ("Calibration slope", 1),
+    "brier": ("Brier score", None),
+}
+_TEST_NAMES: Mapping[CalibrationTest, str] = {
+    "spiegelhalter": "Spiegelhalter's test",
+    "hosmer_lemeshow": "Hosmer and Lemeshow's test",
+}
+# Three checks can each call a score miscalibrated, and only a clear fault should, so their level is this much stricter.
+_STRICTER = 10
 
 
 @dataclass(frozen=True)
 class _Calibrated:
-    curve: ROC
+    score: StudiedScore
     fit: Calibration
-    slope: Estimate
-    intercept: Estimate
+    measures: Mapping[CalibrationMeasure, Estimate]
+    tests: Mapping[CalibrationTest, HypothesisTest]
+    bins: Table
 
 
 def section(study: Study) -> Section:
-    results = [_calibrated(score.curve, study.confidence_level) for score in study.scores]
-    content = [{"calibration": result and _content(result)} for result in results]
-    if not any(results):
-        return Section(score_content=content)
+    results = [_calibrated(study, score) if score.is_probability else None for score in study.scores]
+    found = [result for result in results if result is not None]
+    if not found:
+        return Section()
+    blocks = study.under_names(results, partial(_blocks, study))
+    if guesses_probabilities(study.settings):
+        caveat = (
+            "These scores lie between 0 and 1, so they are read here as probabilities of a positive. For one that "
+            "is not meant as a probability, this section means nothing."
+        )
+        blocks.insert(0, Paragraph([caveat]))
+    findings = [_finding(study, result) for result in found]
     return Section(
         title="Calibration",
-        blocks=[Paragraph([_INTRODUCTION]), *study.under_names(results, _blocks)],
-        methods=[_METHOD],
-        score_content=content,
+        blocks=blocks,
+        findings=[Finding(Topic.WHOLE_SAMPLE, text) for text in findings if text is not None],
+        methods=_methods(study, found[0]),
+        sources=_sources(found[0]),
+        score_content=[{"calibration": result and _content(result)} for result in results],
     )
 
 
-def _calibrated(curve: ROC, confidence_level: float) -> _Calibrated | None:
-    named = named_tally_of(curve)
-    if named.grades is not None or not are_probabilities(named.tally) or named.tally.scores.size <= 2:
-        return None
-    fit = curve.calibration()
-    slope = fit.interval("slope", confidence_level=confidence_level)
-    intercept = fit.interval("intercept", confidence_level=confidence_level)
-    return _Calibrated(curve, fit, slope, intercept)
+def _calibrated(study: Study, score: StudiedScore) -> _Calibrated:
+    level = study.confidence_level
+    with collecting_warnings() as messages:
+        try:
+            fit = score.curve.calibration(clip=study.settings.clip)
+        except InputError as error:
+            raise InputError(f"{printable(score.name)}: ", message_of(error)) from None
+        if fit.reason == str(NO_LOGIT):
+            warn(NO_LOGIT.reworded({"use_clip": _USE_CLIP}))
+        measures = {name: fit.interval(name, confidence_level=level) for name in _MEASURES}
+        tests: dict[CalibrationTest, HypothesisTest] = {"spiegelhalter": fit.test("spiegelhalter")}
+        count = _bin_count(fit)
+        if is_simple_sample(tally_of(score.curve)):
+            tests["hosmer_lemeshow"] = fit.test("hosmer_lemeshow", bins=count)
+        bins = fit.table(bins=count, confidence_level=level)
+    for message in messages:
+        warn(f"{score.name}: ", message)
+    return _Calibrated(score, fit, measures, tests, bins)
+
+
+def _bin_count(fit: Calibration) -> int:
+    """Fewer where a bin would expect less than one case of a class."""
+    bins = fit.table(bins=_BINS)
+    expected = bins["rows"] * np.minimum(bins["predicted"], 1 - bins["predicted"])
+    return _BINS if expected.min() >= 1 else _FEWER_BINS
 
 
 def _content(result: _Calibrated) -> Content:
-    fit = result.fit
+    fit, measures = result.fit, result.measures
     return {
         "brier": fit.brier,
         "miscalibration": fit.miscalibration,
         "discrimination": fit.discrimination,
         "uncertainty": fit.uncertainty,
-        "slope": result.slope.to_dict(),
-        "intercept": result.intercept.to_dict(),
+        "slope": measures["slope"].to_dict(),
+        "intercept": measures["intercept"].to_dict(),
         "observed_to_expected": fit.observed_to_expected,
         "reason": fit.reason,
         "reliability": records(fit.table()),
+        "brier_interval": measures["brier"].to_dict(),
+        "observed_to_expected_interval": measures["observed_to_expected"].to_dict(),
+        **{name: result.tests[name].to_dict() if name in result.tests else None for name in _TEST_NAMES},
+        "bins": records(result.bins),
     }
 
 
-def _blocks(result: _Calibrated) -> list[Block]:
-    fit, slope, intercept = result.fit, result.slope, result.intercept
+def _finding(study: Study, result: _Calibrated) -> str | None:
+    """Nothing is claimed for a score that nobody has said is a probability, except that it would be a poor one."""
+    name, measures = printable(result.score.name), result.measures
+    where = ""
+    if study.settings.prevalence is not None:
+        where = f" at a {study.words.prevalence} of {percent(study.settings.prevalence)}"
+    is_guess = guesses_probabilities(study.settings)
+    if faults := _faults(study, result):
+        subject = f"If {name} is meant as a probability, it" if is_guess else name
+        return f"{subject} is miscalibrated{where}: {'; and '.join(faults)}."
+    if is_guess:
+        return None
+    evidence = f"observed over expected {prose.with_limits(measures['observed_to_expected'])}"
+    if result.fit.reason is None:
+        evidence += f", slope {prose.with_limits(measures['slope'])}"
+    return f"The {study.words.probabilities} of {name} do not clearly depart from the outcomes{where}: {evidence}."
+
+
+def _faults(study: Study, result: _Calibrated) -> list[str]:
+    fit, words = result.fit, study.words
+    alpha = (1 - study.confidence_level) / _STRICTER
+    with collecting_warnings():  # the intervals that are shown have given them
+        ratio = fit.interval("observed_to_expected", confidence_level=1 - alpha)
+        slope = fit.interval("slope", confidence_level=1 - alpha)
+    faults = []
+    if ratio.low > 1 or ratio.high < 1:
+        observed = result.score.curve.prevalence
+        faults.append(
+            f"it predicts {percent(observed / ratio.value)} on average where {percent(observed)} is observed, so it "
+            f"{'understates' if ratio.value > 1 else 'overstates'} the risk, with observed over expected "
+            f"{prose.with_limits(result.measures['observed_to_expected'])}"
+        )
+    if slope.low > 1 or slope.high < 1:
+        spread = "too close together" if slope.value > 1 else "too extreme"
+        faults.append(
+            f"its {words.probabilities} are {spread}, with a slope of {prose.with_limits(result.measures['slope'])}"
+        )
+    test: CalibrationTest = "hosmer_lemeshow" if "hosmer_lemeshow" in result.tests else "spiegelhalter"
+    if not faults and result.tests[test].p_value <= alpha:
+        evidence = f"{_TEST_NAMES[test]}, {prose.p_clause(result.tests[test].p_value)}"
+        faults.append(f"in parts of their range its {words.probabilities} depart from the outcomes ({evidence})")
+    return faults
+
+
+def _blocks(study: Study, result: _Calibrated) -> list[Block]:
+    words = study.words
+    sentences = [
+        f"{name} gives {_outcome(result.tests[test])}." for test, name in _TEST_NAMES.items() if test in result.tests
+    ]
+    sentences.append(f"A small p means that the {words.probabilities} are off.")
+    if result.fit.reason == str(NO_LOGIT):
+        sentences.append("The slope and the intercept are undefined, since a value of exactly 0 or 1 has no logit.")
+    elif result.fit.reason:
+        sentences.append(result.fit.reason)
+    figure = Figure(
+        study.restated_caption(
+            f"Calibration: the observed {words.observed_rate} against the predicted {words.probability}. "
+            "Above the diagonal, the risk is understated."
+        ),
+        partial(result.score.curve.plot, "calibration"),
+        x_label=f"Predicted {words.probability}",
+        y_label=f"Observed {words.observed_rate}",
+    )
+    return [Columns([_measures_table(study, result), figure]), Paragraph(sentences), _bins_table(study, result)]
+
+
+def _outcome(test: HypothesisTest) -> str:
+    statistic = cells.statistic(test.statistic).text
+    if test.degrees_of_freedom is None:
+        return f"z = {statistic}, {prose.p_clause(test.p_value)}"
+    return f"chi-square {statistic} on {test.degrees_of_freedom:g} degrees of freedom, {prose.p_clause(test.p_value)}"
+
+
+def _measures_table(study: Study, result: _Calibrated) -> Grid:
+    digits = study.words.decimals
+    rows: list[list[Cell]] = []
+    for measure, (name, ideal) in _MEASURES.items():
+        estimate = result.measures[measure]
+        limits = cells.interval(estimate.low, estimate.high, digits)
+        rows.append([name, cells.decimal(estimate.value, digits), limits, "" if ideal is None else cells.count(ideal)])
+    rows.append(
+        ["Its part due to miscalibration", cells.decimal(result.fit.miscalibration, digits), "", cells.count(0)]
+    )
+    headings = ["Measure", "Value", prose.interval_heading(study.confidence_level), "Ideal"]
+    caption = study.restated("Measures of calibration")
+    return Grid(caption, headings, rows, notes=study.restated_notes, short_name="Calibration")
+
+
+def _bins_table(study: Study, result: _Calibrated) -> Grid:
+    words = study.words
+    headings = [
+        f"Predicted {words.probability}",
+        capital(words.cases),
+        study.class_headings[0],
+        "Mean predicted",
+        "Observed",
+        prose.interval_heading(study.confidence_level),
+    ]
     rows: list[list[Cell]] = [
-        ["Calibration slope", cells.decimal(slope.value), cells.interval(slope.low, slope.high), "1"],
-        ["Calibration intercept", cells.decimal(intercept.value), cells.interval(intercept.low, intercept.high), "0"],
-        ["Observed over expected", cells.decimal(fit.observed_to_expected), "", "1"],
-        ["Brier score", cells.decimal(fit.brier), "", "0"],
-        ["Its part due to miscalibration", cells.decimal(fit.miscalibration), "", "0"],
+        [
+            _shares(row["lowest"], row["highest"]),
+            cells.count(row["rows"]),
+            cells.count(row["positives"]),
+            cells.share(row["predicted"]),
+            cells.share(row["observed"]),
+            _shares(row["low"], row["high"]),
+        ]
+        for row in records(result.bins)
     ]
-    headings = ["Measure", "Value", prose.interval_heading(slope.confidence_level), "Ideal"]
-    blocks: list[Block] = [Grid("Measures of calibration", headings, rows)]
-    if fit.reason:
-        blocks.append(Paragraph([fit.reason]))
-    figures = [
-        Figure(
-            "The observed rate against the predicted one. Above the diagonal, the risk is understated.",
-            partial(result.curve.plot, "calibration"),
-        ),
-        Figure(
-            "The net benefit of acting on the score, at each level of risk that would justify acting.",
-            partial(result.curve.plot, "net_benefit"),
-        ),
+    caption = study.restated(f"The observed {words.observed_rate}, by bin of the predicted {words.probability}")
+    return Grid(caption, headings, rows, notes=study.restated_notes, short_name="Calibration bins")
+
+
+def _shares(low: float, high: float) -> Interval:
+    return Interval(low, high, f"{percent(low)} to {percent(high)}", "share")
+
+
+def _methods(study: Study, result: _Calibrated) -> list[str]:
+    tests = "Spiegelhalter's (1986) test"
+    if "hosmer_lemeshow" in result.tests:
+        tests += " and Hosmer and Lemeshow's (1980), with a degree of freedom for each bin"
+    sentences = [
+        "Calibration was assessed by the ratio of observed to expected, Cox's (1958) slope and intercept, the Brier "
+        f"(1950) score with its isotonic decomposition (Dimitriadis, Gneiting and Jordan 2021), and {tests}.",
+        f"A {study.words.score} is called miscalibrated where that ratio, the slope or the last of those tests is "
+        f"significant at the {(1 - study.confidence_level) / _STRICTER:.2g} level.",
     ]
-    return [*blocks, Columns(figures)]
+    if study.settings.clip is not None:
+        sentences.append(f"For the logistic fits, probabilities were kept {study.settings.clip:g} away from 0 and 1.")
+    return sentences
+
+
+def _sources(result: _Calibrated) -> list[str]:
+    sources = ["Cox (1958)", "Brier (1950)", "Dimitriadis, Gneiting and Jordan (2021)", "Spiegelhalter (1986)"]
+    if "hosmer_lemeshow" in result.tests:
+        sources.append("Hosmer and Lemeshow (1980)")
+    return sources

@@ -11,50 +11,62 @@ from aurocs._report.blocks import Block, Columns, Figure, Grid, Heading, Paragra
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.study import Study
+from aurocs._report.words import capital
 
 _MOST_PAIRS_IN_WORDS = 3
-_CAPTION = "Paired tests between the scores"
-_METHOD = (
-    "Scores were compared on the rows complete on all of them, by DeLong's paired test, two-sided, with Holm's "
-    "(1979) adjustment over the pairs."
-)
 
 
 def section(study: Study) -> Section:
-    comparison = study.comparison
+    comparison, words = study.comparison, study.words
     if comparison is None:
-        return Section(content={"comparison": None})
+        return Section()
     rows = amount(study.sample.positive.size)
-    sentences = [f"The scores are compared on the same {rows} rows, those that are complete on all of them."]
+    sentences = [f"The {words.scores} are compared on the same {rows} rows, those that are complete on all of them."]
     if len(study.scores) > 2:
         sentences.append(f"The test that all their AUCs are equal gives {prose.p_clause(comparison.p_value)}.")
-    interval = prose.interval_heading(study.confidence_level)
-    table = Grid(
-        _CAPTION,
-        ["First − second", "AUC difference", interval, "z", "p", "Holm's p"],
-        [[f"{pair.first} − {pair.second}", *_test_cells(pair)] for pair in comparison.differences],
+    x_label, y_label = words.roc_axes
+    figures = [Figure("The ROC curves together.", comparison.plot, x_label=x_label, y_label=y_label)]
+    if study.audience is None:
+        caption = "The same curves, with the strictest thresholds spread out."
+        figures.append(Figure(caption, partial(comparison.plot, log_fpr=True)))
+    method = (
+        f"{capital(words.scores)} were compared on the rows complete on all of them, by DeLong's paired test, two-sided"
     )
-    figures = [
-        Figure("The ROC curves together.", comparison.plot),
-        Figure("The same curves, with the strictest thresholds spread out.", partial(comparison.plot, log_fpr=True)),
-    ]
+    sources = ["DeLong, DeLong and Clarke-Pearson (1988)"]
+    if len(comparison.differences) > 1:
+        method += ", with Holm's (1979) adjustment over the pairs"
+        sources.append("Holm (1979)")
     return Section(
         title="Comparison",
-        blocks=[Paragraph(sentences), table, Columns(figures)],
+        blocks=[Paragraph(sentences), _table(study, comparison), Columns(figures)],
         findings=[Finding(Topic.RANKING, text) for text in _findings(comparison, study.confidence_level)],
-        methods=[_METHOD],
+        methods=[f"{method}."],
+        sources=sources,
         content={"comparison": content(comparison)},
     )
+
+
+def _table(study: Study, comparison: Comparison) -> Grid:
+    headings = ["First − second", "AUC difference", prose.interval_heading(study.confidence_level), "z", "p"]
+    notes = []
+    if len(comparison.differences) > 1:
+        headings.append("Holm's p")
+        notes.append("Holm's p allows for the number of pairs. The intervals and the other p do not.")
+    rows = [
+        [f"{pair.first} − {pair.second}", *_test_cells(pair, study.words.decimals)][: len(headings)]
+        for pair in comparison.differences
+    ]
+    return Grid("Paired tests of the AUCs", headings, rows, notes=notes, short_name="Comparison")
 
 
 def content(comparison: Comparison) -> Content:
     return {name: value for name, value in comparison.to_dict().items() if name != "omitted"}
 
 
-def _test_cells(pair: Difference) -> list[Cell]:
+def _test_cells(pair: Difference, digits: int | None = None) -> list[Cell]:
     return [
-        cells.decimal(pair.value),
-        cells.interval(pair.low, pair.high),
+        cells.decimal(pair.value, digits),
+        cells.interval(pair.low, pair.high, digits),
         cells.statistic(pair.statistic),
         cells.p_value(pair.p_value),
         cells.p_value(pair.adjusted_p_value),
@@ -76,10 +88,9 @@ def _difference(pair: Difference, is_adjusted: bool) -> str:
     first, second = printable(pair.first), printable(pair.second)
     if math.isnan(pair.adjusted_p_value):
         return f"{first} and {second} cannot be tested against each other on this sample."
-    test = prose.p_clause(pair.adjusted_p_value)
+    evidence = f"AUC difference {prose.with_limits(pair)}, {prose.p_clause(pair.p_value)}"
     if is_adjusted:
-        test = f"Holm-adjusted {test}"
-    evidence = f"AUC difference {prose.with_limits(pair)}, {test}"
+        evidence += f"; allowing for the other pairs, Holm's {prose.p_clause(pair.adjusted_p_value)}"
     if pair.adjusted_p_value > 1 - pair.confidence_level:
         return f"This sample does not show a difference between {first} and {second}: {evidence}."
     return f"{first} ranks {'better' if pair.value > 0 else 'worse'} than {second}: {evidence}."
@@ -91,7 +102,7 @@ def printed(comparison: Comparison) -> list[Block]:
     heading = f"Paired tests of {comparison.metric} ({prose.method_name(comparison.method)}; {_sides(pairs[0])})"
     interval = prose.interval_heading(pairs[0].confidence_level)
     table = Grid(
-        _CAPTION,
+        "Paired tests",
         ["First", "Second", "Difference", interval, "Statistic", "p", "Holm's p"],
         [[pair.first, pair.second, *_test_cells(pair)] for pair in pairs],
         text_columns=2,

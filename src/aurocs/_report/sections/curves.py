@@ -1,6 +1,6 @@
 """Each score's ROC curve with its band, and the other views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +10,10 @@ from aurocs._analysis.curve.bootstrap import Band
 from aurocs._analysis.curve.roc import ROC, tally_of, with_tally
 from aurocs._base.table import records
 from aurocs._base.text import level
-from aurocs._report.blocks import Block, Columns, Figure
+from aurocs._report.blocks import SQUARE, WIDE, Block, Columns, Figure
 from aurocs._report.section import Content, Section
-from aurocs._report.study import Settings, StudiedScore, Study
+from aurocs._report.settings import Settings
+from aurocs._report.study import StudiedScore, Study
 from aurocs._stats.streaming.coarsen import coarsen
 
 # A replicate of cells costs their number, and one of weighted or clustered rows costs the rows.
@@ -34,8 +35,9 @@ def section(study: Study) -> Section:
     curves = [_banded(score, study.settings) for score in study.scores]
     return Section(
         title="Curves",
-        blocks=study.under_names(curves, _figures),
+        blocks=study.under_names(curves, partial(_figures, study)),
         methods=[_method(curves[0], study)],
+        sources=[] if curves[0].band is None else ["Campbell (1994)"],
         score_content=[{"band": _content(curve, study.settings)} for curve in curves],
     )
 
@@ -65,33 +67,36 @@ def _content(curve: _BandedCurve, settings: Settings) -> Content:
     }
 
 
-def _figures(banded: _BandedCurve) -> list[Block]:
-    curve, point = banded.score.curve, banded.score.point
-    roc_caption = "ROC curve: the positives caught against the negatives wrongly flagged, at every threshold."
+def _figures(study: Study, banded: _BandedCurve) -> list[Block]:
+    curve, words = banded.score.curve, study.words
+    point = None if "threshold" in study.settings.skip else banded.score.point
+    roc_caption = f"ROC curve: {words.roc_caption}."
     if banded.coarsened_to:
         roc_caption += " The band comes from a coarsened curve."
-    figures = [
-        Figure(roc_caption, partial(curve.plot, band=banded.band, points=point)),
-        Figure(
-            "CAP curve: the positives caught as more of all cases are flagged. "
-            "Its accuracy ratio is the Gini coefficient.",
-            partial(curve.plot, "cap", points=point),
+    x_label, y_label = words.roc_axes
+    roc = Figure(roc_caption, partial(curve.plot, band=banded.band, points=point), x_label=x_label, y_label=y_label)
+    cap = Figure(
+        study.restated_caption(
+            f"CAP curve: the {words.positives} caught as more of all {words.cases} are {words.flagged}. "
+            "Its accuracy ratio is the Gini coefficient."
         ),
-    ]
-    if _has_axis(curve):
-        figures += [
-            Figure(
-                "KS: the largest gap between the shares of the two classes that a threshold flags.",
-                partial(curve.plot, "ks"),
-                is_wide=True,
-            ),
-            Figure(
-                "The distribution of the score in each class.",
-                partial(curve.plot, "scores", points=point),
-                is_wide=True,
-            ),
-        ]
-    return [Columns(figures)]
+        partial(curve.plot, "cap", points=point),
+        x_label=f"Share of all {words.cases} {words.flagged}",
+        y_label=f"Share of {words.positives} captured",
+    )
+    if not _has_axis(curve):
+        return [Columns([roc] if study.audience == "clinical" else [roc, cap])]
+    caption = f"The distribution of the values among {words.positives} and among {words.negatives}."
+    distributions = Figure(caption, partial(curve.plot, "scores", points=point), WIDE)
+    if study.audience == "clinical":
+        return [Columns([roc, replace(distributions, size=SQUARE)])]
+    ks = Figure(
+        f"KS: the largest gap between the shares of {words.positives} and of {words.negatives} {words.flagged}.",
+        partial(curve.plot, "ks"),
+        WIDE,
+        y_label=f"Share of the class {words.flagged}",
+    )
+    return [Columns([roc, cap, ks, distributions])]
 
 
 def _has_axis(curve: ROC) -> bool:

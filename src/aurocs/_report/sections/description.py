@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from aurocs._analysis.curve.roc import ROC, named_tally_of
-from aurocs._base.text import class_sizes
+from aurocs._base.text import amount
 from aurocs._base.types import Direction
 from aurocs._inputs.gaps import Omitted
 from aurocs._report.section import Content
+from aurocs._report.words import GENERAL, Words
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,16 @@ class Description:
         omitted = named_tally_of(curve).omitted
         return cls(curve.name or "score", curve.direction, curve.positives, curve.negatives, omitted)
 
-    def sizes(self) -> str:
-        sizes = class_sizes(self.positives, self.negatives)
-        return f"{sizes}, {self.omitted.describe()}" if any(self.omitted) else sizes
+    def sizes(self, words: Words = GENERAL) -> str:
+        positives = words.positive if self.positives == 1 else words.positives
+        negatives = words.negative if self.negatives == 1 else words.negatives
+        sizes = f"{amount(self.positives)} {positives}, {amount(self.negatives)} {negatives}"
+        if not (isinstance(self.positives, int) and isinstance(self.negatives, int)):
+            sizes += " by weight"
+        if not any(self.omitted):
+            return sizes
+        omitted = self.omitted.describe() if words is GENERAL else f"{sum(self.omitted):,} left out for missing values"
+        return f"{sizes}, {omitted}"
 
     def content(self) -> Content:
         return {

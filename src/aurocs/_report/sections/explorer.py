@@ -23,7 +23,8 @@ def section(study: Study) -> Section:
     if settings.cost_fp is not None and settings.cost_fn is not None:
         costs = float(settings.cost_fp), float(settings.cost_fn)
     curves = [partial(_stops, score.curve, score.point) for score in study.scores]
-    return Section(title="Explore other thresholds", blocks=[Explorer(curves, settings.prevalence, costs)])
+    explorer = Explorer(curves, settings.prevalence, costs, study.words)
+    return Section(title=f"Explore other {study.words.threshold}s", blocks=[explorer])
 
 
 def _stops(curve: ROC, chosen: OperatingPoint) -> ExplorerCurve:

@@ -1,8 +1,8 @@
 """A confusion matrix with its rates and Bayes' rule, for whichever section or command has one."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, set_prevalence_of
@@ -13,6 +13,7 @@ from aurocs._report import cells, prose
 from aurocs._report.blocks import Block, Columns, Grid, Paragraph, Passage
 from aurocs._report.cells import Cell, Interval, Number
 from aurocs._report.section import Content
+from aurocs._report.study import Study
 
 _RATE_NAMES = {
     "tpr": "TPR (sensitivity, recall)",
@@ -36,6 +37,8 @@ _RATE_NAMES = {
     "flag_rate": "Flag rate",
     "lift": "Lift (PPV/prevalence)",
 }
+_MATRIX = "Confusion matrix"
+_FREE_OF_PREVALENCE = ("tpr", "tnr", "fpr", "fnr", "lr_positive", "lr_negative")
 _REPORTED_RATES = ("tpr", "tnr", "fpr", "fnr", "ppv", "npv", "lr_positive", "lr_negative", "mcc", "f1", "accuracy")
 
 
@@ -97,35 +100,46 @@ class Matrix:
             sentences.append(f"An unflagged case is positive with probability {percent(counts.false_omission_rate)}.")
         return sentences
 
-    def tables(self) -> Block:
+    def tables(self, study: Study) -> Block:
         """For a report: the counts and Bayes' rule, beside the main rates."""
+        notes = study.restated_notes
+
+        def named(rate: str, name: str) -> str:
+            return name if rate in _FREE_OF_PREVALENCE else study.restated(name)
+
+        counts = replace(self._counts_table(study.class_headings), caption=study.restated(_MATRIX), notes=notes)
         terms = [
-            [term["meaning"].capitalize(), term["term"], cells.decimal(term["value"])]
+            [named(term["rate"], term["meaning"].capitalize()), term["term"], cells.decimal(term["value"])]
             for term in records(self.counts.bayes())
         ]
-        bayes = Grid("Bayes' rule", ["Bayes' rule", "Term", "Value"], terms)
-        limits = {name: cells.interval(self.rates[name].low, self.rates[name].high) for name in _REPORTED_RATES}
-        return Columns([Passage([self._counts_table(), bayes]), self._rates_table(limits)])
+        bayes = Grid("Bayes' rule", ["Meaning", "Term", "Value"], terms, notes=notes)
+        rows: list[list[Cell]] = [
+            [named(name, _RATE_NAMES[name]), cells.decimal(rate.value), cells.interval(rate.low, rate.high)]
+            for name, rate in ((name, self.rates[name]) for name in _REPORTED_RATES)
+        ]
+        return Columns([Passage([counts, bayes]), replace(self._rates_table(rows), notes=notes)])
 
     def printed(self) -> list[Block]:
         """For a command: the sentences, the counts, every rate, and Bayes' rule."""
         terms = [[term["term"], term["meaning"], cells.decimal(term["value"])] for term in records(self.counts.bayes())]
         bayes = Grid("Bayes' rule", ["Bayes' rule", "", "Value"], terms, text_columns=2)
-        rates = self._rates_table({name: _rounded_limits(rate) for name, rate in self.rates.items()})
-        return [Passage([block]) for block in (Paragraph(self.sentences()), self._counts_table(), rates, bayes)]
+        rates = self._rates_table(
+            [[_RATE_NAMES[name], cells.decimal(rate.value), _rounded_limits(rate)] for name, rate in self.rates.items()]
+        )
+        counts = self._counts_table(("Positive", "Negative"))
+        return [Passage([block]) for block in (Paragraph(self.sentences()), counts, rates, bayes)]
 
-    def _counts_table(self) -> Grid:
+    def _counts_table(self, classes: tuple[str, str]) -> Grid:
         counts = self.counts
         corner = "Counts" if self.set_prevalence is None else "Expected counts"
         rows: list[list[Cell]] = [
-            ["Positive", _count("TP", counts.tp), _count("FN", counts.fn)],
-            ["Negative", _count("FP", counts.fp), _count("TN", counts.tn)],
+            [classes[0], _count("TP", counts.tp), _count("FN", counts.fn)],
+            [classes[1], _count("FP", counts.fp), _count("TN", counts.tn)],
         ]
-        return Grid("The confusion matrix", [corner, "Flagged", "Not flagged"], rows)
+        return Grid(_MATRIX, [corner, "Flagged", "Not flagged"], rows)
 
-    def _rates_table(self, limits: Mapping[str, Cell]) -> Grid:
-        rows = [[_RATE_NAMES[name], cells.decimal(self.rates[name].value), limits[name]] for name in limits]
-        return Grid("The rates", ["Rate", "Value", prose.interval_heading(self.confidence_level)], rows)
+    def _rates_table(self, rows: Sequence[Sequence[Cell]]) -> Grid:
+        return Grid("Rates", ["Rate", "Value", prose.interval_heading(self.confidence_level)], rows)
 
 
 def _count(name: str, value: float) -> Number:

@@ -1,7 +1,7 @@
 """What a report closes with: each section's methods, in sentences that can be cited, and where the rows came from."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -9,20 +9,33 @@ import numpy as np
 from aurocs._base.text import amount
 from aurocs._base.version import __version__
 from aurocs._inputs.sample import Sample
-from aurocs._report.blocks import Fact, Facts, Paragraph
+from aurocs._report.blocks import Block, Fact, Facts, Heading, Paragraph, References
+from aurocs._report.references import REFERENCES
 from aurocs._report.section import Content, Section
-from aurocs._report.study import Fingerprint, Study
+from aurocs._report.settings import Fingerprint
+from aurocs._report.study import Study
 
 
-def section(study: Study, body: Iterable[Section]) -> Section:
+def section(study: Study, body: Collection[Section]) -> Section:
     sentences = list(dict.fromkeys(sentence for each in body for sentence in each.methods))
     sentences.append(f"All of it was computed with aurocs {__version__}.")
-    inputs = study.origin.inputs or [Fingerprint("the rows used", _digest(study.sample))]
+    references = sorted({REFERENCES[source] for each in body for source in each.sources}, key=str.casefold)
+    inputs = _inputs(study)
+    blocks: list[Block] = [Paragraph(sentences), _facts(study, inputs)]
+    if references:
+        blocks += [Heading("References"), References(references)]
     return Section(
         title="Methods",
-        blocks=[Paragraph(sentences), _facts(study, inputs)],
-        content={"methods": sentences, "provenance": _provenance(study, inputs)},
+        blocks=blocks,
+        content={"methods": sentences, "references": references, "provenance": _provenance(study, inputs)},
     )
+
+
+def _inputs(study: Study) -> list[Fingerprint]:
+    origin = study.origin
+    if origin.source is None:
+        return [Fingerprint("the rows used", _digest(study.sample))]
+    return [*origin.source.files, *(origin.baseline_source.files if origin.baseline_source else ())]
 
 
 def _facts(study: Study, inputs: Sequence[Fingerprint]) -> Facts:
@@ -35,7 +48,7 @@ def _facts(study: Study, inputs: Sequence[Fingerprint]) -> Facts:
         [
             Fact("Rows used", amount(study.sample.positive.size)),
             Fact("Omitted for missing values", left_out),
-            *(Fact(f"SHA-256 of {each.name}", each.sha256, is_code=True) for each in inputs),
+            *(Fact(f"SHA-256 of {each.name}", each.sha256, is_code=True) for each in dict.fromkeys(inputs)),
             Fact("Version", f"aurocs {__version__}"),
             Fact("To reproduce", study.origin.command, is_code=True),
         ]

@@ -16,14 +16,16 @@ from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections.description import Description
 from aurocs._report.study import Study
+from aurocs._report.words import WORDS, Audience, capital
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty import auc_inference
 
 SCORE_INTERVAL_METHOD = (
-    "Where a sample was too small for that interval, a score interval is also given: Newcombe's (2006) method 5, "
+    "Where DeLong's interval could not be relied on, a score interval is also given: Newcombe's (2006) method 5, "
     "with its variance scaled to the data by a rule of aurocs that has not been published."
 )
-_CAPTION = "How well each score ranks"
+SCORE_INTERVAL_SOURCE = "Newcombe (2006)"
+SCORE_INTERVAL_NOTE = "Where a score interval is given, DeLong's is too narrow. Its method is in part unpublished."
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Ranking:
     auc: Estimate
     ks: float
     small_sample_auc: Estimate | None  # the score interval, where the one in `auc` cannot be relied on
+    weakness: str | None  # and why not, as a clause
 
     @classmethod
     def of(cls, curve: ROC, confidence_level: float, method: AUCMethod | None = None) -> Self:
@@ -47,7 +50,7 @@ class Ranking:
         for doubt in doubts:
             warn(f"{description.name}: ", doubt)
         small = auc_inference.interval(headline.auc_variance, confidence_level, "score") if doubts else None
-        return cls(description, auc, headline.ks, small)
+        return cls(description, auc, headline.ks, small, headline.auc_variance.weakness if doubts else None)
 
     @property
     def name(self) -> str:
@@ -66,16 +69,21 @@ class Ranking:
             "small_sample_auc": plain(self.small_sample_auc),
         }
 
-    def finding(self) -> str:
+    def finding(self, audience: Audience | None) -> str:
+        words = WORDS[audience]
+        measures = f"an AUC of {prose.with_limits(self.auc)}"
+        if audience != "clinical":
+            measures += f" and a Gini of {prose.with_limits(self.gini)}"
         sentences = [
-            f"{printable(self.name)} has an AUC of {prose.with_limits(self.auc)} and a Gini of "
-            f"{prose.with_limits(self.gini)}: it ranks a random positive ahead of a random negative "
-            f"{percent(self.auc.value)} of the time."
+            f"{printable(self.name)} has {measures}: it ranks a random {words.positive} ahead of a random "
+            f"{words.negative} {percent(self.auc.value)} of the time."
         ]
         trusted = self.small_sample_auc or self.auc
         if self.small_sample_auc:
             limits = prose.span(trusted.low, trusted.high, 3)
-            sentences.append(f"The sample is too small for that interval; rely on the score interval, {limits}.")
+            sentences.append(
+                f"That interval is too narrow, since {self.weakness}; rely on the score interval, {limits}."
+            )
         if trusted.high < 0.5:
             sentences.append("That is worse than chance, so check its direction.")
         elif trusted.low <= 0.5:
@@ -96,9 +104,11 @@ def section(study: Study) -> Section:
     curves = [score.curve for score in study.scores]
     rankings = [Ranking.of(curve, study.confidence_level) for curve in curves]
     return Section(
-        blocks=[_table(rankings, curves)],
-        findings=[Finding(Topic.RANKING, ranking.finding()) for ranking in rankings],
+        title="Discrimination",
+        blocks=[_table(study, rankings)],
+        findings=[Finding(Topic.RANKING, ranking.finding(study.audience)) for ranking in rankings],
         methods=_methods(study, rankings),
+        sources=_sources(study, rankings),
         score_content=[_content(ranking, curve) for ranking, curve in zip(rankings, curves, strict=True)],
     )
 
@@ -112,36 +122,59 @@ def _content(ranking: Ranking, curve: ROC) -> Content:
     }
 
 
-def _limits(estimate: Estimate) -> Cell:
-    return cells.interval(estimate.low, estimate.high)
+def _limits(estimate: Estimate | None, digits: int | None = None) -> Cell:
+    return "" if estimate is None else cells.interval(estimate.low, estimate.high, digits)
 
 
-def _table(rankings: Sequence[Ranking], curves: Sequence[ROC]) -> Grid:
-    rows: list[list[Cell]] = []
-    for ranking, curve in zip(rankings, curves, strict=True):
-        rows.append(
-            [
-                ranking.name,
-                cells.decimal(ranking.auc.value),
-                _limits(ranking.auc),
-                cells.decimal(ranking.gini.value),
-                _limits(ranking.gini),
-                cells.decimal(ranking.ks),
-                cells.decimal(curve.average_precision),
-                curve.direction,
-            ]
-        )
-        if small := ranking.small_sample_auc:
-            rows.append(["score interval", "", _limits(small), "", _limits(auc_inference.as_gini(small)), "", "", ""])
-    interval = prose.interval_heading(rankings[0].auc.confidence_level)
-    return Grid(_CAPTION, ["Score", "AUC", interval, "Gini", interval, "KS", "Average precision", "Positive end"], rows)
+def _table(study: Study, rankings: Sequence[Ranking]) -> Grid:
+    words = study.words
+    interval = prose.interval_heading(study.confidence_level)
+    columns: list[tuple[str, Sequence[Cell]]] = [
+        (capital(words.score), [ranking.name for ranking in rankings]),
+        ("AUC", [cells.decimal(ranking.auc.value, words.decimals) for ranking in rankings]),
+        (interval, [_limits(ranking.auc, words.decimals) for ranking in rankings]),
+    ]
+    notes = []
+    if any(ranking.small_sample_auc for ranking in rankings):
+        columns.append(("Score interval", [_limits(ranking.small_sample_auc, words.decimals) for ranking in rankings]))
+        notes.append(SCORE_INTERVAL_NOTE)
+    if study.audience != "clinical":
+        columns += [
+            ("Gini", [cells.decimal(ranking.gini.value, words.decimals) for ranking in rankings]),
+            (interval, [_limits(ranking.gini, words.decimals) for ranking in rankings]),
+            ("KS", [cells.decimal(ranking.ks, words.decimals) for ranking in rankings]),
+        ]
+    if study.audience is None:
+        precisions = [cells.decimal(score.curve.average_precision) for score in study.scores]
+        columns.append((study.restated("Average precision"), precisions))
+        notes += study.restated_notes
+    columns.append((words.direction, [ranking.description.direction for ranking in rankings]))
+    caption = f"How well each {words.score} ranks {words.positives} ahead of {words.negatives}"
+    return Grid.of_columns(caption, columns, notes=notes, short_name="Discrimination")
+
+
+def _sources(study: Study, rankings: Sequence[Ranking]) -> list[str]:
+    sources = ["Bamber (1975)", "DeLong, DeLong and Clarke-Pearson (1988)"]
+    if any(ranking.small_sample_auc for ranking in rankings):
+        sources.append(SCORE_INTERVAL_SOURCE)
+    if study.sample.design.clusters is not None:
+        sources.append("Obuchowski (1997)")
+    return sources
 
 
 def _methods(study: Study, rankings: Sequence[Ranking]) -> list[str]:
+    words = study.words
+    definition = (
+        f"The area under the ROC curve (AUC) is the share of pairs of a {words.positive} and a {words.negative} that "
+        f"the {words.score} orders correctly, with ties counted one half (Bamber 1975)."
+    )
+    if study.audience != "clinical":
+        definition += (
+            " The Gini coefficient is 2 AUC - 1, and KS is the largest gap between the true and the false positive "
+            "rate."
+        )
     sentences = [
-        "The area under the ROC curve (AUC) is the share of pairs of a positive and a negative that the score orders "
-        "correctly, with ties counted one half (Bamber 1975). The Gini coefficient is 2 AUC - 1, and KS is the largest "
-        "gap between the true and the false positive rate.",
+        definition,
         f"The {level(study.confidence_level)} intervals of the AUC use the variance of DeLong, DeLong and "
         "Clarke-Pearson (1988).",
     ]
@@ -149,7 +182,7 @@ def _methods(study: Study, rankings: Sequence[Ranking]) -> list[str]:
         sentences.append(SCORE_INTERVAL_METHOD)
     design = study.sample.design
     if design.counts is not None:
-        sentences.append("Each row stood for as many cases as its count.")
+        sentences.append(f"Each row stood for as many {words.cases} as its count.")
     if design.weights is not None:
         sentences.append(
             "Rows carried sampling weights, taken as known, and variances were linearised within each class."
@@ -176,7 +209,9 @@ def printed(rankings: Sequence[Ranking], remarks: Sequence[str] = ()) -> Block:
         if ranking.small_sample_auc:
             rows.append(["", "score interval", "", _limits(ranking.small_sample_auc), "", ""])
     interval = prose.interval_heading(rankings[0].auc.confidence_level, rankings[0].auc.method)
-    table = Grid(_CAPTION, ["Score", "Positive end", "AUC", interval, "Gini", "KS"], rows, text_columns=2)
+    table = Grid(
+        "How well each score ranks", ["Score", "Positive end", "AUC", interval, "Gini", "KS"], rows, text_columns=2
+    )
     return Passage([table, Paragraph([*_sizes(rankings), *remarks])])
 
 

@@ -17,12 +17,11 @@ from aurocs._report import cells, prose
 from aurocs._report.blocks import Block, Columns, Figure, Grid, Heading, Paragraph, Passage
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
-from aurocs._report.sections.ranking import SCORE_INTERVAL_METHOD, Ranking
+from aurocs._report.sections.ranking import SCORE_INTERVAL_METHOD, SCORE_INTERVAL_NOTE, SCORE_INTERVAL_SOURCE, Ranking
 from aurocs._report.study import Study
+from aurocs._report.words import GENERAL, Words, capital
 
 _MOST_CURVES_DRAWN = 12
-_CAPTION = "The AUC in each group"
-_METHOD = "The segments' AUCs were tested for equality by a chi-square test on DeLong's variances."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +47,13 @@ class Segment:
     def names(self) -> list[str]:
         return [exact(value) for value in self.key.values()]
 
-    def limits(self) -> Cell:
-        return self.reason or cells.interval(self.low, self.high)
+    def limits(self, digits: int | None) -> Cell:
+        return self.reason or cells.interval(self.low, self.high, digits)
 
-    def score_limits(self) -> Cell:
+    def score_limits(self, digits: int | None) -> Cell:
         if self.small_sample_low is None or self.small_sample_high is None:
             return ""
-        return cells.interval(self.small_sample_low, self.small_sample_high)
+        return cells.interval(self.small_sample_low, self.small_sample_high, digits)
 
 
 @dataclass(frozen=True)
@@ -97,13 +96,13 @@ class Segments:
             "homogeneity": plain(self.homogeneity),
         }
 
-    def test_sentence(self) -> str:
+    def test_sentence(self, words: Words = GENERAL) -> str:
         test = self.homogeneity
         if test is None or test.degrees_of_freedom is None or math.isnan(test.p_value):
-            return f"The groups of {self.by} are too few or too small to test whether their AUCs differ."
+            return f"The {words.segment}s of {self.by} are too few or too small to test whether their AUCs differ."
         freedom = plural(int(test.degrees_of_freedom), "degree")
         outcome = f"chi-square {test.statistic:.2f} on {freedom} of freedom, {prose.p_clause(test.p_value)}"
-        return f"Test that the AUC is the same in every group of {self.by}: {outcome}."
+        return f"Test that the AUC is the same in every {words.segment} of {self.by}: {outcome}."
 
     def printed(self, pooled: Ranking) -> Block:
         """As `aurocs auc` prints them, under the ranking of all the rows."""
@@ -111,73 +110,103 @@ class Segments:
         columns: list[tuple[str, Sequence[Cell]]] = [
             (name, [row.names()[index] for row in rows]) for index, name in enumerate(self.groups.by)
         ]
-        columns += self._size_columns()
+        columns += self._size_columns(("Positives", "Negatives"))
         if any(row.omitted for row in rows):
             columns.append(("Omitted", [cells.count(row.omitted) for row in rows]))
         interval = prose.interval_heading(self.confidence_level, pooled.auc.method)
-        columns += self._ranking_columns(interval, self.has_small and pooled.auc.method != "score")
-        table = Grid.of_columns(_CAPTION, columns, text_columns=len(self.groups.by))
+        columns += self._auc_columns(interval, self.has_small and pooled.auc.method != "score")
+        columns += self._other_columns()
+        table = Grid.of_columns("The AUC in each group", columns, text_columns=len(self.groups.by))
         return Passage([Heading(f"{pooled.name} by {self.by}"), table, Paragraph([self.test_sentence()])])
 
-    def table(self) -> Grid:
+    def table(self, study: Study) -> Grid:
         """As a report shows them."""
+        words = study.words
         columns = [
             (self.by, [", ".join(row.names()) for row in self.rows]),
-            *self._size_columns(),
-            ("Prevalence", [cells.share(row.prevalence) for row in self.rows]),
-            *self._ranking_columns(prose.interval_heading(self.confidence_level), self.has_small),
+            *self._size_columns(study.class_headings),
+            (capital(words.prevalence), [cells.share(row.prevalence) for row in self.rows]),
+            *self._auc_columns(prose.interval_heading(self.confidence_level), self.has_small, words.decimals),
         ]
-        return Grid.of_columns(_CAPTION, columns)
+        if study.audience != "clinical":
+            columns += self._other_columns()
+        notes = [SCORE_INTERVAL_NOTE] if self.has_small else []
+        if study.settings.prevalence is not None:
+            notes.append(f"The {words.prevalence} is that of the sample.")
+        caption = f"The AUC in each {words.segment} of {self.by}"
+        return Grid.of_columns(caption, columns, notes=notes, short_name=f"{capital(words.segment)}s")
 
-    def _size_columns(self) -> list[tuple[str, Sequence[Cell]]]:
+    def _size_columns(self, classes: tuple[str, str]) -> list[tuple[str, Sequence[Cell]]]:
         return [
-            ("Positives", [cells.count(row.positives) for row in self.rows]),
-            ("Negatives", [cells.count(row.negatives) for row in self.rows]),
+            (classes[0], [cells.count(row.positives) for row in self.rows]),
+            (classes[1], [cells.count(row.negatives) for row in self.rows]),
         ]
 
-    def _ranking_columns(self, interval: str, with_score_interval: bool) -> list[tuple[str, Sequence[Cell]]]:
+    def _auc_columns(
+        self, interval: str, with_score_interval: bool, digits: int | None = None
+    ) -> list[tuple[str, Sequence[Cell]]]:
         columns: list[tuple[str, Sequence[Cell]]] = [
-            ("AUC", [cells.decimal(row.auc) for row in self.rows]),
-            (interval, [row.limits() for row in self.rows]),
+            ("AUC", [cells.decimal(row.auc, digits) for row in self.rows]),
+            (interval, [row.limits(digits) for row in self.rows]),
         ]
         if with_score_interval:
-            columns.append(("Score interval", [row.score_limits() for row in self.rows]))
-        columns.append(("Gini", [cells.decimal(row.gini) for row in self.rows]))
-        columns.append(("KS", [cells.decimal(row.ks) for row in self.rows]))
+            columns.append(("Score interval", [row.score_limits(digits) for row in self.rows]))
         return columns
+
+    def _other_columns(self) -> list[tuple[str, Sequence[Cell]]]:
+        return [
+            ("Gini", [cells.decimal(row.gini) for row in self.rows]),
+            ("KS", [cells.decimal(row.ks) for row in self.rows]),
+        ]
 
 
 def section(study: Study) -> Section:
     if study.sample.grouping is None:
-        return Section(score_content=[{"segments": None} for _ in study.scores])
+        return Section()
     results = [Segments.of(groups_of(study.sample, score.column), study.confidence_level) for score in study.scores]
     split = [(result, result.groups.decomposition()) for result in results]
     findings = []
     for score, result in zip(study.scores, results, strict=True):
         if result.homogeneity and result.homogeneity.p_value <= 1 - study.confidence_level:
-            evidence = prose.p_clause(result.homogeneity.p_value)
-            text = f"The AUC of {printable(score.name)} differs by {result.by} ({evidence})."
-            findings.append(Finding(Topic.SEGMENTS, text))
-    methods = [_METHOD]
+            findings.append(Finding(Topic.SEGMENTS, _finding(study, score.name, result, result.homogeneity)))
+    methods = [f"The {study.words.segment}s' AUCs were tested for equality by a chi-square test on DeLong's variances."]
+    sources = []
     if any(result.has_small for result in results):
         methods.append(SCORE_INTERVAL_METHOD)
+        sources.append(SCORE_INTERVAL_SOURCE)
     return Section(
         title="Segments",
-        blocks=study.under_names(split, lambda each: _blocks(*each)),
+        blocks=study.under_names(split, lambda each: _blocks(study, *each)),
         findings=findings,
         methods=methods,
+        sources=sources,
         score_content=[{"segments": {**result.content(), "decomposition": pairs.to_dict()}} for result, pairs in split],
     )
 
 
-def _blocks(segments: Segments, pairs: Decomposition) -> list[Block]:
-    sentences = [segments.test_sentence()]
+def _finding(study: Study, name: str, segments: Segments, test: HypothesisTest) -> str:
+    evidence = prose.p_clause(test.p_value)
+    if segments.has_small:
+        return (
+            f"The AUC of {printable(name)} may differ by {segments.by} ({evidence}), but that test cannot be relied "
+            f"on, since some {study.words.segment}s are too small or too well separated."
+        )
+    return f"The AUC of {printable(name)} differs by {segments.by} ({evidence})."
+
+
+def _blocks(study: Study, segments: Segments, pairs: Decomposition) -> list[Block]:
+    words = study.words
+    sentences = [segments.test_sentence(words)]
     if 0 < pairs.within_share < 1:
         sentences.append(
-            f"Of all pairs, {percent(pairs.within_share)} lie within one group and have an AUC of "
-            f"{pairs.within_auc:.3f}; the pairs between groups have {pairs.between_auc:.3f}."
+            f"Of all pairs of a {words.positive} and a {words.negative}, {percent(pairs.within_share)} lie within one "
+            f"{words.segment} and have an AUC of {pairs.within_auc:.3f}; the others have {pairs.between_auc:.3f}."
         )
-    figures = [Figure("Each group's AUC.", partial(segments.groups.plot, "auc"))]
+    method: AUCMethod | None = "score" if segments.has_small else None
+    draw_aucs = partial(segments.groups.plot, "auc", method=method, confidence_level=segments.confidence_level)
+    figures = [Figure(f"Each {words.segment}'s AUC.", draw_aucs)]
     if 0 < len(segments.groups) <= _MOST_CURVES_DRAWN:
-        figures.append(Figure("Each group's ROC curve.", segments.groups.plot))
-    return [Paragraph(sentences), segments.table(), Columns(figures)]
+        x_label, y_label = words.roc_axes
+        caption = f"Each {words.segment}'s ROC curve."
+        figures.append(Figure(caption, segments.groups.plot, x_label=x_label, y_label=y_label))
+    return [Paragraph(sentences), segments.table(study), Columns(figures)]

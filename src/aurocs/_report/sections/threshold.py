@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from aurocs._analysis.curve.bootstrap import ChosenThreshold
+from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.results import plain
-from aurocs._base.text import exact, level, percent, rounded
+from aurocs._base.text import level, percent, rounded
 from aurocs._report.blocks import Block, Heading, Paragraph, Passage
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections.description import Description
 from aurocs._report.sections.matrix import Matrix
-from aurocs._report.study import Study
+from aurocs._report.study import RESTATED, Study
 from aurocs._stats.decisions.best_threshold import Goal
 
 _MOST_TIES_SHOWN = 10
@@ -28,16 +31,15 @@ _LIMITS = {
     "max_fpr": "FPR at most",
     "min_tpr": "TPR at least",
     "min_ppv": "PPV at least",
+    "min_npv": "NPV at least",
     "max_flag_rate": "a flag rate of at most",
 }
-_CHOICE_METHODS = {
-    "youden": "maximised Youden's index (Youden 1950)",
-    "cost": "minimised the expected cost (Metz 1978)",
-}
+_CHOICE_SOURCES = {"youden": ("Youden", 1950), "cost": ("Metz", 1978)}
 
 
 @dataclass(frozen=True)
 class Decision:
+    curve: ROC
     point: OperatingPoint
     matrix: Matrix
     chosen_by: str  # "given", "guarantee", or the criterion
@@ -52,56 +54,96 @@ class Decision:
             "chosen_by": self.chosen_by,
         }
 
+    def printed(self, threshold: Any) -> str:
+        return named_tally_of(self.curve).printed(threshold)
+
     def ties(self) -> list[str]:
-        others = [exact(threshold) for threshold in self.point.tied_thresholds[1:]]
+        others = self.point.tied_thresholds[1:]
         if not others:
             return []
-        shown = ", ".join(others[:_MOST_TIES_SHOWN])
+        shown = ", ".join(map(self.printed, others[:_MOST_TIES_SHOWN]))
         if len(others) > _MOST_TIES_SHOWN:
             shown += f" and {len(others) - _MOST_TIES_SHOWN:,} more"
         return [f"Equally good, but flagging more: {shown}."]
 
 
 def section(study: Study) -> Section:
-    decisions = [
-        Decision(score.point, Matrix.of(score.point, study.confidence_level), score.chosen_by) for score in study.scores
-    ]
+    decisions = decisions_of(study)
     return Section(
         title="Threshold",
-        blocks=study.under_names(decisions, _blocks),
+        blocks=study.under_names(decisions, partial(_blocks, study)),
         findings=[Finding(Topic.DECISION, decisions[0].matrix.sentences()[0])],
-        methods=_methods(study),
+        methods=methods(study),
+        sources=sources(study),
         score_content=[{"threshold": decision.content()} for decision in decisions],
     )
 
 
-def _blocks(decision: Decision) -> list[Block]:
+def decisions_of(study: Study) -> list[Decision]:
+    return [
+        Decision(score.curve, score.point, Matrix.of(score.point, study.confidence_level), score.chosen_by)
+        for score in study.scores
+    ]
+
+
+def aim_of(goal: Goal) -> str:
+    """What a threshold is chosen for, in words."""
+    limits = _limits_of(goal)
+    return f"{_AIMS[goal.criterion]}, with {limits}" if limits else _AIMS[goal.criterion]
+
+
+def _limits_of(goal: Goal) -> str:
+    return " and ".join(f"{_LIMITS[name]} {limit:g}" for name, limit in goal.constraints.items())
+
+
+def _blocks(study: Study, decision: Decision) -> list[Block]:
     sentences = decision.matrix.sentences()
+    if decision.point.cost is not None:
+        sentences.append(f"Its expected cost is {study.restated(rounded(decision.point.cost))} a case.")
     if decision.chosen_by != "given":
-        merit = "the lowest expected cost" if decision.chosen_by == "cost" else "the best Youden's index"
-        sentences.append(f"This threshold has {merit} on this sample, so expect it to do a little worse on new cases.")
-        sentences += decision.ties()
-    return [Paragraph(sentences), decision.matrix.tables()]
-
-
-def _methods(study: Study) -> list[str]:
-    sentences = []
-    if chosen := [score.chosen_by for score in study.scores if score.chosen_by != "given"]:
         sentences.append(
-            f"Unless it was given, the threshold {_CHOICE_METHODS[chosen[0]]} on this same sample, so its rates are "
-            "somewhat optimistic."
+            f"It was chosen on this sample for {aim_of(study.settings.goal())}, so expect it to do a little worse "
+            "on new cases."
         )
+        sentences += decision.ties()
+    return [Paragraph(sentences), decision.matrix.tables(study)]
+
+
+def methods(study: Study) -> list[str]:
+    """Of any section that shows the scores' operating points."""
+    words, goal = study.words, study.settings.goal()
+    sentences = []
+    if chosen := [score for score in study.scores if score.chosen_by != "given"]:
+        subject = (
+            f"The {words.threshold}" if len(chosen) == len(study.scores) else f"A {words.threshold} that was not given"
+        )
+        aim = aim_of(goal)
+        if goal.criterion in _CHOICE_SOURCES:
+            author, year = _CHOICE_SOURCES[goal.criterion]
+            aim += f" ({author} {year})"
+        sentences.append(f"{subject} was chosen on this same sample for {aim}, so its rates are somewhat optimistic.")
     sentences.append(
         "Proportions have Wilson (1927) intervals, and likelihood ratios have intervals on the log scale (Simel, "
         "Samsa and Matchar 1991)."
     )
     if study.settings.prevalence is not None:
         sentences.append(
-            "Predictive values, gains and calibration were restated by Bayes' rule for a prevalence of "
+            f"Figures marked {RESTATED} were restated by Bayes' rule for a {words.prevalence} of "
             f"{percent(study.settings.prevalence)}, with the logit intervals of Mercaldo, Lau and Zhou (2007) for the "
-            "predictive values. Segments and stability are as sampled."
+            "predictive values. All others are as sampled."
         )
     return sentences
+
+
+def sources(study: Study) -> list[str]:
+    cited = ["Wilson (1927)", "Simel, Samsa and Matchar (1991)"]
+    for score in study.scores:
+        if score.chosen_by in _CHOICE_SOURCES:
+            author, year = _CHOICE_SOURCES[score.chosen_by]
+            cited.append(f"{author} ({year})")
+    if study.settings.prevalence is not None:
+        cited.append("Mercaldo, Lau and Zhou (2007)")
+    return cited
 
 
 @dataclass(frozen=True)
@@ -128,7 +170,7 @@ class Choice:
         decision = self.decision
         if decision.chosen_by == "given":
             return []
-        limits = " and ".join(f"{_LIMITS[name]} {limit:g}" for name, limit in self.goal.constraints.items())
+        limits = _limits_of(self.goal)
         if decision.chosen_by == "guarantee":
             return [f"With {level(decision.matrix.confidence_level)} confidence, it has {limits} in the population."]
         aim = _AIMS[self.goal.criterion]
@@ -144,7 +186,7 @@ class Choice:
             return ["It was chosen on these same rows, so its rates are optimistic; --bootstrap corrects them."]
         corrected = {name: resampled.corrected[name] for name in ("tpr", "fpr", "ppv")}
         rates = ", ".join(f"{name.upper()} {rounded(rate)}" for name, rate in corrected.items() if not math.isnan(rate))
-        limits = f"{exact(resampled.low)} to {exact(resampled.high)}"
+        limits = f"{self.decision.printed(resampled.low)} to {self.decision.printed(resampled.high)}"
         return [
             f"The threshold's {level(resampled.confidence_level)} interval is {limits}.",
             f"On new cases, expect {rates}.",

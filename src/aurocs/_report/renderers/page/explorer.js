@@ -5,6 +5,7 @@
   const [plot, slider, chooser] = ["plot", "slider", "model"].map(part);
   const [prevalenceBox, costFpBox, costFnBox] = ["prevalence", "cost-fp", "cost-fn"].map(part);
   const SIDE = 300;
+  const DRAG_PIXELS = 12;
   let model, positives, negatives;
 
   const fixed = (value, digits) =>
@@ -16,16 +17,24 @@
   const count = (value) => (Number.isInteger(value) ? fixed(value, 0) : value >= 10 ? fixed(value, 1) : rate(value));
   const place = (point) => [(SIDE * model.fp[point]) / negatives, SIDE * (1 - model.tp[point] / positives)];
 
+  // The browser's own number fields drop a comma or a percent sign unseen, so the text is read here.
+  // A comma is a decimal mark. 1,000 could be one or a thousand, so it is no number.
+  function typed(text) {
+    if (/^[1-9]\d{0,2},\d{3}$/.test(text) || !/^(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text)) return NaN;
+    return Number(text.replace(",", "."));
+  }
+  const typedShare = (text) => (text.endsWith("%") ? typed(text.slice(0, -1).trim()) / 100 : typed(text));
+
   // An empty prevalence box means the sample's own.
   function settings() {
-    const isSet = prevalenceBox.value !== "" || prevalenceBox.validity.badInput;
-    const prevalence = isSet ? prevalenceBox.valueAsNumber : null;
-    const costs = [costFpBox.valueAsNumber, costFnBox.valueAsNumber];
-    if (isSet && !(prevalence > 0 && prevalence < 1)) {
-      return { problem: "Give a prevalence between 0 and 1, such as 0.02, or leave it empty for the sample's." };
+    const [prevalenceText, ...costTexts] = [prevalenceBox, costFpBox, costFnBox].map((box) => box.value.trim());
+    const prevalence = prevalenceText === "" ? null : typedShare(prevalenceText);
+    const costs = costTexts.map(typed);
+    if (prevalence !== null && !(prevalence > 0 && prevalence < 1)) {
+      return { problem: "Give a share between 0 and 1, such as 0.02 or 2%, or leave it empty for the sample's." };
     }
-    if (!costs.every((cost) => cost >= 0) || costs[0] + costs[1] === 0) {
-      return { problem: "Give two costs of 0 or more, not both 0." };
+    if (!costs.every(Number.isFinite) || costs[0] + costs[1] === 0) {
+      return { problem: "Give two costs of 0 or more, not both 0, as plain numbers such as 2.5 or 1000." };
     }
     return { prevalence, costs };
   }
@@ -105,12 +114,25 @@
     const chosen = settings();
     moveToLeast((point) => outcome(point, chosen).rates.cost);
   });
+  // A finger may be about to scroll the page, so it moves the threshold only by a tap, or once it drags sideways.
+  let press = null;
   plot.addEventListener("pointerdown", (event) => {
     plot.setPointerCapture(event.pointerId);
-    follow(event);
+    press = { x: event.clientX, y: event.clientY, isDrag: event.pointerType === "mouse" };
+    if (press.isDrag) follow(event);
   });
-  plot.addEventListener("pointermove", (event) => plot.hasPointerCapture(event.pointerId) && follow(event));
-  plot.addEventListener("click", () => slider.focus({ preventScroll: true }));
+  plot.addEventListener("pointermove", (event) => {
+    if (!plot.hasPointerCapture(event.pointerId)) return;
+    const [across, down] = [Math.abs(event.clientX - press.x), Math.abs(event.clientY - press.y)];
+    press.isDrag ||= across > Math.max(2 * down, DRAG_PIXELS);
+    if (press.isDrag) follow(event);
+  });
+  plot.addEventListener("click", (event) => {
+    if (!press?.isDrag) follow(event);
+    slider.focus({ preventScroll: true });
+  });
+  // The fields ask not to be restored after Back. A browser that does so anyway fires no input event.
+  window.addEventListener("pageshow", () => (model === data.models[chooser.selectedIndex] ? show() : choose()));
   choose();
   document.getElementById("explorer").hidden = false;
 })();

@@ -11,7 +11,7 @@ _NARROW_CHARACTERS = frozenset(" .,:;()[]-/'|ilIjtfr")
 _WIDE_CHARACTERS = frozenset("%<>=+−≥≤mwMW")
 _NARROW, _USUAL, _WIDE = 0.38, 0.65, 0.95
 _BOLD = 1.12
-_LONGEST_WORD = 14.0  # a longer one is a name, and may be broken
+_LONGEST_WORD = 16.0  # a longer one is a name, and may be broken
 _LONGEST_LINE = 24.0
 
 
@@ -37,7 +37,7 @@ def fit(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: in
 
     Every panel repeats the text columns, which name the rows.
     """
-    needs = [_need(heading, [row[column] for row in rows]) for column, heading in enumerate(headings)]
+    needs = _needs(headings, rows)
     every = range(len(needs))
     for size in FONT_SIZES[:-1]:
         if _points([need.whole for need in needs], size) <= room:
@@ -56,6 +56,20 @@ def fit(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: in
             groups.append([])
         groups[-1].append(column)
     return [_panel(names + group, needs, size, room) for group in groups]
+
+
+def least_width(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> float:
+    """In ems and without padding, when each cell is wrapped at every space."""
+    return sum(need.least for need in _needs(headings, rows))
+
+
+def has_long_word(text: str) -> bool:
+    """Whether it fits the width that is set aside for it only if a word is broken."""
+    return any(_ems(word) > _LONGEST_WORD for word in text.split(" "))
+
+
+def _needs(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Need]:
+    return [_need(heading, [row[column] for row in rows]) for column, heading in enumerate(headings)]
 
 
 def _ems(text: str) -> float:

@@ -1,0 +1,107 @@
+"""A document as a workbook: its text on the first sheet, and a sheet for each table."""
+
+from collections.abc import Sequence
+
+from aurocs._base.atomic import PathLike
+from aurocs._base.office.excel import Sheet, Styled, save_workbook
+from aurocs._report.blocks import (
+    Block,
+    Bullets,
+    Document,
+    Facts,
+    Grid,
+    Heading,
+    Notice,
+    Paragraph,
+    References,
+    flattened,
+)
+from aurocs._report.cells import Cell, Interval, Light, Number, Style
+
+_FORMATS: dict[Style, str | None] = {
+    "decimal": "0.0000",
+    "count": "#,##0",
+    "share": "0.00%",
+    "p_value": "0.000",
+    "exact": None,
+}
+_SMALLEST_DECIMAL = 0.001
+
+
+def save(document: Document, path: PathLike) -> None:
+    lines: list[object] = [Styled(document.title, is_bold=True), document.subtitle]
+    tables: list[Sheet] = []
+    for chapter in document.chapters:
+        if chapter.is_interactive:
+            continue
+        lines += ["", Styled(chapter.title, is_bold=True)]
+        for block in flattened(chapter.blocks):
+            if isinstance(block, Grid):
+                tables.append(_sheet(block, len(tables) + 1))
+                lines.append(Styled(tables[-1].title, links_to=len(tables)))
+            else:
+                lines += _lines(block)
+    save_workbook(path, [Sheet("Report", [], [[line] for line in lines]), *tables])
+
+
+def _lines(block: Block) -> Sequence[object]:
+    match block:
+        case Heading():
+            return [Styled(block.text, is_bold=True)]
+        case Paragraph():
+            return block.sentences
+        case Bullets() | References():
+            return block.items
+        case Notice():
+            return [Styled(block.title, is_bold=True), *block.items]
+        case Facts():
+            return [f"{fact.term}: {fact.text}" for fact in block.facts]
+        case _:
+            return []  # a figure
+
+
+def _sheet(grid: Grid, number: int) -> Sheet:
+    rows = list(grid.rows)
+    headings: list[str] = []
+    values: list[list[object]] = [[] for _ in rows]
+    for index, heading in enumerate(grid.headings):
+        column = [row[index] for row in rows]
+        parts = _parts(column)
+        headings += [heading if part == "value" else f"{heading}, {part}" for part in parts]
+        for row_values, cell in zip(values, column, strict=True):
+            row_values += [_value(cell, part, part == parts[0]) for part in parts]
+    name = f"{number} {grid.short_name or grid.caption}"
+    if grid.subject:
+        name += f", {grid.subject}"
+    return Sheet(name, headings, values, f"Table {number}. {grid.full_caption}", grid.notes)
+
+
+def _parts(column: Sequence[Cell]) -> tuple[str, ...]:
+    """An interval takes a column for each of its numbers."""
+    intervals = [cell for cell in column if isinstance(cell, Interval)]
+    if not intervals:
+        return ("value",)
+    if any(each.value is not None for each in intervals) or any(isinstance(cell, Number) for cell in column):
+        return ("value", "low", "high")
+    return ("low", "high")
+
+
+def _value(cell: Cell, part: str, is_first: bool) -> object:
+    if isinstance(cell, Interval):
+        return _number({"value": cell.value, "low": cell.low, "high": cell.high}[part], cell.style)
+    if not is_first:
+        return None
+    if isinstance(cell, Number):
+        return _number(cell.value, cell.style)
+    if isinstance(cell, Light):
+        return Styled(cell.text, fill=cell.fill)
+    return cell
+
+
+def _number(value: float | None, style: Style) -> Styled:
+    """In a format that does not hide it."""
+    if value and style != "exact" and abs(value) < _SMALLEST_DECIMAL:
+        return Styled(value, "0.0000%" if style == "share" else "0.00E+00")
+    if style == "count" and isinstance(value, float):
+        return Styled(value, "#,##0.0")
+    return Styled(value, _FORMATS[style])

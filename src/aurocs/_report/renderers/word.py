@@ -1,0 +1,106 @@
+"""A document as a Word file."""
+
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from itertools import groupby
+
+from aurocs._base.atomic import PathLike
+from aurocs._base.office.word import Picture, WordFile, WordTable
+from aurocs._report.blocks import (
+    Block,
+    Bullets,
+    Document,
+    Facts,
+    Figure,
+    Grid,
+    Heading,
+    Notice,
+    Paragraph,
+    References,
+    flattened,
+)
+from aurocs._report.cells import Light, text_of
+from aurocs._report.renderers.figures import drawn
+
+_DOTS_PER_INCH = 300
+
+
+def save(document: Document, path: PathLike) -> None:
+    file = WordFile(document.title)
+    file.paragraph(document.title, "Title")
+    file.paragraph(document.subtitle, "Subtitle")
+    for chapter in document.chapters:
+        if not chapter.is_interactive:
+            file.paragraph(chapter.title, "Heading 1")
+            _write_all(file, flattened(chapter.blocks))
+    file.save(path)
+
+
+def _write_all(file: WordFile, blocks: Iterable[Block]) -> None:
+    for are_figures, run in groupby(blocks, key=lambda block: isinstance(block, Figure)):
+        if are_figures:
+            _write_figures(file, [block for block in run if isinstance(block, Figure)])
+        else:
+            for block in run:
+                _write(file, block)
+
+
+def _write(file: WordFile, block: Block) -> None:
+    match block:
+        case Heading():
+            file.paragraph(block.text, "Heading 2")
+        case Paragraph():
+            file.paragraph(" ".join(block.sentences))
+        case Bullets():
+            for item in block.items:
+                file.paragraph(item, "List Bullet")
+        case References():
+            for item in block.items:
+                file.paragraph(item, "Bibliography")
+        case Notice():
+            file.paragraph(block.title, "Heading 2")
+            _write(file, Bullets(block.items))
+        case Facts():
+            for fact in block.facts:
+                file.paragraph(fact.text, "Code" if fact.is_code else "Fact", lead=f"{fact.term}: ")
+        case Grid():
+            file.table(_table(block))
+        case _:
+            raise TypeError(f"Word cannot show a {type(block).__name__}.")
+
+
+def _table(grid: Grid) -> WordTable:
+    rows = list(grid.rows)
+    fills = {
+        (place, column): cell.fill
+        for place, row in enumerate(rows)
+        for column, cell in enumerate(row)
+        if isinstance(cell, Light)
+    }
+    texts = [[text_of(cell) for cell in row] for row in rows]
+    return WordTable(grid.headings, texts, grid.full_caption, grid.text_columns, grid.notes, fills)
+
+
+def _write_figures(file: WordFile, figures: Sequence[Figure]) -> None:
+    """Small ones go two abreast, under one caption."""
+    waiting = list(figures)
+    while waiting:
+        first = waiting.pop(0)
+        if first.is_page_wide:
+            file.pictures([_picture(first)], 1.0, first.full_caption)
+        elif waiting and not waiting[0].is_page_wide:
+            second = waiting.pop(0)
+            caption = f"Left: {first.caption} Right: {second.caption}"
+            if first.subject:
+                caption = f"{first.subject}. {caption}"
+            file.pictures([_picture(first), _picture(second)], 0.5, caption)
+        else:
+            file.pictures([_picture(first)], 0.6, first.full_caption)
+
+
+def _picture(figure: Figure) -> Picture:
+    png = BytesIO()
+    drawing = drawn(figure).get_figure(root=True)
+    assert drawing is not None
+    drawing.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+    return Picture(png.getvalue(), figure.full_caption)

@@ -1,0 +1,158 @@
+"""Which rows were analysed, which were left out, and how their labels were read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from aurocs._analysis.curve.roc import tally_of
+from aurocs._base.results import plain
+from aurocs._base.text import amount, exact, percent, printable
+from aurocs._inputs.renaming import label_column
+from aurocs._report import cells, prose
+from aurocs._report.blocks import Block, Fact, Facts, Grid
+from aurocs._report.cells import Cell
+from aurocs._report.section import Content, Finding, Section, Topic
+from aurocs._report.settings import Source
+from aurocs._report.study import RESTATED, Study
+from aurocs._report.words import capital
+
+
+def section(study: Study) -> Section:
+    blocks: list[Block] = [Facts([*_outcome_facts(study), *_row_facts(study), *_assumptions(study)])]
+    if study.audience is not None:
+        blocks.append(_flow(study))
+    findings = []
+    methods = []
+    if omitted := sum(study.sample.omitted):
+        text = f"Missing values left out {omitted:,} of the {study.words.cases}: {_gaps(study)}."
+        findings.append(Finding(Topic.WHOLE_SAMPLE, text))
+        methods.append(f"{capital(study.words.cases)} with a missing value were left out, and none was imputed.")
+    return Section(title="Data", blocks=blocks, findings=findings, methods=methods, content={"data": _content(study)})
+
+
+def in_brief(study: Study) -> str:
+    sentence = f"A {study.words.positive} has {_having(study, study.sample.label_roles().positive)}."
+    if filters := _filters(study.origin.source):
+        sentence += f" The rows are those with {'; '.join(filters)}."
+    return sentence
+
+
+def _filters(source: Source | None) -> Sequence[str]:
+    return () if source is None else source.filters
+
+
+def _having(study: Study, labels: Sequence[Any]) -> str:
+    column = label_column(study.sample)
+    values = [exact(study.renaming.value(column, label)) for label in labels]
+    return f"{printable(study.renaming.column(column))} = {prose.series(values, 'or')}"
+
+
+def _outcome_facts(study: Study) -> list[Fact]:
+    roles = study.sample.label_roles()
+    return [
+        Fact(capital(study.words.positives), _having(study, roles.positive)),
+        Fact(capital(study.words.negatives), _having(study, roles.negative)),
+    ]
+
+
+def _row_facts(study: Study) -> list[Fact]:
+    source, design = study.origin.source, study.sample.design
+    facts = []
+    if source is not None:
+        facts.append(Fact("Rows", _described(source)))
+        if source.missing_codes:
+            facts.append(Fact("Read as missing", ", ".join(source.missing_codes)))
+    if study.origin.baseline_source is not None:
+        facts.append(Fact("Baseline", _described(study.origin.baseline_source)))
+    if any(study.sample.omitted):
+        facts.append(Fact("Missing values", _gaps(study)))
+    if design.counts is not None:
+        facts.append(Fact("Counts", f"Each row stands for a number of {study.words.cases}"))
+    if design.weights is not None:
+        facts.append(Fact("Weights", "The rows are weighted, and so are the numbers in each class"))
+    if design.clusters is not None:
+        facts.append(Fact("Clusters", f"{int(design.clusters.max()) + 1:,}, whose rows are not independent"))
+    return facts
+
+
+def _described(source: Source) -> str:
+    files = prose.series([file.name for file in source.files], "and", most=3)
+    return f"{files}, where {'; '.join(source.filters)}" if source.filters else files
+
+
+def _gaps(study: Study) -> str:
+    gaps = (study.sample.gaps or {}).items()
+    return prose.series(
+        [f"{printable(study.renaming.column(name))} is empty for {cases:,}" for name, cases in gaps], "and"
+    )
+
+
+def _assumptions(study: Study) -> list[Fact]:
+    settings, words = study.settings, study.words
+    facts = []
+    if settings.cost_fp is not None and settings.cost_fn is not None:
+        missed = f"{exact(settings.cost_fn)} for a {words.positive} that is {words.unflagged}"
+        facts.append(
+            Fact("Costs", f"{missed}, and {exact(settings.cost_fp)} for a {words.negative} that is {words.flagged}")
+        )
+    if settings.prevalence is not None:
+        positives, negatives = _class_sizes(study)
+        sampled = percent(positives / (positives + negatives))
+        text = f"Set to {percent(settings.prevalence)}, where the sample has {sampled}."
+        facts.append(Fact(capital(words.prevalence), f"{text} What this changes is marked {RESTATED}"))
+    return facts
+
+
+def _class_sizes(study: Study) -> tuple[float, float]:
+    tally = tally_of(study.scores[0].curve)
+    return tally.positives.size, tally.negatives.size
+
+
+def _rows_given(study: Study) -> int:
+    labels = study.sample.labels
+    return study.sample.positive.size if labels is None else labels.values.size
+
+
+def _flow(study: Study) -> Grid:
+    """From the rows that there were to those that were analysed, as in STARD's diagram."""
+    sample, source, words = study.sample, study.origin.source, study.words
+    given, used = _rows_given(study), sample.positive.size
+    steps: list[tuple[str, float]] = []
+    if source is not None and source.filters and source.rows is not None:
+        steps += [("Rows in the data", source.rows), ("Left out by the filters", source.rows - given)]
+    else:
+        steps.append(("Rows in the data", given))
+    has_masses = sample.design.weights is not None or sample.design.counts is not None
+    reason = "a missing value, or a weight or count of 0" if has_masses else "a missing value"
+    steps += [(f"Left out for {reason}", given - used), ("Rows analysed", used)]
+    by_weight = "" if sample.design.weights is None else ", by weight"
+    steps += [
+        (f"{name}{by_weight}", size) for name, size in zip(study.class_headings, _class_sizes(study), strict=True)
+    ]
+    rows: list[list[Cell]] = [[step, cells.count(number)] for step, number in steps]
+    positives, negatives = _class_sizes(study)
+    rows.append([f"{capital(words.prevalence)} in the sample", cells.share(positives / (positives + negatives))])
+    notes = []
+    if any(omitted := sample.omitted):
+        notes.append(
+            f"Those with a missing value were {amount(omitted.positive)} {words.positives}, "
+            f"{amount(omitted.negative)} {words.negatives} and {amount(omitted.unlabelled)} with no outcome."
+        )
+    return Grid(f"The {words.cases} that were analysed", ["", "Number"], rows, notes=notes, short_name="Data")
+
+
+def _content(study: Study) -> Content:
+    sample, source = study.sample, study.origin.source
+    roles = sample.label_roles()
+    return {
+        "label": label_column(sample),
+        "positive": plain(roles.positive),
+        "negative": plain(roles.negative),
+        "filters": list(_filters(source)),
+        "baseline_filters": list(_filters(study.origin.baseline_source)),
+        "rows_read": source.rows if source is not None and source.rows is not None else _rows_given(study),
+        "rows_selected": _rows_given(study),
+        "missing": [{"column": name, "cases": cases} for name, cases in (sample.gaps or {}).items()],
+        "cost_fp": study.settings.cost_fp,
+        "cost_fn": study.settings.cost_fn,
+        "set_prevalence": study.settings.prevalence,
+    }

@@ -1,0 +1,33 @@
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a report, and afterwards hold it to no request and no console message."""
+    events, path, contexts = [], tmp_path / "report.html", []
+
+    def show(report, **options):
+        report.save(path)
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
+        page.on("console", lambda message: events.append(message.text))
+        page.on("pageerror", lambda error: events.append(str(error)))
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    for context in contexts:
+        context.close()
+    assert events == []
