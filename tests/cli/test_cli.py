@@ -228,7 +228,8 @@ def test_grouping_by_an_identifier_is_refused(table):
 
 def test_the_input_is_never_overwritten(table, tmp_path):
     files = table(y=[0, 1], s=[1, 2])
-    (tmp_path / "link.csv").symlink_to(files[0])
+    make_link = os.link if sys.platform == "win32" else os.symlink  # there, a symbolic one needs a privilege
+    make_link(files[0], tmp_path / "link.csv")
     for output in (files[0], tmp_path / "link.csv"):
         assert "never overwritten" in run("curve", *files, "--score", "s", "-o", output).stderr
     assert files[0].read_text() == "y,s\n0,1\n1,2\n"
