@@ -37,8 +37,16 @@ def run(
     max_flag_rate: Annotated[
         float | None, Option(metavar="P", help="Flag at most this share of all cases, as in a rejection rate.")
     ] = None,
+    min_npv: Annotated[
+        float | None,
+        Option(metavar="P", help="At least this share of the unflagged must be negative, as in a rule-out test."),
+    ] = None,
+    min_sensitivity: Annotated[float | None, Option(metavar="P", help="The same as --min-tpr.")] = None,
+    min_specificity: Annotated[
+        float | None, Option(metavar="P", help="Leave at least this share of the negatives unflagged.")
+    ] = None,
     guarantee: Annotated[
-        bool, Option("--guarantee", help="Hold --max-fpr or --min-tpr in the population, at the confidence level.")
+        bool, Option("--guarantee", help="Hold one limit on TPR or FPR in the population, at the confidence level.")
     ] = False,
     bootstrap: Annotated[
         bool, Option("--bootstrap", help="Add the threshold's interval, and its rates corrected for optimism.")
@@ -57,12 +65,19 @@ def run(
       aurocs threshold study.csv --label ill --score marker --at 0.22 --prevalence 0.01
     """
     proportion("confidence_level", confidence_level)
-    limits = {"max_fpr": max_fpr, "min_tpr": min_tpr, "min_ppv": min_ppv, "max_flag_rate": max_flag_rate}
-    aim: dict[str, Any] = {"criterion": criterion, "cost_fp": cost_fp, "cost_fn": cost_fn, **limits}
+    within_a_class: dict[str, Any] = {
+        "max_fpr": max_fpr,
+        "min_tpr": min_tpr,
+        "min_sensitivity": min_sensitivity,
+        "min_specificity": min_specificity,
+    }
+    across_classes = {"min_ppv": min_ppv, "max_flag_rate": max_flag_rate, "min_npv": min_npv}
+    merit = {"criterion": criterion, "cost_fp": cost_fp, "cost_fn": cost_fn}
+    aim: dict[str, Any] = {**merit, **within_a_class, **across_classes}
     if at is not None:
         options.refuse_with("with --at", **aim, guarantee=guarantee, bootstrap=bootstrap)
     if guarantee:
-        options.refuse_with("with --guarantee", **aim | {"max_fpr": None, "min_tpr": None}, bootstrap=bootstrap)
+        options.refuse_with("with --guarantee", **merit, **across_classes, bootstrap=bootstrap)
     if not bootstrap:
         options.refuse_with("without --bootstrap", replicates=replicates, seed=seed)
     goal = Goal.checked(**aim)
@@ -75,7 +90,7 @@ def run(
             point = curve.at(threshold_from(at, named_tally_of(curve).grades))
         elif guarantee:
             chosen_by = "guarantee"
-            point = curve.guaranteed_threshold(max_fpr=max_fpr, min_tpr=min_tpr, confidence_level=confidence_level)
+            point = curve.guaranteed_threshold(**within_a_class, confidence_level=confidence_level)
         else:
             chosen_by = goal.criterion
             point = curve.best_threshold(**aim)

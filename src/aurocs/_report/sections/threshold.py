@@ -31,8 +31,10 @@ _LIMITS = {
     "max_fpr": "FPR at most",
     "min_tpr": "TPR at least",
     "min_ppv": "PPV at least",
-    "min_npv": "NPV at least",
     "max_flag_rate": "a flag rate of at most",
+    "min_npv": "NPV at least",
+    "min_sensitivity": "sensitivity at least",
+    "min_specificity": "specificity at least",
 }
 _CHOICE_SOURCES = {"youden": ("Youden", 1950), "cost": ("Metz", 1978)}
 
@@ -93,7 +95,7 @@ def aim_of(goal: Goal) -> str:
 
 
 def _limits_of(goal: Goal) -> str:
-    return " and ".join(f"{_LIMITS[name]} {limit:g}" for name, limit in goal.constraints.items())
+    return " and ".join(f"{_LIMITS[name]} {limit:g}" for name, limit in goal.as_given)
 
 
 def _blocks(study: Study, decision: Decision) -> list[Block]:
