@@ -1,6 +1,6 @@
 """How well the scores that are probabilities match the outcomes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -48,6 +48,7 @@ class _Calibrated:
     measures: Mapping[CalibrationMeasure, Estimate]
     tests: Mapping[CalibrationTest, HypothesisTest]
     bins: Table
+    doubts: Sequence[str] = ()
 
 
 def section(study: Study) -> Section:
@@ -80,14 +81,16 @@ def _calibrated(study: Study, score: StudiedScore) -> _Calibrated:
             fit = score.curve.calibration(clip=study.settings.clip)
         except InputError as error:
             raise InputError(f"{printable(score.name)}: ", message_of(error)) from None
-        if fit.reason == str(NO_LOGIT):
-            warn(NO_LOGIT.reworded({"use_clip": _USE_CLIP}))
         measures = {name: fit.interval(name, confidence_level=level) for name in _MEASURES}
         tests: dict[CalibrationTest, HypothesisTest] = {"spiegelhalter": fit.test("spiegelhalter")}
         count = _bin_count(fit)
         if is_simple_sample(tally_of(score.curve)):
             tests["hosmer_lemeshow"] = fit.test("hosmer_lemeshow", bins=count)
         bins = fit.table(bins=count, confidence_level=level)
+    if guesses_probabilities(study.settings):  # then nobody has asked, and doubts stay within the section
+        return _Calibrated(score, fit, measures, tests, bins, [str(message) for message in messages])
+    if fit.reason == str(NO_LOGIT):
+        messages.append(NO_LOGIT.reworded({"use_clip": _USE_CLIP}))
     for message in messages:
         warn(f"{score.name}: ", message)
     return _Calibrated(score, fit, measures, tests, bins)
@@ -173,6 +176,7 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
         sentences.append("The slope and the intercept are undefined, since a value of exactly 0 or 1 has no logit.")
     elif result.fit.reason:
         sentences.append(result.fit.reason)
+    sentences += result.doubts
     figure = Figure(
         study.restated_caption(
             f"Calibration: the observed {words.observed_rate} against the predicted {words.probability}. "
