@@ -14,6 +14,7 @@ from aurocs._base.messages import MessagePart
 from aurocs._base.table import column_of
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags, Ints
+from aurocs._kernel import kernel_for
 
 
 def _at_index(row: int) -> str:
@@ -105,6 +106,7 @@ def factorize(values: Array) -> tuple[Array, Ints]:
             used[offsets] = True
             codes = offsets if used.all() else (np.cumsum(used) - 1)[offsets]
             return (np.flatnonzero(used) + low).astype(values.dtype), codes
+        return kernel_for(values).rank_scores(values, False)
     return np.unique(values, return_inverse=True)
 
 

@@ -8,21 +8,32 @@ import numpy as np
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.types import Ints
+from aurocs._base.results import lazy
+from aurocs._base.types import Array, Ints
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.gaps import Omitted
 
 
-@dataclass(slots=True)
+@dataclass
 class Grouping:
     names: list[str]
-    keys: list[tuple[Any, ...]]  # in sorted order
+    columns: list[Array]  # for each name, every group's value; the groups are in sorted order
     codes: Ints
     omitted: list[Omitted] | None = None  # by group, if any rows were
+
+    @property
+    def size(self) -> int:
+        return self.columns[0].size
+
+    @lazy
+    def keys(self) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.tolist() for column in self.columns), strict=True))
 
 
 def in_order(values: list[Any]) -> list[Any]:
     try:
+        if len(set(map(type, values))) == 1:  # much quicker, on a million identifiers
+            return sorted(values)
         return sorted(values, key=lambda value: (type(value).__name__, value))
     except TypeError:  # such as tuples that hold a None
         return sorted(values, key=repr)
@@ -40,16 +51,26 @@ def sorted_codes(column: Column) -> tuple[list[Any], Ints]:
     return list(place), np.array([place[value] for value in found], np.int64)[codes]
 
 
-def group_rows(columns: list[Column]) -> Grouping:
-    fix = "Group by a column with fewer distinct values, not by an identifier."
-    values, codes = sorted_codes(columns[0])
-    within_limit("groups", len(values), fix)
-    keys: list[tuple[Any, ...]] = [(value,) for value in values]
+def _distinct_keys(column: Column) -> tuple[Array, Ints]:
+    """As `sorted_codes`, in an array, so that numbers never become Python objects."""
+    if column.levels is None:
+        return factorize(column.values)
+    values, codes = sorted_codes(column)
+    return np.fromiter(values, object, len(values)), codes
+
+
+def group_rows(columns: list[Column], *, limited: bool = True) -> Grouping:
+    """`limited` refuses more groups than can each have a curve."""
+    values, codes = _distinct_keys(columns[0])
+    keys = [values]
     for column in columns[1:]:
-        values, next_codes = sorted_codes(column)
-        used, codes = factorize(codes * len(values) + next_codes)
-        within_limit("groups", used.size, fix)
-        keys = [(*keys[code // len(values)], values[code % len(values)]) for code in used.tolist()]
+        values, next_codes = _distinct_keys(column)
+        used, codes = factorize(codes * values.size + next_codes)
+        earlier, own = np.divmod(used, values.size)
+        keys = [*(key[earlier] for key in keys), values[own]]
+    if limited:
+        fix = "Group by a column with fewer distinct values. For an AUC per user or query, use aurocs.auc_by_group."
+        within_limit("groups", keys[0].size, fix)
     if len(columns) == 1:
         names = [columns[0].name or "group"]
     else:

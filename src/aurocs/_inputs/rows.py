@@ -32,6 +32,7 @@ class RowOptions:
     clusters: ColumnLike | None = None
     missing: Missing = "raise"
     by: Any = None
+    limits_groups: bool = True
 
 
 class OtherColumn(NamedTuple):
@@ -182,12 +183,12 @@ class Rows:
         if self._keys is None:
             return None
         if self._gaps is None or self._kept is None:
-            return group_rows([self.kept(key) for key in self._keys])
+            return group_rows([self.kept(key) for key in self._keys], limited=self.options.limits_groups)
         omitted = self._gaps & ~_any_missing(self._keys)
         keyed = self._kept | omitted
-        groups = group_rows([key.take(keyed) for key in self._keys])
+        groups = group_rows([key.take(keyed) for key in self._keys], limited=self.options.limits_groups)
         group_of_omitted = groups.codes[omitted[keyed]]
-        groups.omitted = self._count_omitted(positive, unknown, omitted, group_of_omitted, len(groups.keys))
+        groups.omitted = self._count_omitted(positive, unknown, omitted, group_of_omitted, groups.size)
         groups.codes = groups.codes[self._kept[keyed]]
         return groups
 
