@@ -102,9 +102,3 @@ def one_class_error(has_positives: bool, has_negatives: bool, omitted: int = 0) 
         Keyword("positive"),
         " and any zero weights or counts.",
     )
-
-
-def __getattr__(name: str) -> Any:  # until the callers have moved
-    if name in ("read_sample", "RowSelection"):
-        return getattr(__import__("aurocs._inputs.former", fromlist=[name]), name)
-    raise AttributeError(name)
