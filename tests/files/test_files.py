@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import json
+import sys
 from contextlib import nullcontext
 from decimal import Decimal
 
@@ -85,6 +86,8 @@ def test_a_file_as_people_save_it(read, content):
 
 @pytest.mark.parametrize("name", ["a [1].csv", "a\"b'c.csv", "*.csv", "é {x}.txt", "x.csv.gz", "status=1/data.csv"])
 def test_a_files_name_is_only_a_name(read, tmp_path, name):
+    if sys.platform == "win32" and set(name) & set('"*'):
+        pytest.skip("Windows allows no such name")
     (tmp_path / "status=1").mkdir()
     (tmp_path / "a 1.csv").write_text(with_scores(9, 1))
     assert read(CLEAN, name).table() == WANTED
