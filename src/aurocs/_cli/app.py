@@ -1,6 +1,7 @@
 """The `aurocs` command."""
 
 import gc
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
@@ -16,6 +17,7 @@ from aurocs._cli.process import guarded
 COMMANDS = ("auc", "curve", "threshold", "compare", "report", "confusion", "power")
 
 _SETTINGS: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
+_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
 @cache
@@ -25,7 +27,10 @@ def _load(name: str) -> Any:
 
     module = import_module(f"aurocs._cli.commands.{name}")
     single = typer.Typer(**_SETTINGS)
-    single.command(name, cls=Command, short_help=module.__doc__, no_args_is_help=True)(command(module.run))
+    register = single.command(
+        name, cls=Command, short_help=module.__doc__, no_args_is_help=True, context_settings=_HELP
+    )
+    register(command(module.run))
     return typer.main.get_command(single)
 
 
@@ -54,7 +59,7 @@ app = typer.Typer(
     name="aurocs",
     cls=_Root,
     no_args_is_help=True,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings=_HELP,
     **_SETTINGS,
 )
 
@@ -87,12 +92,19 @@ def _root(
     """
 
 
+def _run(words: list[str]) -> None:
+    """On Windows, Typer would expand the wildcards in every argument, also in a label or a file's own name."""
+    if words and words[0] in COMMANDS:  # the root has no option then, and parsing none would load pydantic
+        _load(words[0]).main(words[1:], prog_name=f"aurocs {words[0]}", windows_expand_args=False)
+    else:
+        app(words, prog_name="aurocs", windows_expand_args=False)
+
+
 def main() -> None:
     # Imports make many objects and little garbage, and the collector would go over them again and again.
     gc.set_threshold(200_000)
     try:
         with guarded():
-            # On Windows, Typer would expand the wildcards in every argument, also in a label or a file's own name.
-            app(prog_name="aurocs", windows_expand_args=False)
+            _run(sys.argv[1:])
     finally:
         gc.freeze()  # nor need it go over them at exit

@@ -12,6 +12,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags
+from aurocs._files.cells import numbers
 from aurocs._files.cells.detection_limits import Ties
 from aurocs._files.cells.levels import levels_of, warn_of_lookalikes
 from aurocs._files.cells.missing import MissingValues
@@ -22,30 +23,48 @@ from aurocs._files.scan import Scan
 from aurocs._files.sql import literals
 from aurocs._inputs.column import Column, from_codes, from_objects
 
+_FEW_SPELLINGS = 4
+_NO_CODE = 0
+
 
 class _Codes:
-    """A column of few values. SQL gives each spelling a code, so that no text is fetched."""
+    """A column of few values. SQL gives each spelling a code from 1 up, so that no text is fetched."""
 
     def __init__(self, field: Field, scans: Sequence[Scan], missing: MissingValues, engine: Engine) -> None:
-        spellings: Counter[str] = Counter()
+        self._field = field
+        self._spellings: Counter[str] = Counter()
         for scan in scans:
-            spellings.update(scan.spellings[field])
-        spellings.setdefault("", 0)
-        self.sql_type = engine.new_name()
-        engine.rows(f"CREATE TYPE {self.sql_type} AS ENUM (SELECT unnest([{literals(spellings)}]))")
-        absent = missing.among(spellings, field.kind)
-        self._levels = levels_of(field, spellings, absent)
+            self._spellings.update(scan.spellings[field])
+        self._spellings.setdefault("", 0)
+        self._enum = None
+        if len(self._spellings) > _FEW_SPELLINGS:
+            self._enum = engine.new_name()
+            engine.rows(f"CREATE TYPE {self._enum} AS ENUM (SELECT unnest([{literals(self._spellings)}]))")
+        absent = missing.among(self._spellings, field.kind)
+        self._levels = levels_of(field, self._spellings, absent)
         self._words = sorted({text.strip() for text in absent if not missing.is_code(text)} - {""})
         self.found = [level for level in dict.fromkeys(self._levels) if level is not None]
         if field.kind == "key":
             warn_of_lookalikes(field.name, self.found)
 
+    def sql(self, scan: Scan) -> str:
+        if self._enum is not None:
+            code = f"enum_code(TRY_CAST({scan.texts[self._field]} AS {self._enum}))::UINTEGER"
+            return f"coalesce({code} + 1, {_NO_CODE})"
+        cases = [
+            f"WHEN {scan.has_text(self._field, text)} THEN {code}::UTINYINT"
+            for code, text in enumerate(self._spellings, 1)
+        ]
+        return f"CASE {' '.join(cases)} ELSE {_NO_CODE}::UTINYINT END"
+
     def column(self, codes: Array) -> Column:
         # Spellings of one value share a code, and the last code stands for a missing value.
         distinct = {level: code for code, level in enumerate([*self.found, None])}
         recoded = [distinct[level] for level in self._levels]
-        if recoded != list(range(len(recoded))):
-            codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
+        if recoded == list(range(len(recoded))):
+            codes = codes - 1
+        else:
+            codes = np.array([0, *recoded], np.min_scalar_type(len(recoded)))[codes]
         column = from_codes(codes, list(distinct))
         if self._words:
             shown = listing(self._words)
@@ -69,12 +88,21 @@ class Decoding:
         return self._codes[field].found
 
     def query(self, scan: Scan, fields: Sequence[Field]) -> str:
-        cells = ", ".join(f"{self._cell(scan, field)} AS f{place}" for place, field in enumerate(fields))
-        return f"SELECT {cells} FROM {scan.rows.sql}"
+        inner = []
+        outer = []
+        for place, field in enumerate(fields):
+            inner.append(f"{self._cell(scan, field)} AS f{place}")
+            if scan.is_guessed(field):  # in two steps, or the cast would be made for each test of it
+                inner.append(f"{scan.rows.cell(field.name).text} AS text{place}")
+                outer.append(numbers.guessed(f"text{place}", f"f{place}", scan.readings[field].missing_words))
+            else:
+                outer.append(f"f{place}")
+        named = ", ".join(f"{cell} AS f{place}" for place, cell in enumerate(outer))
+        return f"SELECT {named} FROM (SELECT {', '.join(inner)} FROM {scan.rows.sql})"
 
     def _cell(self, scan: Scan, field: Field) -> str:
         if field.is_coded:
-            return f"enum_code(TRY_CAST({scan.texts[field]} AS {self._codes[field].sql_type}))"
+            return self._codes[field].sql(scan)
         return scan.number(field) if field.kind == "number" else scan.identifier(field)
 
     def fetch(self, scan: Scan) -> dict[Field, Array]:
@@ -85,15 +113,16 @@ class Decoding:
             arrays = dict(zip(single, self._engine.arrays(self.query(scan, single)), strict=True))
         for reading, fields in grouped(stacked):
             cells = scan.rows.stacked(scan.sources(reading, fields))
-            (numbers,) = self._engine.arrays(f"SELECT {reading.number('cell', scan.is_guess)} FROM {cells}")
-            arrays |= zip(fields, numbers.reshape(-1, len(fields)).T.copy(), strict=True)
+            (values,) = self._engine.arrays(f"SELECT {reading.number('cell')} FROM {cells}")
+            arrays |= zip(fields, values.reshape(-1, len(fields)).T.copy(), strict=True)
         return arrays
 
     def disproves_guess(self, scan: Scan, arrays: dict[Field, Array]) -> bool:
         """Whether there is a cell of a kind that the first rows did not have."""
         for field, array in arrays.items():
-            is_text = field.kind == "number" and scan.readings[field].stored_as is None
-            if (field.is_coded or is_text) and gaps_in(array) is not None:
+            if field.is_coded and array.min() == _NO_CODE:
+                return True
+            if scan.is_guessed(field) and gaps_in(array) is not None:
                 return True
         return False
 

@@ -24,11 +24,12 @@ class KeptRows:
     engine: Engine
     header: Header
     _cells: dict[str, Cell]  # those looked up so far
+    plain_columns: set[str]  # those known to hold only plain numbers and missing values
     condition: str = "true"
 
     @classmethod
     def of(cls, table: FileTable, engine: Engine) -> Self:
-        return cls(table, engine, Header(table.header, table.name), {})
+        return cls(table, engine, Header(table.header, table.name), {}, set())
 
     def where(self, test: str) -> Self:
         return replace(self, condition=f"{self.condition} AND ({test})")
@@ -74,10 +75,11 @@ class KeptRows:
         prepared: Callable[[str], str] = str,
         first_rows: int | None = None,
     ) -> list[tuple[Any, ...]]:
-        """For each of the columns, these aggregates of `cell`, which is first `prepared`."""
+        """For each of the columns, these aggregates of `cell`, which is first `prepared`, and of its plain `number`."""
         if not cells:
             return []
-        ready = f"SELECT place, {prepared('cell')} AS cell FROM {self.stacked(cells, first_rows)}"
+        cast = f"SELECT *, TRY_CAST(cell AS DOUBLE) AS number FROM {self.stacked(cells, first_rows)}"
+        ready = f"SELECT place, number, {prepared('cell')} AS cell FROM ({cast})"
         found = self.engine.rows(f"SELECT place, {', '.join(aggregates)} FROM ({ready}) GROUP BY place")
         by_place = {row[0]: row[1:] for row in found}
         return [by_place.get(place, (None,) * len(aggregates)) for place in range(len(cells))]

@@ -12,7 +12,7 @@ from aurocs._files.cells.number_columns import NumberColumns, NumberReading, gro
 from aurocs._files.cells.value_labels import labelled_text, needs_no_positive
 from aurocs._files.kept_rows import KeptRows
 from aurocs._files.request import Field, Request
-from aurocs._files.sql import is_blank, literals, trimmed
+from aurocs._files.sql import is_blank, literal, literals, trimmed
 from aurocs._files.summary_rows import check_summary_rows
 
 _FIRST_ROWS = 2 * LIMITS["groups"]
@@ -26,7 +26,7 @@ _TOO_MANY_VALUES: dict[str, MessagePart] = {
 class Scan:
     """With `may_guess`, a long file whose first rows are all plain is taken to go on that way.
 
-    That saves reading it twice. Any cell that proves the guess wrong is then read as NULL.
+    That saves reading it twice. Any cell that proves the guess wrong is then fetched as NULL, or with no code.
     """
 
     def __init__(
@@ -42,9 +42,12 @@ class Scan:
         self._refuse_identifiers()
         is_long = self.row_count >= _FIRST_ROWS
         columns = NumberColumns(rows, request, missing)
-        self.is_guess = may_guess and is_long and not missing.codes and not self._may_have_empty_rows()
-        if self.is_guess and columns.unusual(number_fields, _FIRST_ROWS):
-            self.is_guess = False
+        self.is_guess = (
+            may_guess
+            and is_long
+            and len(number_fields) <= LIMITS["scores"]
+            and not (missing.codes or self._may_have_empty_rows() or columns.unusual(number_fields, _FIRST_ROWS))
+        )
         if is_long and not self.is_guess:
             self.spellings, self.row_count = self._count_spellings(None)
         unusual = [] if self.is_guess else columns.unusual(number_fields)
@@ -91,6 +94,14 @@ class Scan:
         places = set(self.rows.header.places_of(field.name for field in outcomes))
         check_summary_rows(self.rows, places, " AND ".join(has_label) or "true")
 
+    def has_text(self, field: Field, text: str) -> str:
+        """A condition on a coded column. Whole numbers are compared as they are stored, which is much quicker."""
+        cell = self.rows.cell(field.name)
+        is_whole = "INT" in (cell.number_type or "")
+        if is_whole and field.kind != "date" and not cell.value_labels and text in self.spellings[field] and text:
+            return f"{cell.sql} = {text}"
+        return f"{self.texts[field]} = {literal(text)}"
+
     def identifier(self, field: Field) -> str:
         """Letter case is kept, since it tells some identifiers apart. But 7.0 is 7."""
         text = rf"regexp_replace({trimmed(self.rows.cell(field.name).text)}, '^(-?\d+)\.0+$', '\1')"
@@ -99,7 +110,11 @@ class Scan:
 
     def number(self, field: Field) -> str:
         reading = self.readings[field]
-        return reading.number(reading.source(self.rows.cell(field.name)), self.is_guess)
+        return reading.number(reading.source(self.rows.cell(field.name)))
+
+    def is_guessed(self, field: Field) -> bool:
+        """Whether it is a number whose text has been seen only in the first rows."""
+        return self.is_guess and field in self.readings and self.readings[field].is_plain_text
 
     def sources(self, reading: NumberReading, fields: Sequence[Field]) -> list[str]:
         return [reading.source(self.rows.cell(field.name)) for field in fields]

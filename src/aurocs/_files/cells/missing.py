@@ -21,14 +21,22 @@ _TAGS = frozenset(f".{letter}" for letter in ascii_lowercase + "_")
 NUMBER_WORDS = TEXT_WORDS | _TAGS | {"none"}
 
 
+def _as_number(code: str) -> float | None:
+    number: float | str = meaning(code)
+    try:
+        return float(number) if isinstance(number, str) else number
+    except ValueError:
+        return None
+
+
 class MissingValues:
     """The usual words, with the user's own codes and exceptions."""
 
     def __init__(self, codes: Iterable[Any], exceptions: Iterable[str], has_nulls: bool, decimal: str | None) -> None:
         self.codes = frozenset(map(fold, codes))
         # Whether 1,000 is a thousand is open, so such a code matches only as it is written.
-        meanings = (meaning(code) for code in self.codes if decimal == "," or "," not in code)
-        self.numbers = frozenset(each for each in meanings if not isinstance(each, str))
+        numbers = (_as_number(code) for code in self.codes if decimal == "," or "," not in code)
+        self.numbers = frozenset(number for number in numbers if number is not None)
         self.in_numbers = NUMBER_WORDS | self.codes
         self._exceptions = frozenset(map(fold, exceptions))
         self._has_nulls = has_nulls

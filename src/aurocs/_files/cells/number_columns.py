@@ -36,17 +36,18 @@ class NumberReading(NamedTuple):
         """What `number` is to be given."""
         return cell.sql if self.style is None else numbers.in_any_style(cell)
 
-    def number(self, source: str, is_guess: bool = False) -> str:
-        """A missing cell is NULL. Under a guess it is NaN, and NULL is a cell that proves the guess wrong."""
+    @property
+    def is_plain_text(self) -> bool:
+        return self.stored_as is None and self.style is None
+
+    def number(self, source: str) -> str:
+        """A missing cell is NULL or NaN."""
         if self.stored_as is not None:
             number = source
         elif self.style is not None:
             number = self.style.number(numbers.tidied(source, self.missing_words))
-        elif is_guess:
-            is_missing = numbers.is_missing(source, self.missing_words)
-            number = numbers.if_plain(source, f"CASE WHEN {is_missing} THEN 'nan'::DOUBLE END")
         else:
-            number = numbers.if_plain(source)
+            number = numbers.plain(source)
         if not self.missing_numbers or self.stored_as == "BOOLEAN":
             return number
         return f"CASE WHEN {number} NOT IN ({', '.join(map(self.constant, self.missing_numbers))}) THEN {number} END"
@@ -140,20 +141,24 @@ class NumberColumns:
         found = {name: CellCounts(1, 0) for name in names if self._rows.cell(name).number_type is not None}
         texts = [name for name in names if name not in found]
 
-        def is_number(cell: str) -> str:
-            fits = _signs(numbers.tidied(cell, words), self._request.detection_limits).number
-            return f"CASE WHEN {numbers.is_plain(cell, numbers.plain(cell))} THEN true ELSE {fits} END"
-
+        fits = _signs(numbers.tidied("cell", words), self._request.detection_limits).number
+        # A plain number is 0, another number 1, another value 2 and a missing one NULL.
+        kind = f"CASE WHEN {numbers.is_plain('cell', 'number')} THEN 0 ELSE 2 - ({fits})::INTEGER END"
         cells = [self._rows.cell(name).text for name in texts]
-        counts = self._rows.summarise(cells, ["count_if(cell)", "count_if(NOT cell)"], is_number)
-        return found | {name: CellCounts(yes or 0, no or 0) for name, (yes, no) in zip(texts, counts, strict=True)}
+        counts = self._rows.summarise(cells, [f"count_if(cell = {each})" for each in range(3)], lambda _: kind)
+        for name, (plain, unusual, others) in zip(texts, counts, strict=True):
+            found[name] = CellCounts((plain or 0) + (unusual or 0), others or 0)
+            if not (unusual or others):
+                self._rows.plain_columns.add(name)
+        return found
 
     def unusual(self, fields: Sequence[Field], first_rows: int | None = None) -> list[Field]:
         """Those that a plain cast might misread."""
         texts = [field for field in fields if self._rows.cell(field.name).number_type is None]
         local = [field for field in texts if self._may_be_local(self._rows.cell(field.name))]
-        rest = [field for field in texts if not self._may_be_local(self._rows.cell(field.name))]
-        test = f"bool_or({numbers.is_unusual('cell', self._missing.in_numbers)})"
+        settled = self._rows.plain_columns.union(field.name for field in local)
+        rest = [field for field in texts if field.name not in settled]
+        test = f"bool_or({numbers.is_unusual('cell', 'number', self._missing.in_numbers)})"
         found = self._rows.summarise([self._rows.cell(field.name).text for field in rest], [test], str, first_rows)
         return local + [field for field, (is_unusual,) in zip(rest, found, strict=True) if is_unusual]
 

@@ -18,21 +18,24 @@ def plain(cell: str) -> str:
 
 
 def is_plain(cell: str, number: str) -> str:
-    """Whether DuckDB's own cast is right. It takes 1_000 and +-1, and rounds without a word."""
-    is_exact = f"abs({number}) < {EXACT_WHOLE_NUMBERS} AND ({number} != 0 OR strlen({cell}) <= 5)"
+    """Whether `number`, DuckDB's own cast of the cell, is right. It takes 1_000 and +-1, and rounds without a word."""
+    is_exact = (
+        f"abs({number}) < {EXACT_WHOLE_NUMBERS} AND ({number} != 0 OR NOT regexp_matches({cell}, '^[^eE]*[1-9]'))"
+    )
     return f"{is_exact} AND NOT contains({cell}, '_') AND NOT contains({cell}, '+-')"
 
 
-def if_plain(cell: str, otherwise: str = "NULL") -> str:
-    return f"CASE WHEN {is_plain(cell, plain(cell))} THEN {plain(cell)} ELSE {otherwise} END"
+def guessed(cell: str, number: str, words: Collection[str]) -> str:
+    """The plain number, NaN for a missing one, and NULL for any other cell."""
+    return f"CASE WHEN {is_plain(cell, number)} THEN {number} WHEN {is_missing(cell, words)} THEN 'nan'::DOUBLE END"
 
 
 def is_missing(cell: str, words: Collection[str]) -> str:
     return f"coalesce(lower({trimmed(cell)}), '') IN ({literals(sorted(words))})"
 
 
-def is_unusual(cell: str, words: Collection[str]) -> str:
-    return f"CASE WHEN {is_plain(cell, plain(cell))} THEN false ELSE NOT {is_missing(cell, words)} END"
+def is_unusual(cell: str, number: str, words: Collection[str]) -> str:
+    return f"CASE WHEN {is_plain(cell, number)} THEN false ELSE NOT {is_missing(cell, words)} END"
 
 
 def tidied(cell: str, words: Collection[str]) -> str:
