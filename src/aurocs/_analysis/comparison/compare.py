@@ -1,20 +1,25 @@
 """Comparing models that scored the same rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal, cast
 
+from aurocs._analysis.comparison.concordances import compare_concordances
 from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
-from aurocs._base.choices import ComparisonMethod, Metric, Scale
+from aurocs._analysis.outcomes.concordance import read_pairs
+from aurocs._base.choices import ComparisonMethod, ConcordanceMethod, Metric, Scale
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.models import named_models
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import RowOptions
 
 
 def compare(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     scores: TableLike | Sequence[Any],
     *,
     data: TableLike | None = None,
@@ -25,32 +30,33 @@ def compare(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
-    metric: Metric = "auc",
+    metric: Metric | Literal["concordance"] = "auc",
     fpr: float | Sequence[float] | None = None,
     tpr: float | Sequence[float] | None = None,
     scale: Scale | None = None,
     threshold: float | None = None,
-    method: ComparisonMethod | None = None,
+    method: ComparisonMethod | ConcordanceMethod | None = None,
     alternative: Alternative = "two-sided",
     margin: float = 0.0,
     confidence_level: float = 0.95,
     replicates: int | None = None,
     seed: int | None = None,
+    outcome_order: Iterable[Any] | None = None,
 ) -> Comparison:
     """Test the differences between two or more models that scored the same rows.
 
     Parameters
     ----------
     labels : list, array, series or tensor of shape (n,)
-        Each case's true class.
+        Each case's true class, or a `Censored` outcome. For "concordance", the outcomes as `concordance` takes them.
     scores : mapping of name to scores, dataframe, or with `data` a list of column names
         The models. Only the rows that are complete on all of them are used.
     data, positive, weights, counts, clusters, missing
         As for `roc`.
     direction, order
         As for `roc`: one value for all the scores, or a mapping by name. A `direction` mapping names every score.
-    metric : {"auc", "partial_auc", "tpr", "fpr", "tnr", "brier", "net_benefit"}, default "auc"
-        What is compared. The last two need probabilities. "sensitivity" and "recall" mean "tpr", and
+    metric : {"auc", "partial_auc", "tpr", "fpr", "tnr", "brier", "net_benefit", "concordance"}, default "auc"
+        What is compared. "brier" and "net_benefit" need probabilities. "sensitivity" and "recall" mean "tpr", and
         "specificity" means "tnr".
     fpr, tpr : float or (low, high), optional
         For "partial_auc", one of them is its range. "tpr" is read at `fpr`, and "fpr" and "tnr" at `tpr`.
@@ -58,9 +64,9 @@ def compare(
         For "partial_auc", as in `ROC.partial_auc`.
     threshold : float, optional
         For "net_benefit", the risk at which a case is flagged.
-    method : {"delong", "bootstrap", "venkatraman", "wald"}, optional
-        By default DeLong's for the AUC, Wald's for "brier" and "net_benefit", and the bootstrap otherwise.
-        Venkatraman's tests whether the whole curves are the same, and gives no interval.
+    method : {"delong", "bootstrap", "venkatraman", "wald", "harrell", "uno"}, optional
+        By default DeLong's for the AUC, Wald's for "brier" and "net_benefit", Harrell's for "concordance", and the
+        bootstrap otherwise. Venkatraman's tests whether the whole curves are the same, and gives no interval.
     alternative : {"two-sided", "greater", "less"}, default "two-sided"
         "greater" tests the null hypothesis ``first - second <= -margin``, and "less" its mirror image.
     margin : float, default 0
@@ -68,6 +74,8 @@ def compare(
     confidence_level : float, default 0.95
     replicates, seed : int, default 2000 and 0
         For the methods that resample.
+    outcome_order : list, optional
+        For "concordance", as in `concordance`.
 
     Returns
     -------
@@ -102,8 +110,20 @@ def compare(
     <Difference new - old: 0.3333, 95% CI -0.2001 to 0.8668, p 0.221, two-sided, delong>
     """
     hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
-    test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed, threshold)
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
-    return test.run(read_sample(labels, named_models(scores, data, direction, order), options))
+    if metric == "concordance":
+        _refuse_given(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold, replicates=replicates, seed=seed)
+        models = named_models(scores, data, direction, order)
+        rows = read_pairs(labels, models, options, cast(ConcordanceMethod, method or "harrell"), outcome_order)
+        return compare_concordances(rows, hypothesis)[1]
+    test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed, threshold)
+    _refuse_given(metric, outcome_order=outcome_order)
+    return test.run(read_sample(labels, named_models(scores, data, direction, order), options, allow_censored=True))
+
+
+def _refuse_given(metric: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(Keyword(name), f" has no effect on the metric {metric!r}. Leave it out.")
