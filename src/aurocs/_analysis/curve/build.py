@@ -16,6 +16,7 @@ from aurocs._inputs.outcomes.counted import read_counted
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
+from aurocs._kernel import count_unchecked_pairs
 from aurocs._stats.areas.pairs import auc_of_rows
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.censoring import concentration
@@ -141,6 +142,12 @@ def roc_auc(
     >>> roc_auc([1, 1, 0, 0], [540, 640, 610, 720], direction="lower")  # low score, high risk
     0.75
     """
+    is_bare = data is None and positive is None and order is None and weights is None and counts is None
+    if is_bare and direction == "higher" and missing == "raise":
+        # In a loop over small batches, the row reader would cost several times the counting.
+        won, lost = count_unchecked_pairs(labels, scores)
+        if won + lost:
+            return won / (won + lost)
     options = RowOptions(data=data, positive=positive, weights=weights, counts=counts, missing=missing)
     sample = read_in_place(labels, ScoreArgument(scores, direction, order), options, allow_censored=True)
     if sample.design.follow_up is not None:

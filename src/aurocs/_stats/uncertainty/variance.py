@@ -12,22 +12,17 @@ from aurocs._base.errors import warn
 from aurocs._base.text import plural
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._kernel import kernel_for
+from aurocs._kernel.twin import share_ahead
 from aurocs._stats.areas.pairs import dot
-from aurocs._stats.tally.tally import Rows, Side, Tally
+from aurocs._stats.tally.tally import Rows, Tally
 
 ENOUGH_CLUSTERS = 20
 Terms = tuple[Floats, Floats]
 
 
-def _share_ahead(side: Side) -> Floats:
-    through = np.cumsum(side.masses)
-    shares: Floats = (through - 0.5 * side.masses) / through[-1]
-    return shares
-
-
 def placements(tally: Tally, auc: float) -> Terms:
     """For each cell, the share of the other class that a positive beats, and that beats a negative, less the AUC."""
-    return (1 - _share_ahead(tally.negatives)) - auc, _share_ahead(tally.positives) - auc
+    return (1 - share_ahead(tally.negatives.masses)) - auc, share_ahead(tally.positives.masses) - auc
 
 
 def correction(units: int) -> float:
@@ -67,12 +62,20 @@ def variance(tally: Tally, terms: Terms, *, stratified: bool = True) -> float:
 
 
 def auc_variance(tally: Tally, auc: float) -> float:
-    if tally.weighted or tally.clusters is not None:
+    """`variance` of the placements, in the kernel where the cells' sums are enough."""
+    if needs_rows(tally) or (tally.weighted and tally.positives.squares is None):
         return variance(tally, placements(tally, auc))
-    # The same sum in the kernel, where a placement is scaled by twice the other class's size.
-    scatter, total = kernel_for(tally.positives.masses).scatter, 0.0
+    positives, negatives = tally.sides
+    kernel = kernel_for(positives.masses)
+    if positives.squares is not None and negatives.squares is not None:
+        sums = kernel.weigh_placements(
+            (positives.masses, negatives.masses), (positives.squares, negatives.squares), auc
+        )
+        return sum(correction(side.cases) * own / side.total**2 for side, own in zip(tally.sides, sums, strict=True))
+    # Here a placement is scaled by twice the other class's size.
+    total = 0.0
     for (own, other), mean_ahead in ((tally.sides, 1 - auc), (tally.sides[::-1], auc)):
-        squares = scatter(own.masses, other.masses, 2.0 * other.total * mean_ahead)
+        squares = kernel.scatter(own.masses, other.masses, 2.0 * other.total * mean_ahead)
         total += correction(own.cases) * squares / (2 * own.total * other.total) ** 2
     return total
 
