@@ -25,7 +25,7 @@ from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import bands
-from aurocs._stats.uncertainty.draws import ClusterSampler
+from aurocs._stats.uncertainty.draws import CensoredSampler, ClusterSampler
 from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
 
 ALL_EQUAL = (
@@ -150,8 +150,10 @@ class Bootstrap(Result):
 
     @lazy
     def redrawn(self) -> int:
-        """The replicates of clusters that lacked a class, and were drawn again."""
+        """The replicates of clusters, or of a censored sample, that lacked a class and were drawn again."""
         tally = self._named.tally
+        if tally.censoring is not None:
+            return CensoredSampler(tally.censoring, self._plan.keys).redrawn()
         if tally.rows is None or tally.clusters is None:
             return 0
         return ClusterSampler(tally.rows, self._plan.keys).redrawn()
@@ -400,7 +402,12 @@ class Bootstrap(Result):
         return hash((self._plan, pairs.auc(self._shape)))
 
     def __repr__(self) -> str:
-        unit = "each class" if self._named.tally.clusters is None else f"clusters ({self.redrawn:,} redrawn)"
+        tally = self._named.tally
+        unit = "each class"
+        if tally.clusters is not None:
+            unit = f"clusters ({self.redrawn:,} redrawn)"
+        elif tally.censoring is not None:
+            unit = f"censored rows ({self.redrawn:,} redrawn)"
         return (
             f"<Bootstrap of {unit}, {self.replicates:,} replicates, seed {self.seed}, {level(self.confidence_level)}>"
         )
