@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from aurocs._analysis.comparison.difference import Hypothesis
+from aurocs._analysis.comparison.metrics import LOWER_IS_BETTER
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
 from aurocs._cli import options
@@ -32,14 +33,24 @@ def run(
             "--fail-if-worse", help="Exit with status 1 unless each other score is shown non-inferior to the baseline."
         ),
     ] = False,
-    metric: Annotated[str, Option(metavar="NAME", help="auc, partial_auc, tpr (at --fpr) or fpr (at --tpr).")] = "auc",
+    metric: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="auc, partial_auc, tpr or sensitivity (at --fpr), fpr or specificity (at --tpr), brier, "
+            "or net_benefit (at --threshold).",
+        ),
+    ] = "auc",
     fpr: Annotated[str | None, Option(metavar="P", help="An FPR, or for partial_auc a range such as 0,0.1.")] = None,
     tpr: Annotated[str | None, Option(metavar="P", help="A TPR, or for partial_auc a range such as 0.9,1.")] = None,
     scale: Annotated[
         str | None, Option(metavar="NAME", help="For partial_auc: raw (the default), mean or mcclish.")
     ] = None,
+    threshold: Annotated[
+        float | None, Option(metavar="P", help="For net_benefit: the risk at which a case is flagged.")
+    ] = None,
     method: Annotated[
-        str | None, Option(metavar="NAME", help="delong (the default for auc), bootstrap or venkatraman.")
+        str | None, Option(metavar="NAME", help="delong (the default for auc), bootstrap, venkatraman or wald.")
     ] = None,
     alternative: options.Alternative = None,
     confidence_level: options.Level = 0.95,
@@ -54,13 +65,13 @@ def run(
       aurocs compare scores.csv --label y --score new --baseline old --margin 0.01 --fail-if-worse
       aurocs compare scores.csv --label y --score a --score b --metric tpr --fpr 0.01
     """
-    no_worse = "less" if metric == "fpr" else "greater"
+    no_worse = "less" if metric in LOWER_IS_BETTER else "greater"
     if fail_if_worse and (baseline is None or alternative not in (None, no_worse)):
         raise InputError("--fail-if-worse needs --baseline COL, and sets --alternative itself.")
     sides: Any = alternative or (no_worse if margin or fail_if_worse else "two-sided")
     hypothesis = Hypothesis.checked(sides, margin, confidence_level)
     test = PairedTest.checked(
-        metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, hypothesis, replicates, seed
+        metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, hypothesis, replicates, seed, threshold
     )
     if baseline is not None:
         if baseline not in files.score:

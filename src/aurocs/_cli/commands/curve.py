@@ -25,7 +25,6 @@ _PICTURES = (".png", ".svg", ".pdf")
 _PRINTED = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "ppv", "npv", "mcc", "slope")
 _ROWS_AT_A_TIME = 1000
 _MEASURED_ROWS = 2000
-_KINDS = "roc (the default), pr, cap, ks, lift, det, rates, scores, calibration or net_benefit"
 
 
 def run(
@@ -38,7 +37,7 @@ def run(
         float | None, Option(metavar="X", help="A grid from 0 to 1, in place of every observed score.")
     ] = None,
     prevalence: options.Prevalence = None,
-    kind: Annotated[str | None, Option(metavar="NAME", help=f"The plot: {_KINDS}.")] = None,
+    kind: Annotated[str | None, Option(metavar="NAME", help=f"The plot, by default roc: {', '.join(KINDS)}.")] = None,
     band: Annotated[bool, Option("--band", help="Draw a 95% simultaneous bootstrap band.")] = False,
     log_fpr: Annotated[bool, Option("--log-fpr", help="Draw the FPR on a logarithmic axis.")] = False,
 ) -> Output:
