@@ -102,13 +102,12 @@ def _heading(curve: ROC) -> Block:
 
 def _passage(curve: ROC, table: Table) -> Block:
     """There may be millions of rows, so they are put into words only as they are printed."""
-    shown = Table({name: table[name] for name in _PRINTED})
     count = row_count(table)
     batches = (range(first, min(first + _ROWS_AT_A_TIME, count)) for first in range(0, count, _ROWS_AT_A_TIME))
-    rows = (row for batch in batches for row in text_rows(shown, batch))
+    rows = (row for batch in batches for row in text_rows(table, batch, _PRINTED))
     measured = np.unique(np.linspace(0, count - 1, _MEASURED_ROWS).astype(int)).tolist()
     rule = f"Flagged when {Description.of(curve).name} {_operator(curve)} threshold"
-    grid = Grid("Every threshold", _PRINTED, rows, text_columns=0, widest_rows=text_rows(shown, measured))
+    grid = Grid("Every threshold", _PRINTED, rows, text_columns=0, widest_rows=text_rows(table, measured, _PRINTED))
     return Passage([_heading(curve), Paragraph([rule]), grid])
 
 
