@@ -1,9 +1,10 @@
 """Scorers for cross-validation."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import signature
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -48,10 +49,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _SYMMETRIC = ("auc", "gini", "ks", "roc_auc", "roc_auc_score")
 
 
-def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> Callable[..., float]:
+def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Scorer":
     """Make a scorer for `cross_validate` or `GridSearchCV`. Higher is always better.
 
-    It scores on decision values or probabilities, never on predicted labels.
+    It scores on decision values or probabilities, never on predicted labels. An outlier detector's decision values
+    point to the inliers, whose label must be the greater, as 1 is beside -1.
 
     Parameters
     ----------
@@ -64,9 +66,10 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> Calla
 
     Returns
     -------
-    function
-        To pass as ``scoring=``. It takes a fitted classifier, `X`, `y` and perhaps `sample_weight`, and gives a
-        float.
+    scorer
+        To pass as ``scoring=``. It takes a fitted classifier or outlier detector, `X`, `y` and perhaps
+        `sample_weight`, and gives a float. With metadata routing on, ask for the weights by its
+        ``set_score_request(sample_weight=True)``.
 
     Raises
     ------
@@ -100,17 +103,67 @@ def _check_values(name: str, options: dict[str, Any]) -> None:
         number(fixed_rate, options.get(fixed_rate), 0, 1)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class _Scorer:
     metric: str
     options: dict[str, Any]
+    # With metadata routing on: whether to take the weights, or their alias. None refuses them as unasked.
+    weight_request: bool | str | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.metric, frozenset(self.options)))
+
+    def set_score_request(self, *, sample_weight: bool | str | None = None) -> Self:
+        """Say whether scikit-learn's metadata routing should pass weights to this scorer.
+
+        Parameters
+        ----------
+        sample_weight : bool, str or None
+            True to score with the weights and False without, or the name under which they are passed. With None,
+            weights that are passed are an error.
+
+        Returns
+        -------
+        scorer
+            This one, changed.
+
+        Raises
+        ------
+        RuntimeError
+            If routing is off, as scikit-learn's own scorers do.
+        """
+        from sklearn import get_config
+
+        if not get_config()["enable_metadata_routing"]:
+            raise RuntimeError("Metadata routing is off. Call sklearn.set_config(enable_metadata_routing=True) first.")
+        self._request_for(sample_weight)  # scikit-learn checks the alias
+        self.weight_request = sample_weight
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Tell scikit-learn's metadata routing what this scorer takes.
+
+        Returns
+        -------
+        sklearn.utils.metadata_routing.MetadataRequest
+        """
+        return self._request_for(self.weight_request)
+
+    def _request_for(self, alias: bool | str | None) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=repr(self))
+        request.score.add_request(param="sample_weight", alias=alias)
+        return request
+
+    def _accept_sample_weight(self) -> bool:
+        """Without routing, a search asks this of each of its scorers."""
+        return True
 
     def __call__(self, estimator: Any, X: Any, y: ColumnLike, sample_weight: ColumnLike | None = None) -> float:
-        classes = getattr(estimator, "classes_", None)
-        if classes is None:
-            raise InputError(f"{type(estimator).__name__} has no classes_. Give a fitted classifier.")
         # Rows are matched by position, as scikit-learn has it.
         labels = np.asarray(y)
+        classes = _classes_of(estimator, labels)
         weights = None if sample_weight is None else np.asarray(sample_weight)
         if labels.shape[1:] > (1,) or len(classes) > 2:
             scores = _responses(estimator, X, ("predict_proba", "decision_function"))
@@ -123,6 +176,12 @@ class _Scorer:
         positive = options.pop("positive", options.get("pos_label"))
         either_will_do = positive is None and self.metric in _SYMMETRIC
         positive = classes[-1] if either_will_do else positive_label(classes, positive)
+        if positive not in classes:
+            raise InputError(f"The estimator's classes are {listing(classes)}, without {positive!r}. Fit it on both.")
+        if scores.ndim == 2 and scores.shape[1] == 1:
+            if len(classes) == 1:
+                raise InputError("The estimator was fitted on one class, so it ranks nothing. Use stratified folds.")
+            scores = scores[:, 0]
         if scores.ndim == 2:
             scores = scores[:, classes.index(positive)]
         elif positive != classes[-1]:
@@ -163,6 +222,19 @@ class _Scorer:
     def __repr__(self) -> str:
         options = [f"{name}={value!r}" for name, value in self.options.items()]
         return f"scorer({', '.join([repr(self.metric), *options])})"
+
+
+def _classes_of(estimator: Any, labels: Array) -> Any:
+    """In the order of the estimator's scores, so that its decision values point to the last."""
+    if hasattr(estimator, "classes_"):
+        return estimator.classes_
+    sklearn = sys.modules.get("sklearn.base")
+    if sklearn is None or not sklearn.is_outlier_detector(estimator):
+        raise InputError(f"{type(estimator).__name__} has no classes_. Give a fitted classifier or outlier detector.")
+    found = np.unique(labels).tolist()
+    if len(found) > 2:
+        raise InputError(f"y holds {listing(found)}. For an outlier detector, give -1 for outliers and 1 for inliers.")
+    return [-1, 1] if set(found) <= {-1, 1} else found
 
 
 def _responses(estimator: Any, X: Any, methods: tuple[str, str]) -> Array:
