@@ -7,7 +7,7 @@ FONT_SIZES = (9, 8, 7)
 CELL_PADDING = 3.5  # in points, on each side
 
 # In ems, for the widest of the fonts that a reader's machine may put in place of ours.
-_NARROW_CHARACTERS = frozenset(" .,:;()[]-/'|ilIjtfr")
+_NARROW_CHARACTERS = frozenset(" \u00a0.,:;()[]-/'|ilIjtfr")
 _WIDE_CHARACTERS = frozenset("%<>=+−≥≤mwMW")
 _NARROW, _USUAL, _WIDE = 0.38, 0.65, 0.95
 _BOLD = 1.12
@@ -97,12 +97,13 @@ def _points(ems: Sequence[float], size: int) -> float:
 
 
 def _panel(columns: Sequence[int], needs: Sequence[_Need], size: int, room: float) -> Panel:
-    """Spare room goes first to the columns that need least of it to stop wrapping, and then to all alike."""
-    widths = {column: _points([needs[column].least], size) for column in columns}
-    spare = room - sum(widths.values())
-    wanted = {column: (needs[column].whole - needs[column].least) * size for column in columns}
-    for column in sorted(columns, key=wanted.__getitem__):
-        given = min(wanted[column], spare)
-        widths[column] += given
-        spare -= given
-    return Panel(columns, [widths[column] + spare / len(columns) for column in columns], size)
+    """The columns after the first wrap all together or not at all, so that like cells look alike."""
+    widths = [_points([needs[column].least], size) for column in columns]
+    wanted = [(needs[column].whole - needs[column].least) * size for column in columns]
+    spare = room - sum(widths)
+    if sum(wanted[1:]) <= spare:
+        widths[1:] = [width + more for width, more in zip(widths[1:], wanted[1:], strict=True)]
+        spare -= sum(wanted[1:])
+    for_names = min(wanted[0], spare)
+    widths[0] += for_names
+    return Panel(columns, [width + (spare - for_names) / len(widths) for width in widths], size)

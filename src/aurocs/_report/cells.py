@@ -9,6 +9,7 @@ from aurocs._report import prose
 
 Style: TypeAlias = Literal["decimal", "count", "share", "p_value", "exact"]
 
+_NO_BREAK_SPACE = "\u00a0"
 _FILLS = {"green": "C6E9CE", "amber": "FFE29A", "red": "F6B3AB"}
 
 
@@ -69,8 +70,8 @@ def statistic(value: float) -> Number:
     return decimal(value, 2)
 
 
-def p_value(value: float) -> Number:
-    return Number(value, prose.p_text(value), "p_value")
+def p_value(value: float, least: float = prose.LEAST_P_VALUE) -> Number:
+    return Number(value, prose.p_text(value, least), "p_value")
 
 
 def exact(value: Any) -> Cell:
@@ -91,7 +92,8 @@ def estimate(value: float, low: float, high: float, digits: int = 2, style: Styl
     scale = 100 if style == "share" else 1
     shown = f"{value:.{digits}%}" if style == "share" else f"{value:.{digits}f}"
     if not (math.isnan(low) or math.isnan(high)):
-        shown += f" ({prose.span(scale * low, scale * high, digits)})"
+        limits = prose.span(scale * low, scale * high, digits).replace(" ", _NO_BREAK_SPACE)
+        shown += f" ({limits})"
     return Interval(low, high, shown, style, value)
 
 

@@ -7,24 +7,25 @@ from aurocs._base.results import Estimate
 from aurocs._base.text import level
 
 _METHOD_NAMES = {"delong": "DeLong", "newcombe": "Newcombe", "venkatraman": "Venkatraman"}
-_LEAST_P_VALUE = 1e-300
+LEAST_P_VALUE = 1e-300
 
 
 def method_name(method: str) -> str:
     return _METHOD_NAMES.get(method, method)
 
 
-def p_text(p_value: float) -> str:
-    """Never 0, which no test can show."""
+def p_text(p_value: float, least: float = LEAST_P_VALUE) -> str:
+    """Never 0, which no test can show. One under `least` is only said to be so."""
     if math.isnan(p_value):
         return "undefined"
-    if p_value < _LEAST_P_VALUE:
-        return f"< {_LEAST_P_VALUE}"
+    if p_value < least:
+        return f"< {least}"
     return f"{p_value:.3f}" if p_value >= 0.01 else f"{p_value:.2g}"
 
 
-def p_clause(p_value: float) -> str:
-    return f"p = {p_text(p_value)}" if p_value >= _LEAST_P_VALUE else f"p {p_text(p_value)}"
+def p_clause(p_value: float, least: float = LEAST_P_VALUE) -> str:
+    text = p_text(p_value, least)
+    return f"p = {text}" if p_value >= least else f"p {text}"
 
 
 def span(low: float, high: float, digits: int = 4) -> str:

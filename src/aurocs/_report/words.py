@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from aurocs._report.prose import LEAST_P_VALUE
+
 Audience: TypeAlias = Literal["credit", "clinical"]
 
 
@@ -30,7 +32,8 @@ class Words:
     roc_axes: tuple[str, str]
     roc_caption: str
     direction: str  # the heading over "higher" and "lower"
-    decimals: int | None  # of an AUC in a table
+    decimals: int | None = None  # of an AUC in a table
+    least_p: float = LEAST_P_VALUE
 
 
 GENERAL = Words(
@@ -53,7 +56,6 @@ GENERAL = Words(
     roc_axes=("False positive rate (1 − specificity)", "True positive rate (sensitivity)"),
     roc_caption="the positives caught against the negatives wrongly flagged, at every threshold",
     direction="Positive end",
-    decimals=None,
 )
 WORDS: Mapping[Audience | None, Words] = {
     None: GENERAL,
@@ -77,7 +79,6 @@ WORDS: Mapping[Audience | None, Words] = {
         roc_axes=("Share of non-defaults rejected", "Share of defaults rejected"),
         roc_caption="the share of defaults against the share of non-defaults that each cut-off rejects",
         direction="Riskier end",
-        decimals=None,
     ),
     "clinical": Words(
         report="Accuracy of",
@@ -100,6 +101,7 @@ WORDS: Mapping[Audience | None, Words] = {
         roc_caption="sensitivity against 1 − specificity, at every cut-off",
         direction="Positive end",
         decimals=3,
+        least_p=0.001,
     ),
 }
 

@@ -180,8 +180,10 @@ class WordFile:
         paragraph.paragraph_format.keep_with_next = True
         for picture in pictures:
             run = paragraph.add_run()
-            run.add_picture(BytesIO(picture.png), width=Pt(share_of_width * self._room - 1))
+            run.add_picture(BytesIO(picture.png), width=Pt(share_of_width * self._room - 2))
             run.element.xpath(".//wp:docPr")[0].set("descr", _legal(picture.description))
+            for side in "TBLR":  # LibreOffice would otherwise put a margin round it
+                run.element.xpath(".//wp:inline")[0].set(f"dist{side}", "0")
         self._caption("Figure", caption).paragraph_format.space_after = Pt(10)
 
     def table(self, table: WordTable) -> None:

@@ -1,5 +1,6 @@
 """How well the scores that are probabilities match the outcomes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,7 @@ from aurocs._base.table import Table, records
 from aurocs._base.text import percent, printable
 from aurocs._report import cells, prose
 from aurocs._report.blocks import Block, Columns, Figure, Grid, Paragraph
-from aurocs._report.cells import Cell, Interval
+from aurocs._report.cells import Cell, Interval, Number
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.study import StudiedScore, Study, guesses_probabilities
 from aurocs._report.words import capital
@@ -25,6 +26,7 @@ from aurocs._stats.uncertainty.variance import is_simple_sample
 
 _BINS = 10
 _FEWER_BINS = 5
+_MOST_DECIMALS = 4
 _USE_CLIP = Message("Give ", Keyword("clip", 0.001), " or the like, to move it in by that much.")
 # Each measure's name, and its value for a score that is perfectly calibrated.
 _MEASURES: Mapping[CalibrationMeasure, tuple[str, int | None]] = {
@@ -49,6 +51,10 @@ class _Calibrated:
     tests: Mapping[CalibrationTest, HypothesisTest]
     bins: Table
     doubts: Sequence[str] = ()
+
+    @property
+    def shape_test(self) -> CalibrationTest:
+        return "hosmer_lemeshow" if "hosmer_lemeshow" in self.tests else "spiegelhalter"
 
 
 def section(study: Study) -> Section:
@@ -137,6 +143,8 @@ def _finding(study: Study, result: _Calibrated) -> str | None:
     evidence = f"observed over expected {prose.with_limits(measures['observed_to_expected'])}"
     if result.fit.reason is None:
         evidence += f", slope {prose.with_limits(measures['slope'])}"
+    if result.tests[result.shape_test].p_value <= 1 - study.confidence_level:
+        evidence += f", though {_shape_evidence(study, result)}"
     return f"The {study.words.probabilities} of {name} do not clearly depart from the outcomes{where}: {evidence}."
 
 
@@ -159,17 +167,23 @@ def _faults(study: Study, result: _Calibrated) -> list[str]:
         faults.append(
             f"its {words.probabilities} are {spread}, with a slope of {prose.with_limits(result.measures['slope'])}"
         )
-    test: CalibrationTest = "hosmer_lemeshow" if "hosmer_lemeshow" in result.tests else "spiegelhalter"
-    if not faults and result.tests[test].p_value <= alpha:
-        evidence = f"{_TEST_NAMES[test]}, {prose.p_clause(result.tests[test].p_value)}"
+    if not faults and result.tests[result.shape_test].p_value <= alpha:
+        evidence = _shape_evidence(study, result)
         faults.append(f"in parts of their range its {words.probabilities} depart from the outcomes ({evidence})")
     return faults
+
+
+def _shape_evidence(study: Study, result: _Calibrated) -> str:
+    p_value = result.tests[result.shape_test].p_value
+    return f"{_TEST_NAMES[result.shape_test]} gives {prose.p_clause(p_value, study.words.least_p)}"
 
 
 def _blocks(study: Study, result: _Calibrated) -> list[Block]:
     words = study.words
     sentences = [
-        f"{name} gives {_outcome(result.tests[test])}." for test, name in _TEST_NAMES.items() if test in result.tests
+        f"{name} gives {_outcome(study, result.tests[test])}."
+        for test, name in _TEST_NAMES.items()
+        if test in result.tests
     ]
     sentences.append(f"A small p means that the {words.probabilities} are off.")
     if result.fit.reason == str(NO_LOGIT):
@@ -189,11 +203,12 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
     return [Columns([_measures_table(study, result), figure]), Paragraph(sentences), _bins_table(study, result)]
 
 
-def _outcome(test: HypothesisTest) -> str:
+def _outcome(study: Study, test: HypothesisTest) -> str:
     statistic = cells.statistic(test.statistic).text
+    evidence = prose.p_clause(test.p_value, study.words.least_p)
     if test.degrees_of_freedom is None:
-        return f"z = {statistic}, {prose.p_clause(test.p_value)}"
-    return f"chi-square {statistic} on {test.degrees_of_freedom:g} degrees of freedom, {prose.p_clause(test.p_value)}"
+        return f"z = {statistic}, {evidence}"
+    return f"chi-square {statistic} on {test.degrees_of_freedom:g} degrees of freedom, {evidence}"
 
 
 def _measures_table(study: Study, result: _Calibrated) -> Grid:
@@ -221,14 +236,22 @@ def _bins_table(study: Study, result: _Calibrated) -> Grid:
         "Observed",
         prose.interval_heading(study.confidence_level),
     ]
+    decimals = _percent_decimals(float(result.bins["predicted"].min()))
+
+    def share(value: float) -> Number:
+        return Number(value, f"{value:.{decimals}%}", "share")
+
+    def shares(low: float, high: float) -> Cell:
+        return "" if math.isnan(low) else Interval(low, high, f"{share(low).text} to {share(high).text}", "share")
+
     rows: list[list[Cell]] = [
         [
-            _shares(row["lowest"], row["highest"]),
+            shares(row["lowest"], row["highest"]),
             cells.count(row["rows"]),
             cells.count(row["positives"]),
-            cells.share(row["predicted"]),
-            cells.share(row["observed"]),
-            _shares(row["low"], row["high"]),
+            share(row["predicted"]),
+            share(row["observed"]),
+            shares(row["low"], row["high"]),
         ]
         for row in records(result.bins)
     ]
@@ -236,8 +259,11 @@ def _bins_table(study: Study, result: _Calibrated) -> Grid:
     return Grid(caption, headings, rows, notes=study.restated_notes, short_name="Calibration bins")
 
 
-def _shares(low: float, high: float) -> Interval:
-    return Interval(low, high, f"{percent(low)} to {percent(high)}", "share")
+def _percent_decimals(smallest: float) -> int:
+    """Enough for the smallest share to show two digits, and the same down the whole table."""
+    if smallest <= 0:
+        return 1
+    return min(max(-1 - math.floor(math.log10(smallest)), 1), _MOST_DECIMALS)
 
 
 def _methods(study: Study, result: _Calibrated) -> list[str]:
@@ -247,7 +273,7 @@ def _methods(study: Study, result: _Calibrated) -> list[str]:
     sentences = [
         "Calibration was assessed by the ratio of observed to expected, Cox's (1958) slope and intercept, the Brier "
         f"(1950) score with its isotonic decomposition (Dimitriadis, Gneiting and Jordan 2021), and {tests}.",
-        f"A {study.words.score} is called miscalibrated where that ratio, the slope or the last of those tests is "
+        "Miscalibration is reported as a finding where that ratio, the slope or the last of those tests is "
         f"significant at the {(1 - study.confidence_level) / _STRICTER:.2g} level.",
     ]
     if study.settings.clip is not None:

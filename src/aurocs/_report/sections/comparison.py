@@ -11,7 +11,7 @@ from aurocs._report.blocks import Block, Columns, Figure, Grid, Heading, Paragra
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.study import Study
-from aurocs._report.words import capital
+from aurocs._report.words import GENERAL, Words, capital
 
 _MOST_PAIRS_IN_WORDS = 3
 
@@ -23,7 +23,8 @@ def section(study: Study) -> Section:
     rows = amount(study.sample.positive.size)
     sentences = [f"The {words.scores} are compared on the same {rows} rows, those that are complete on all of them."]
     if len(study.scores) > 2:
-        sentences.append(f"The test that all their AUCs are equal gives {prose.p_clause(comparison.p_value)}.")
+        overall = prose.p_clause(comparison.p_value, words.least_p)
+        sentences.append(f"The test that all their AUCs are equal gives {overall}.")
     x_label, y_label = words.roc_axes
     figures = [Figure("The ROC curves together.", comparison.plot, x_label=x_label, y_label=y_label)]
     if study.audience is None:
@@ -39,7 +40,7 @@ def section(study: Study) -> Section:
     return Section(
         title="Comparison",
         blocks=[Paragraph(sentences), _table(study, comparison), Columns(figures)],
-        findings=[Finding(Topic.RANKING, text) for text in _findings(comparison, study.confidence_level)],
+        findings=[Finding(Topic.RANKING, text) for text in _findings(study, comparison)],
         methods=[f"{method}."],
         sources=sources,
         content={"comparison": content(comparison)},
@@ -53,7 +54,7 @@ def _table(study: Study, comparison: Comparison) -> Grid:
         headings.append("Holm's p")
         notes.append("Holm's p allows for the number of pairs. The intervals and the other p do not.")
     rows = [
-        [f"{pair.first} − {pair.second}", *_test_cells(pair, study.words.decimals)][: len(headings)]
+        [f"{pair.first} − {pair.second}", *_test_cells(pair, study.words)][: len(headings)]
         for pair in comparison.differences
     ]
     return Grid("Paired tests of the AUCs", headings, rows, notes=notes, short_name="Comparison")
@@ -63,34 +64,35 @@ def content(comparison: Comparison) -> Content:
     return {name: value for name, value in comparison.to_dict().items() if name != "omitted"}
 
 
-def _test_cells(pair: Difference, digits: int | None = None) -> list[Cell]:
+def _test_cells(pair: Difference, words: Words = GENERAL) -> list[Cell]:
     return [
-        cells.decimal(pair.value, digits),
-        cells.interval(pair.low, pair.high, digits),
+        cells.decimal(pair.value, words.decimals),
+        cells.interval(pair.low, pair.high, words.decimals),
         cells.statistic(pair.statistic),
-        cells.p_value(pair.p_value),
-        cells.p_value(pair.adjusted_p_value),
+        cells.p_value(pair.p_value, words.least_p),
+        cells.p_value(pair.adjusted_p_value, words.least_p),
     ]
 
 
-def _findings(comparison: Comparison, confidence_level: float) -> list[str]:
+def _findings(study: Study, comparison: Comparison) -> list[str]:
     pairs = comparison.differences
     if len(pairs) <= _MOST_PAIRS_IN_WORDS:
-        return [_difference(pair, is_adjusted=len(pairs) > 1) for pair in pairs]
-    clear = sum(pair.adjusted_p_value <= 1 - confidence_level for pair in pairs)
+        return [_difference(pair, study.words, is_adjusted=len(pairs) > 1) for pair in pairs]
+    clear = sum(pair.adjusted_p_value <= 1 - study.confidence_level for pair in pairs)
+    overall = prose.p_clause(comparison.p_value, study.words.least_p)
     return [
-        f"The test that all {len(comparison.values)} AUCs are equal gives {prose.p_clause(comparison.p_value)}, and "
+        f"The test that all {len(comparison.values)} AUCs are equal gives {overall}, and "
         f"{clear} of the {len(pairs)} pairs differ after Holm's adjustment."
     ]
 
 
-def _difference(pair: Difference, is_adjusted: bool) -> str:
+def _difference(pair: Difference, words: Words, is_adjusted: bool) -> str:
     first, second = printable(pair.first), printable(pair.second)
     if math.isnan(pair.adjusted_p_value):
         return f"{first} and {second} cannot be tested against each other on this sample."
-    evidence = f"AUC difference {prose.with_limits(pair)}, {prose.p_clause(pair.p_value)}"
+    evidence = f"AUC difference {prose.with_limits(pair)}, {prose.p_clause(pair.p_value, words.least_p)}"
     if is_adjusted:
-        evidence += f"; allowing for the other pairs, Holm's {prose.p_clause(pair.adjusted_p_value)}"
+        evidence += f"; allowing for the other pairs, Holm's {prose.p_clause(pair.adjusted_p_value, words.least_p)}"
     if pair.adjusted_p_value > 1 - pair.confidence_level:
         return f"This sample does not show a difference between {first} and {second}: {evidence}."
     return f"{first} ranks {'better' if pair.value > 0 else 'worse'} than {second}: {evidence}."

@@ -1,6 +1,7 @@
 """Which rows were analysed, which were left out, and how their labels were read."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 from aurocs._analysis.curve.roc import tally_of
@@ -75,7 +76,7 @@ def _row_facts(study: Study) -> list[Fact]:
 
 
 def _described(source: Source) -> str:
-    files = prose.series([file.name for file in source.files], "and", most=3)
+    files = prose.series([PurePath(file.name).name for file in source.files], "and", most=3)
     return f"{files}, where {'; '.join(source.filters)}" if source.filters else files
 
 
@@ -137,7 +138,7 @@ def _flow(study: Study) -> Grid:
             f"Those with a missing value were {amount(omitted.positive)} {words.positives}, "
             f"{amount(omitted.negative)} {words.negatives} and {amount(omitted.unlabelled)} with no outcome."
         )
-    return Grid(f"The {words.cases} that were analysed", ["", "Number"], rows, notes=notes, short_name="Data")
+    return Grid(f"The {words.cases} that were analysed", ["Stage", "Number"], rows, notes=notes, short_name="Data")
 
 
 def _content(study: Study) -> Content:

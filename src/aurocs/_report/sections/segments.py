@@ -101,7 +101,9 @@ class Segments:
         if test is None or test.degrees_of_freedom is None or math.isnan(test.p_value):
             return f"The {words.segment}s of {self.by} are too few or too small to test whether their AUCs differ."
         freedom = plural(int(test.degrees_of_freedom), "degree")
-        outcome = f"chi-square {test.statistic:.2f} on {freedom} of freedom, {prose.p_clause(test.p_value)}"
+        outcome = (
+            f"chi-square {test.statistic:.2f} on {freedom} of freedom, {prose.p_clause(test.p_value, words.least_p)}"
+        )
         return f"Test that the AUC is the same in every {words.segment} of {self.by}: {outcome}."
 
     def printed(self, pooled: Ranking) -> Block:
@@ -185,7 +187,7 @@ def section(study: Study) -> Section:
 
 
 def _finding(study: Study, name: str, segments: Segments, test: HypothesisTest) -> str:
-    evidence = prose.p_clause(test.p_value)
+    evidence = prose.p_clause(test.p_value, study.words.least_p)
     if segments.has_small:
         return (
             f"The AUC of {printable(name)} may differ by {segments.by} ({evidence}), but that test cannot be relied "
