@@ -7,6 +7,7 @@ from aurocs._base.messages import Keyword, Message, MessagePart, Option
 # Any other argument's flag is its own name, with hyphens.
 _FLAGS = {
     "audience": "--for",
+    "censored": "--negative",
     "clusters": "--cluster",
     "counts": "--count",
     "floor": "--psi-floor",

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from aurocs._base.results import Estimate
 from aurocs._base.text import level
 
-_METHOD_NAMES = {"delong": "DeLong", "newcombe": "Newcombe", "venkatraman": "Venkatraman"}
+_METHOD_NAMES = {
+    "delong": "DeLong",
+    "harrell": "Harrell",
+    "uno": "Uno",
+    "newcombe": "Newcombe",
+    "venkatraman": "Venkatraman",
+}
 LEAST_P_VALUE = 1e-300
 
 

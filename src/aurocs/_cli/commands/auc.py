@@ -11,7 +11,7 @@ from aurocs._base.checks import number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
 from aurocs._cli import options, terminal
-from aurocs._cli.files import Files
+from aurocs._cli.files import Files, TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._report.blocks import Block
 from aurocs._report.section import Content
@@ -32,7 +32,7 @@ class _Scored:
 
 
 def run(
-    files: Files,
+    files: TimedFiles,
     by: options.By = None,
     method: Annotated[
         str | None, Option(metavar="NAME", help="The interval: delong (the default), score, logit or newcombe.")

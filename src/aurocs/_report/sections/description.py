@@ -9,6 +9,7 @@ from aurocs._base.types import Direction
 from aurocs._inputs.gaps import Omitted
 from aurocs._report.section import Content
 from aurocs._report.words import GENERAL, Words
+from aurocs._stats.tally.censoring import HorizonCounts
 
 
 @dataclass(frozen=True)
@@ -18,17 +19,21 @@ class Description:
     positives: float
     negatives: float
     omitted: Omitted
+    follow_up: HorizonCounts | None = None  # with it, the two classes' sizes are weighted estimates
 
     @classmethod
     def of(cls, curve: ROC) -> Self:
-        omitted = named_tally_of(curve).omitted
-        return cls(curve.name or "score", curve.direction, curve.positives, curve.negatives, omitted)
+        named = named_tally_of(curve)
+        follow_up = None if named.tally.censoring is None else named.tally.censoring.counts
+        return cls(curve.name or "score", curve.direction, curve.positives, curve.negatives, named.omitted, follow_up)
 
     def sizes(self, words: Words = GENERAL) -> str:
         positives = words.positive if self.positives == 1 else words.positives
         negatives = words.negative if self.negatives == 1 else words.negatives
         sizes = f"{amount(self.positives)} {positives}, {amount(self.negatives)} {negatives}"
-        if not (isinstance(self.positives, int) and isinstance(self.negatives, int)):
+        if self.follow_up is not None:
+            sizes = self.follow_up.describe()
+        elif not (isinstance(self.positives, int) and isinstance(self.negatives, int)):
             sizes += " by weight"
         if not any(self.omitted):
             return sizes
@@ -36,7 +41,7 @@ class Description:
         return f"{sizes}, {omitted}"
 
     def content(self) -> Content:
-        return {
+        content = {
             "name": self.name,
             "direction": self.direction,
             "positives": self.positives,
@@ -44,3 +49,4 @@ class Description:
             "omitted": sum(self.omitted),
             "omitted_by_class": self.omitted._asdict(),
         }
+        return content if self.follow_up is None else {**content, "follow_up": self.follow_up._asdict()}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
-from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, set_prevalence_of
+from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, origin_of, set_prevalence_of
 from aurocs._base.choices import RateMethod
 from aurocs._base.table import records
 from aurocs._base.text import amount, percent, rounded
@@ -131,7 +131,12 @@ class Matrix:
 
     def _counts_table(self, classes: tuple[str, str]) -> Grid:
         counts = self.counts
-        corner = "Counts" if self.set_prevalence is None else "Expected counts"
+        evidence = origin_of(counts).evidence
+        corner = "Counts"
+        if self.set_prevalence is not None:
+            corner = "Expected counts"
+        elif evidence is not None and evidence.is_censored:
+            corner = "Weighted for censoring"
         rows: list[list[Cell]] = [
             [classes[0], _count("TP", counts.tp), _count("FN", counts.fn)],
             [classes[1], _count("FP", counts.fp), _count("TN", counts.tn)],

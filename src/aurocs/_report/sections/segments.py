@@ -22,6 +22,7 @@ from aurocs._report.study import Study
 from aurocs._report.words import GENERAL, Words, capital
 
 _MOST_CURVES_DRAWN = 12
+_STATES = ("cases", "controls", "competing", "censored")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +44,10 @@ class Segment:
     key: dict[str, Any]
     small_sample_low: float | None
     small_sample_high: float | None
+    follow_up: dict[str, int] | None = None  # for a censored outcome, the rows in each state at the horizon
+
+    def content(self) -> Content:
+        return {name: value for name, value in asdict(self).items() if name != "follow_up" or value is not None}
 
     def names(self) -> list[str]:
         return [exact(value) for value in self.key.values()]
@@ -74,7 +79,8 @@ class Segments:
         for row, other in zip(rows, with_score_intervals, strict=True):
             key = {name: row.pop(column) for name, column in zip(groups.by, key_columns, strict=True)}
             low, high = (other["low"], other["high"]) if row["small_sample"] else (None, None)
-            segments.append(Segment(**row, key=key, small_sample_low=low, small_sample_high=high))
+            follow_up = {name: row.pop(name) for name in _STATES if name in row} or None
+            segments.append(Segment(**row, key=key, small_sample_low=low, small_sample_high=high, follow_up=follow_up))
         try:
             homogeneity = groups.homogeneity_test()
         except UndefinedROCError:
@@ -92,7 +98,7 @@ class Segments:
     def content(self) -> Content:
         return {
             "by": list(self.groups.by),
-            "groups": [asdict(row) for row in self.rows],
+            "groups": [row.content() for row in self.rows],
             "homogeneity": plain(self.homogeneity),
         }
 
@@ -139,6 +145,9 @@ class Segments:
         return Grid.of_columns(caption, columns, notes=notes, short_name=f"{capital(words.segment)}s")
 
     def _size_columns(self, classes: tuple[str, str]) -> list[tuple[str, Sequence[Cell]]]:
+        if counted := [row.follow_up for row in self.rows if row.follow_up]:
+            shown = [state for state in _STATES if state != "competing" or any(row[state] for row in counted)]
+            return [(capital(state), [cells.count(row[state]) for row in counted]) for state in shown]
         return [
             (classes[0], [cells.count(row.positives) for row in self.rows]),
             (classes[1], [cells.count(row.negatives) for row in self.rows]),
