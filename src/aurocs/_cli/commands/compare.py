@@ -10,7 +10,7 @@ from aurocs._analysis.comparison.metrics import LOWER_IS_BETTER
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
 from aurocs._cli import options
-from aurocs._cli.files import Files
+from aurocs._cli.files import TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._files.header import fold
 from aurocs._report.blocks import Block, Paragraph, Passage
@@ -20,7 +20,7 @@ from aurocs._report.sections.ranking import Ranking
 
 
 def run(
-    files: Files,
+    files: TimedFiles,
     baseline: Annotated[
         str | None, Option(metavar="COL", help="Test each other score against this one, and no other pair.")
     ] = None,
@@ -65,6 +65,8 @@ def run(
       aurocs compare scores.csv --label y --score new --baseline old --margin 0.01 --fail-if-worse
       aurocs compare scores.csv --label y --score a --score b --metric tpr --fpr 0.01
     """
+    if metric == "concordance":
+        raise InputError("A concordance has its own command, which also compares several scores: aurocs concordance.")
     no_worse = "less" if metric in LOWER_IS_BETTER else "greater"
     if fail_if_worse and (baseline is None or alternative not in (None, no_worse)):
         raise InputError("--fail-if-worse needs --baseline COL, and sets --alternative itself.")

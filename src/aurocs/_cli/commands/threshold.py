@@ -8,7 +8,7 @@ from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._base.checks import proportion
 from aurocs._cli import options
-from aurocs._cli.files import Files, threshold_from
+from aurocs._cli.files import TimedFiles, threshold_from
 from aurocs._cli.runner import Output
 from aurocs._report.sections.description import Description
 from aurocs._report.sections.matrix import Matrix
@@ -17,7 +17,7 @@ from aurocs._stats.decisions.best_threshold import Goal
 
 
 def run(
-    files: Files,
+    files: TimedFiles,
     at: Annotated[str | None, Option(metavar="T", help="Evaluate this threshold, and choose none.")] = None,
     criterion: Annotated[
         str | None,
