@@ -10,14 +10,17 @@ from aurocs._report.blocks import Block, Chapter, Document
 from aurocs._report.section import SCHEMA_VERSION, Content, Section
 from aurocs._report.sections import (
     accuracy,
+    backtest,
     baseline,
     calibration,
     comparison,
     curves,
+    cutoff,
     data,
     explorer,
     findings,
     gains,
+    lights,
     methods,
     net_benefit,
     notes,
@@ -47,6 +50,7 @@ LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
         Part("ranking", ranking.section, joins="findings"),
         Part("data", data.section, joins="findings"),
         Part("notes", notes.section),
+        Part("lights", lights.section),
         Part("comparison", comparison.section),
         Part("curves", curves.section),
         Part("threshold", threshold.section),
@@ -54,24 +58,28 @@ LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
         Part("gains", gains.section),
         Part("calibration", calibration.section),
         Part("net_benefit", net_benefit.section, joins="calibration"),
+        Part("backtest", backtest.section),
         Part("segments", segments.section),
         Part("baseline", baseline.section),
     ],
     "credit": [
         Part("notes", notes.section),
+        Part("lights", lights.section),
         Part("data", data.section),
         Part("ranking", ranking.section),
         Part("comparison", comparison.section, "Comparison of the models"),
         Part("curves", curves.section),
         Part("gains", gains.section, "Default rates by band"),
         Part("calibration", calibration.section),
+        Part("backtest", backtest.section),
         Part("baseline", baseline.section, "Stability"),
         Part("segments", segments.section),
-        Part("threshold", threshold.section, "Cut-off"),
+        Part("threshold", cutoff.section),
         Part("explorer", explorer.section),
     ],
     "clinical": [
         Part("notes", notes.section),
+        Part("lights", lights.section),
         Part("data", data.section, "Participants"),
         Part("ranking", ranking.section),
         Part("comparison", comparison.section, "Comparison of the tests"),
@@ -80,6 +88,7 @@ LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
         Part("explorer", explorer.section),
         Part("calibration", calibration.section),
         Part("net_benefit", net_benefit.section),
+        Part("backtest", backtest.section),
         Part("segments", segments.section, "Subgroups"),
         Part("baseline", baseline.section, "Against the earlier sample"),
     ],
@@ -88,19 +97,24 @@ _FRAME = ("findings", "warnings", "methods")
 # The titles by which an author may know a section.
 _OTHER_NAMES = {
     "accuracy": "threshold",
+    "back_test": "backtest",
+    "calibration_by_grade": "backtest",
     "cut_off": "threshold",
     "cutoff": "threshold",
     "discrimination": "ranking",
     "participants": "data",
     "stability": "baseline",
     "subgroups": "segments",
+    "summary": "lights",
+    "summary_of_lights": "lights",
 }
 # These JSON fields are null where their section is left out.
 _SCORE_FIELDS = (
     *("auc", "gini", "ks", "small_sample_auc", "prevalence", "average_precision", "pairs"),
     *("band", "threshold", "gains", "calibration", "net_benefit", "segments", "baseline"),
+    *("lights", "backtest", "initial_auc", "cutoff"),
 )
-_FIELDS = ("comparison", "data", "notes")
+_FIELDS = ("comparison", "data", "notes", "limits", "swap_sets")
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from aurocs._base.types import Array, SupportsArray
 BinsLike: TypeAlias = int | Sequence[float] | SupportsArray
 
 
-def checked_bins(bins: Any) -> int | Array:
+def checked_bins(bins: Any, name: str = "bins") -> int | Array:
     """A number of bins, or their rising inner edges."""
     if isinstance(bins, str | Mapping) or not isinstance(bins, Iterable):
-        return whole("bins", bins, 2, LIMITS["bins"])
+        return whole(name, bins, 2, LIMITS["bins"])
     edges = np.array(list(bins))
     if edges.ndim == 1 and edges.dtype.kind in "iuf" and not np.isnan(edges).any():
         edges = edges[np.isfinite(edges)]  # the outer bins are open anyway
@@ -24,10 +24,10 @@ def checked_bins(bins: Any) -> int | Array:
         if rising.size and (np.array_equal(edges, rising) or np.array_equal(edges[::-1], rising)):
             within_limit("bins", rising.size + 1, "Give fewer edges.")
             return rising
-    raise InputError(Option("bins"), f" is {bins!r}. Give a number of bins, or their edges in order and each once.")
+    raise InputError(Option(name), f" is {bins!r}. Give a number of bins, or their edges in order and each once.")
 
 
-def checked_floor(floor: float | None) -> float | None:
-    if floor is not None and not 0 < number("floor", floor) < 1:
-        raise InputError(Option("floor"), f" is {floor}. Give a small share above 0, such as 0.0001.")
+def checked_floor(floor: float | None, name: str = "floor") -> float | None:
+    if floor is not None and not 0 < number(name, floor) < 1:
+        raise InputError(Option(name), f" is {floor}. Give a small share above 0, such as 0.0001.")
     return None if floor is None else float(floor)

@@ -1,15 +1,13 @@
 """A sample's scores without its outcomes, and two such samples in the same bins."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of, with_tally
+from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
 from aurocs._base.results import lazy
 from aurocs._base.types import Array, ColumnLike, Direction, Missing
 from aurocs._inputs.convert import to_column
@@ -65,11 +63,6 @@ def population_of(tally: Tally, grades: tuple[Any, ...] | None) -> Population:
     return {grades[rank]: mass for rank, mass in zip(tally.scores[rising], masses[rising].tolist(), strict=True)}
 
 
-def as_sampled(curve: ROC) -> ROC:
-    """Without any prevalence that was set, which would pass for a change in the population."""
-    return with_tally(curve, replace(tally_of(curve), set_prevalence=None))
-
-
 def require_one_scale(baseline: ROC, direction: Direction, grades: tuple[Any, ...] | None) -> None:
     if baseline.direction != direction:
         raise InputError(
@@ -95,7 +88,7 @@ class Baseline:
 
     def __init__(self, population: Population, bins: int | Array) -> None:
         if not isinstance(bins, int) and not isinstance(population, Distribution):
-            raise InputError(Option("bins"), " gives edges, but the scores are grades, each a bin. Leave it out.")
+            raise InputError("Edges of bins are given, but the scores are grades, each a bin. Leave the edges out.")
         self._population = population
         self._bins = bins
 

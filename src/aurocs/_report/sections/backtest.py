@@ -1,0 +1,170 @@
+"""Each grade's PD against its defaults."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
+from aurocs._base.table import records
+from aurocs._base.text import exact, level, plural, printable
+from aurocs._base.types import Array
+from aurocs._inputs.column import Column
+from aurocs._inputs.sample import Design, Sample
+from aurocs._inputs.scores import Scores
+from aurocs._report import cells, prose
+from aurocs._report.blocks import PAGE_WIDE, Block, Figure, Grid, Heading, Paragraph, Passage
+from aurocs._report.cells import Cell
+from aurocs._report.section import Content, Finding, Section, Topic
+from aurocs._report.sections import credit_cells
+from aurocs._report.study import StudiedScore, Study
+from aurocs.credit import GradeTable
+from aurocs.credit._grades import tabulate_grades
+from aurocs.credit._grading import grading
+from aurocs.credit._limits import Limits
+from aurocs.credit._options import checked_bins
+
+_METHOD = (
+    "Each grade's PD, and the portfolio's, was back-tested by the one-sided Jeffreys test of the European Central "
+    "Bank (2019), which takes defaults as independent. Its p-values are not adjusted for the number of grades. "
+    "Observed default rates have Wilson (1927) intervals."
+)
+_NOTE = "A small Jeffreys p means that the PD is too low."
+_AS_SAMPLED = "The back-test counts the defaults as sampled, so it does not hold if either class was oversampled."
+
+
+@dataclass(frozen=True)
+class Backtest:
+    name: str
+    pd_name: str
+    table: GradeTable
+    graded_by: str  # "score", "pd" or "bands"
+    confidence_level: float
+
+    @classmethod
+    def of(cls, sample: Sample, scores: Scores, pds: Column, confidence_level: float, bins: int | Array = 10) -> Self:
+        if obstacle := _obstacle(sample.design):
+            raise InputError(
+                Option("pd"),
+                f" does not work with {obstacle}, because the Jeffreys test counts independent obligors whose "
+                "outcomes are all known. Give one row for each such obligor, or leave out the PDs.",
+            )
+        grades, source = grading(scores, pds.values, sample.design, bins)
+        table = tabulate_grades(sample, grades, pds.values, confidence_level)
+        return cls(scores.name or "score", pds.name or "pd", table, source, confidence_level)
+
+    @property
+    def unit(self) -> str:
+        return "band" if self.graded_by == "bands" else "grade"
+
+    def content(self) -> Content:
+        return {
+            "pd": self.pd_name,
+            "graded_by": self.graded_by,
+            "confidence_level": self.confidence_level,
+            "grades": records(self.table),
+            "portfolio": self.table.portfolio.to_dict(),
+        }
+
+    def verdict(self) -> str:
+        whole = self.table.portfolio
+        alpha = 1 - self.confidence_level
+        overall = "is too low" if whole["p_value"] <= alpha else "is not shown to be too low"
+        sentence = (
+            f"The mean PD of {printable(self.name)}, {credit_cells.rate(whole['pd']).text}, {overall} for the "
+            f"observed default rate of {credit_cells.rate(whole['observed_rate']).text} (Jeffreys test, "
+            f"{prose.p_clause(whole['p_value'])})."
+        )
+        held = [row for row in records(self.table) if row["obligors"]]
+        too_low = [
+            f"{exact(row['grade'])} ({prose.p_clause(row['p_value'])})" for row in held if row["p_value"] <= alpha
+        ]
+        if not too_low:
+            return f"{sentence} No {self.unit}'s PD is too low at the {level(alpha)} level."
+        return (
+            f"{sentence} The PD is too low in {len(too_low)} of {plural(len(held), self.unit)}: {'; '.join(too_low)}."
+        )
+
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if self.graded_by == "pd":
+            remarks.append(f"The score is continuous, so each value of {printable(self.pd_name)} is taken as a grade.")
+        elif self.graded_by == "bands":
+            remarks.append("The score is continuous, so it is cut into bands, each with its accounts' mean PD.")
+        rows = records(self.table)
+        if cautious := [exact(row["grade"]) for row in rows if row["pd"] > row["high"]]:
+            remarks.append(
+                "The test does not object to a PD that is too high. The PD lies above the observed rate's whole "
+                f"interval in: {'; '.join(cautious)}."
+            )
+        if falling := [exact(row["grade"]) for row in rows if not row["monotone"]]:
+            remarks.append(f"The observed rate is under that of the next safer {self.unit} in: {'; '.join(falling)}.")
+        return remarks
+
+    def _grid(self, limits: Limits) -> Grid:
+        rows: list[Any] = [*records(self.table), {"grade": "Portfolio", **self.table.portfolio}]
+        columns: list[tuple[str, list[Cell]]] = [
+            (self.unit.title(), [cells.exact(row["grade"]) for row in rows]),
+            ("Accounts", [cells.count(row["obligors"]) for row in rows]),
+            ("Defaults", [cells.count(row["defaults"]) for row in rows]),
+            ("Default rate", [credit_cells.known(credit_cells.rate, row["observed_rate"]) for row in rows]),
+            (
+                prose.interval_heading(self.confidence_level),
+                [credit_cells.rates(row["low"], row["high"]) for row in rows],
+            ),
+            ("PD", [credit_cells.known(credit_cells.rate, row["pd"]) for row in rows]),
+            ("Jeffreys p", [credit_cells.known(cells.p_value, row["p_value"]) for row in rows]),
+        ]
+        if "jeffreys_p_value" in limits.by_column:
+            lights = [limits.light("jeffreys_p_value", row["p_value"]) for row in rows]
+            columns.append(("Light", [credit_cells.light(light) for light in lights]))
+        caption = f"The back-test of {self.pd_name} by {self.unit}, from the safest"
+        return Grid.of_columns(caption, columns, notes=[_NOTE], short_name="Back-test")
+
+    def worst_grade(self) -> tuple[Any, float]:
+        """The grade with the smallest p-value, and that value."""
+        tested = [row for row in records(self.table) if not math.isnan(row["p_value"])]
+        row = min(tested, key=lambda row: row["p_value"])
+        return row["grade"], row["p_value"]
+
+    def blocks(self, limits: Limits) -> list[Block]:
+        figure = Figure(f"Each {self.unit}'s observed default rate beside its PD.", self.table.plot, size=PAGE_WIDE)
+        return [Paragraph([self.verdict(), *self._remarks()]), self._grid(limits), figure]
+
+    def printed(self) -> Block:
+        heading = Heading(f"Back-test of {self.name}")
+        return Passage([heading, self._grid(Limits.checked(None)), Paragraph([self.verdict(), *self._remarks()])])
+
+
+def _obstacle(design: Design) -> str | None:
+    unsupported = {"weights": design.weights, "clusters": design.clusters, "censoring": design.follow_up}
+    return next((name for name, given in unsupported.items() if given is not None), None)
+
+
+def backtest_of(study: Study, score: StudiedScore) -> Backtest | None:
+    """In a validation, a score that is a probability is its own PD."""
+    pds = score.pd
+    if pds is None and study.audience == "credit" and score.is_probability and not _obstacle(study.sample.design):
+        pds = Column(score.column.values.astype(float), name=score.name)
+    if pds is None:
+        return None
+    bins = checked_bins(score.psi_bins, "psi_bins")
+    return Backtest.of(study.sample, score.column, pds, study.confidence_level, bins)
+
+
+def section(study: Study) -> Section:
+    backtests = [backtest_of(study, score) for score in study.scores]
+    if not any(backtests):
+        return Section()
+    limits = Limits.checked(study.settings.limits)
+    blocks = study.under_names(backtests, lambda backtest: backtest.blocks(limits))
+    if study.settings.prevalence is not None:
+        blocks.insert(0, Paragraph([_AS_SAMPLED]))
+    return Section(
+        title="Calibration by grade",
+        blocks=blocks,
+        findings=[Finding(Topic.WHOLE_SAMPLE, backtest.verdict()) for backtest in backtests if backtest],
+        methods=[_METHOD],
+        sources=["European Central Bank (2019)", "Wilson (1927)"],
+        score_content=[{"backtest": backtest and backtest.content()} for backtest in backtests],
+    )
