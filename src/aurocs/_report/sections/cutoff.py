@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _APPROVAL_RATES = (1.0, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.25)
 _BOOKED_ONLY = "These rates hold among the accounts whose outcome is known, and say nothing of applicants never booked."
+_NO_SWAPS = "There is no swap set, because under censoring not every account's outcome is known."
 _METHOD = (
     "The approval rate is the share that the cut-off does not flag, and the bad rate the share of those that defaulted."
 )
@@ -123,9 +124,11 @@ def section(study: Study) -> Section:
     first, *challengers = study.scores
     decisions = threshold.decisions_of(study)
     lendings = [Lending.of(score.curve, score.point, study.confidence_level) for score in study.scores]
+    is_censored = study.sample.design.follow_up is not None
     swaps = [
         SwapSet.of(study.sample, [first.column, score.column], [first.sampled, score.sampled], first.point.threshold)
         for score in challengers
+        if not is_censored
     ]
     figure = Figure(
         study.restated_caption("The strategy curve: the bad rate among the accepted, at each approval rate."),
@@ -141,6 +144,8 @@ def section(study: Study) -> Section:
         *study.under_names(results, lambda result: _blocks(study, *result)),
         *(block for swap in swaps for block in swap.blocks()),
     ]
+    if challengers and is_censored:
+        blocks.append(Paragraph([_NO_SWAPS]))
     findings = [lendings[0].sentences()[0], *(swap.verdict() for swap in swaps)]
     methods = [*threshold.methods(study), _METHOD]
     if swaps:
