@@ -82,7 +82,7 @@ class AUCOverTime(Table):
             band_x, low, high = horizons + np.array([-0.1, 0.1]) * margin, low.repeat(2), high.repeat(2)
         return Chart(
             [Line(horizons, auc, f"{name} (mean AUC {self.mean:.3f})")],
-            [Line([-span[1], 10 * span[1]], [0.5, 0.5], "Chance (AUC 0.5)")],
+            [Line([-span[1], 10 * span[1]], [0.5, 0.5], "Random classifier (AUC 0.5)")],
             [Area(band_x, low, high, f"{level(self.confidence_level)} pointwise band")],
             x_range=span,
             y_range=(float(np.nanmin([0.5, *low, *auc])) - 0.02, 1.01),

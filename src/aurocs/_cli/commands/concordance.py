@@ -60,7 +60,7 @@ def _concordances(
 ) -> Concordances:
     request = files.request()
     has_labels = request.time is not None or bool(request.positive or request.negative)
-    ordered = Field(files.label, "number") if grades is None else Field(files.label, "grade", grades)
+    ordered = Field(files.label, "number_or_text") if grades is None else Field(files.label, "grade", grades)
     if not has_labels:
         request = replace(request, label=None, others=[ordered])
     with files.extract(request) as extract:
