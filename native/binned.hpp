@@ -68,7 +68,9 @@ public:
         keys_.resize(std::max(keys_.size(), size + window));
         if (!fill_bins(few, size)) return by_sorting(many, few, size);
         std::uint64_t total = 0;
-        for (const Chunk<Key>& chunk : many) total += twice_below(chunk);
+        for (std::size_t i = 0; i < many.size(); ++i) {
+            total += twice_below(many[i], many[std::min(i + 1, many.size() - 1)].keys);
+        }
         return total;
     }
 
@@ -117,14 +119,15 @@ private:
         return true;
     }
 
-    std::uint64_t twice_below(Chunk<Key> chunk) const {
+    std::uint64_t twice_below(Chunk<Key> chunk, const Key* upcoming) const {
         std::uint32_t bin_of[block_size];
         transform(chunk.keys, chunk.size, bin_of, bins_);
         std::uint64_t total = 0;
-        vectorise([&, keys = keys_.data(), starts = starts_.data(), past_all = past_all_] {
+        vectorise([&, chunk, upcoming, keys = keys_.data(), starts = starts_.data(), past_all = past_all_] {
             std::uint64_t outside_windows = 0;
             WindowCount<Key> in_windows;
             for (std::size_t i = 0; i < chunk.size; ++i) {
+                prefetch(upcoming, i * sizeof(Key));
                 const Key key = std::min(chunk.keys[i], past_all);  // so that it never ties with the padding
                 const std::size_t start = starts[bin_of[i]], end = starts[bin_of[i] + 1];
                 if (end - start <= window) {

@@ -60,6 +60,9 @@ public:
 
     std::size_t size() const { return size_; }
 
+    // Starts to load the row that is a block after this one.
+    void look_ahead(std::size_t row) const { prefetch(scores_, (row + block_size) * sizeof(Key)); }
+
     void read(std::size_t first, std::size_t count, Key* keys) const {
         encode_(scores_, first, count, descending_, keys);
     }

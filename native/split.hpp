@@ -14,9 +14,7 @@
 namespace aurocs {
 
 // Hundreds of slots fill at once, which is more streams than the processor follows by itself.
-inline void prefetch_after(const void* place) {
-    prefetch_for_writing(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + 64));
-}
+inline void prefetch_after(const void* place) { prefetch(place, 64); }
 
 template <class Value>
 void put_and_prefetch(Value* place, Value value) {
@@ -69,6 +67,7 @@ void deal(const KeyReader<Key>& scores, const FindSlots<Key>& find_slots, std::s
         const auto move = [=, &carry](std::size_t first, const Key* keys, std::size_t count, const auto* slot_of) {
             std::uint32_t place_of[block_size];
             for (std::size_t i = 0; i < count; ++i) {
+                scores.look_ahead(first + i);
                 // The bound holds even if another thread changes the input between the two passes.
                 place_of[i] = std::min(next[slot_of[i]]++, last);
                 put_and_prefetch(dealt + place_of[i], keys[i]);
@@ -106,8 +105,9 @@ std::vector<Chunks<Key>> deal_into_chunks(const KeyReader<Key>& scores, const Fi
         for (std::size_t slot = 0; slot < slots; ++slot) places[slot] = slot * block_size;
         std::size_t* const next = places.data();
         std::size_t unused = slots * block_size;
-        for_each_block(scores, find_slots, begin, end, [&](std::size_t, auto* keys, std::size_t count, auto* slot_of) {
+        const auto move = [&, scores, own, next](std::size_t first, auto* keys, std::size_t count, auto* slot_of) {
             for (std::size_t i = 0; i < count; ++i) {
+                scores.look_ahead(first + i);
                 const std::uint32_t slot = slot_of[i];
                 std::size_t place = next[slot];
                 put_and_prefetch(own + place, keys[i]);
@@ -117,7 +117,8 @@ std::vector<Chunks<Key>> deal_into_chunks(const KeyReader<Key>& scores, const Fi
                 }
                 next[slot] = place;
             }
-        });
+        };
+        for_each_block(scores, find_slots, begin, end, move);
         for (std::size_t slot = 0; slot < slots; ++slot) {
             const std::size_t size = next[slot] % block_size;
             if (size > 0) chunks[slot].push_back({own + next[slot] - size, size});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace aurocs {
 
@@ -39,9 +40,10 @@ void vectorise(const Loop& loop) {
 
 #endif
 
-inline void prefetch_for_writing([[maybe_unused]] const void* place) {
+// Starts to load the memory `bytes` past a place, which need not exist.
+inline void prefetch([[maybe_unused]] const void* place, [[maybe_unused]] std::size_t bytes = 0) {
 #ifdef __GNUC__
-    __builtin_prefetch(place, 1, 2);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + bytes), 0, 2);
 #endif
 }
 

@@ -134,7 +134,7 @@ void weigh_cells(In<KeyOf<Score>> keys, In<Row> places, size_t negatives, In<Row
     constexpr size_t look_ahead = 24;  // the rows of a range lie far apart
     size_t cell = 0;
     for (size_t i = 0; i < size; ++i) {
-        prefetch_for_writing(cell_of + row_at[place_of[std::min(i + look_ahead, size - 1)]]);
+        prefetch(cell_of + row_at[place_of[std::min(i + look_ahead, size - 1)]]);
         cell += i > 0 && key[i] != key[i - 1];
         require(cell < room, "scores has no room for all the cells");
         const size_t place = place_of[i], row = row_at[place];

@@ -38,7 +38,7 @@ def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
         won = 2 * concordant + tied
         return won, 2 * int(positives.sum()) * int(negatives.sum()) - won
     # The outermost ranges are too uneven for bins and are sorted instead, so even a short column gets many.
-    ranges = max(min(scores.size // 2048, 64), min(scores.size // 16_384, 1024))
+    ranges = max(min(scores.size // 2048, 64), min(scores.size // 32_768, 1024))
     threads = thread_count(scores.size)
     pool = empty_keys(scores, _native.room_for_chunks(scores.size, 2 * ranges, threads))
     return _native.count_large(scores, as_bytes(positive), ranges, threads, pool)
