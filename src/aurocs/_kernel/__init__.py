@@ -1,8 +1,9 @@
 """One interface over the native kernel and its array twin."""
 
+from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
     CompiledStatistic = native.Statistic
 
+Summary = TypeVar("Summary")
+
 
 class Kernel(Protocol):
     """What both kernels offer. The twin's docstrings say what each function does."""
@@ -26,6 +29,9 @@ class Kernel(Protocol):
     def count_scores(
         self, scores: DeviceArray, positive: DeviceArray, descending: bool
     ) -> tuple[DeviceArray, DeviceArray, DeviceArray]: ...
+    def summarise_ranges(
+        self, scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+    ) -> list[Summary]: ...
     def count_groups(
         self, scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
     ) -> tuple[Array, Ints, Ints, Ints]: ...

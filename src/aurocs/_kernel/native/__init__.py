@@ -7,7 +7,14 @@ from aurocs._kernel.native.resampling import Statistic, draw_rows, measure_draws
 from aurocs._kernel.native.scans import is_finite, mark_ones
 from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter, weigh_cell_pairs, weigh_placements
-from aurocs._kernel.native.tallies import count_groups, count_scores, place_rows, rank_scores, weigh_scores
+from aurocs._kernel.native.tallies import (
+    count_groups,
+    count_scores,
+    place_rows,
+    rank_scores,
+    summarise_ranges,
+    weigh_scores,
+)
 
 __all__ = [
     "Statistic",
@@ -29,6 +36,7 @@ __all__ = [
     "rank_scores",
     "scatter",
     "sort_rows",
+    "summarise_ranges",
     "weigh_cell_pairs",
     "weigh_earlier",
     "weigh_pairs",

@@ -1,7 +1,9 @@
 """From rows to the cells of a tally."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from aurocs._kernel import _native
 from aurocs._kernel.native.arrays import as_bytes, widened
 from aurocs._kernel.native.ranges import Ranges, split_groups, split_ranges, split_rows
 from aurocs._kernel.threads import thread_count
+
+Summary = TypeVar("Summary")
 
 _FEW_SCORES = 1024
 _FEWEST_ROWS_TO_COUNT = 50_000
@@ -58,6 +62,26 @@ def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Arra
         ranges = split_ranges(wide, positive, descending)
         distinct, positives, negatives, _ = _merge_classes(ranges, wide.dtype, descending)
     return distinct.astype(scores.dtype, copy=False), positives, negatives
+
+
+def summarise_ranges(
+    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+) -> list[Summary]:
+    wide = widened(scores)
+    if few := count_few(wide, positive, descending):
+        return [summarise(*few[1:])]
+    ranges = split_ranges(wide, positive, descending)
+
+    def summarise_range(index: int) -> Summary:
+        keys = ranges.keys[ranges.positives(index)], ranges.keys[ranges.negatives(index)]
+        for class_keys in keys:
+            _native.sort(class_keys)
+        cells = _native.count_cells(*keys)
+        positives, negatives = np.empty((2, cells), np.int64)
+        _native.fill_cells(*keys, descending, np.empty(cells, wide.dtype), positives, negatives)
+        return summarise(positives, negatives)
+
+    return ranges.map(summarise_range)
 
 
 def count_groups(

@@ -18,7 +18,15 @@ from aurocs._kernel.twin.sums import (
     weigh_cell_pairs,
     weigh_placements,
 )
-from aurocs._kernel.twin.tallies import count_groups, count_scores, place_rows, rank_scores, sum_scores, weigh_scores
+from aurocs._kernel.twin.tallies import (
+    count_groups,
+    count_scores,
+    place_rows,
+    rank_scores,
+    sum_scores,
+    summarise_ranges,
+    weigh_scores,
+)
 
 __all__ = [
     "by_class",
@@ -39,6 +47,7 @@ __all__ = [
     "share_ahead",
     "sort_rows",
     "sum_scores",
+    "summarise_ranges",
     "weigh_cell_pairs",
     "weigh_earlier",
     "weigh_pairs",

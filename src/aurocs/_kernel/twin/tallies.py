@@ -1,10 +1,15 @@
 """From rows to the cells of a tally."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
 from aurocs._base.types import Array, DeviceArray, Flags, Floats, Ints
 from aurocs._kernel.twin.arrays import by_class, namespace
 from aurocs._kernel.twin.sums import twice_ahead
+
+Summary = TypeVar("Summary")
 
 
 def _sort(scores: DeviceArray, descending: bool) -> tuple[DeviceArray, DeviceArray, DeviceArray]:
@@ -54,6 +59,17 @@ def count_scores(
     flags = (xp.astype(flag, xp.int64) for flag in (positive, ~positive))
     distinct, (positives, negatives) = sum_scores(scores, descending, *flags)
     return distinct, positives, negatives
+
+
+def summarise_ranges(
+    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+) -> list[Summary]:
+    """Cut the cells of `count_scores` into runs, anywhere, and summarise each run's positives and negatives in order.
+
+    A run may be empty. The native kernel never holds the whole tally, which saves most of the memory.
+    """
+    _, positives, negatives = count_scores(scores, positive, descending)
+    return [summarise(positives, negatives)]
 
 
 def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
