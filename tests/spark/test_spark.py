@@ -142,3 +142,28 @@ def test_the_docstrings_examples(session):
 def test_the_guides_examples(session, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run_page(ROOT / "docs/guides/spark.md", spark=session) > 0
+
+
+def test_a_column_of_vectors_names_the_fix(session):
+    from pyspark.ml.functions import array_to_vector, vector_to_array
+
+    arrays = session.createDataFrame([(0, [0.8, 0.2]), (1, [0.3, 0.7]), (0, [0.1, 0.9])], "y int, p array<double>")
+    vectors = arrays.withColumn("p", array_to_vector("p"))
+    for options in ({}, {"order": [0, 1]}):
+        with pytest.raises(InputError, match=r"vector_to_array\('p'\)\[1\]"):
+            aurocs.spark.roc_auc(vectors, "y", "p", **options)
+    with pytest.raises(InputError, match=r"df\['p'\]\[1\]"):
+        aurocs.spark.roc_auc(arrays, "y", "p")
+    with pytest.raises(InputError, match=r"label \(column 'p'\) has the type vector"):
+        aurocs.spark.roc_auc(vectors, "p", "y")
+    assert aurocs.spark.roc_auc(vectors.withColumn("p", vector_to_array("p")[1]), "y", "p") == 0.5
+
+
+def test_an_order_is_matched_to_the_columns_type(session):
+    table = session.createDataFrame([(0, 3, "3"), (1, 1, "1"), (0, 2, "2"), (1, 2, "2")], "y int, n int, text string")
+    assert aurocs.spark.roc_auc(table, "y", "n", order=[3, 2.5, 2, "unrated", 1]) == 0.875
+    for column, order in (("n", ["3", "2", "1"]), ("text", [3, 2, 1])):
+        with pytest.raises(InputError, match="List the column's own values"):
+            aurocs.spark.roc_auc(table, "y", column, order=order)
+    with pytest.raises(InputError, match="order lacks in 2 of 4 rows"):
+        aurocs.spark.roc_auc(table, "y", "n", order=[3, "2", 1])
