@@ -35,6 +35,7 @@ nav:
       - guides/thresholds.md
       - guides/plots.md
       - guides/groups.md
+      - guides/outcomes.md
       - guides/credit.md
       - guides/files.md
       - guides/report.md
@@ -47,6 +48,7 @@ nav:
       - api.md
       - command-line.md
       - methods/index.md
+      - methods/outcomes.md
       - methods/credit.md
       - bibliography.md
       - file-format.md

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import typer
 from typer.testing import CliRunner
 
@@ -79,7 +80,9 @@ def flags():
 
 
 def paths(prefix, value):
-    if isinstance(value, dict) and not prefix.endswith((".key", ".values")):  # those keys are the user's names
+    if isinstance(value, dict) and not prefix.endswith(
+        (".key", ".values", "concordance.table")
+    ):  # those keys are the user's names
         for key, item in value.items():
             yield f"{prefix}.{key}"
             yield from paths(f"{prefix}.{key}", item)
@@ -99,12 +102,21 @@ def json_fields(folder):
         comments="",
     )
     source = [str(path), "--label", "y", "--score", "a"]
+    loans = folder / "loans.csv"
+    frame = pd.read_csv(Path(__file__).parents[1] / "examples/data/follow_up.csv")
+    frame.assign(term=frame.index % 2).to_csv(loans)
+    followed = [str(loans), "--label", "status", "--positive", "default", "--competing", "repaid", "--score", "pd_new"]
+    followed += ["--time", "months", "--horizon", "12"]
+    losses = [str(loans), "--where", "status=default", "--label", "lgd", "--score", "lgd_estimate"]
     for arguments in (
         ["auc", *source, "--by", "g", "--fail-under", "0.5"],
         ["curve", *source],
         ["threshold", *source, "--bootstrap", "--replicates", "20"],
         ["compare", *source, "--baseline", "b", "--fail-if-worse"],
         ["report", *source, "--score", "b", "--by", "g", "--baseline", str(path), "--replicates", "20"],
+        ["auc", *followed, "--by", "term"],
+        ["concordance", *followed, "--score", "pd_old"],
+        ["concordance", *losses, "--ecb", "--initial-auc", "0.7"],
         ["confusion", "--tp", "1", "--fp", "2", "--fn", "3", "--tn", "4"],
         *(
             ["power", *plan, "0.8"]
@@ -139,6 +151,8 @@ def table_columns():
     tables |= {
         method.__qualname__: method() for method in (curve.gains, curve.net_benefit, point.bayes, resampled.band)
     }
+    outcome = aurocs.Censored(np.arange(100) % 9, labels)
+    tables["auc_over_time"] = aurocs.auc_over_time(outcome, scores, horizons=[4])
     tables["monitor"] = aurocs.credit.monitor(labels, scores, by=np.arange(100) % 2, baseline=curve)
     for name, table in (tables | {"grade_table": aurocs.credit.grade_table(labels, scores > 0)}).items():
         yield from (f"column {name} {column}" for column in table)
