@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOANS := examples/data/lending_club.csv --label status --positive bad
 SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
 
-.PHONY: demo test lint docs bench clean
+.PHONY: demo test lint docs bench platforms clean
 
 demo: .venv/.aurocs
 	@mkdir -p out
@@ -27,6 +27,10 @@ docs: .venv/.group-docs
 
 bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark)
 	$(BIN)/python -m benchmarks $(SUITES)
+
+platforms:
+	platforms/arm
+	platforms/windows
 
 clean:
 	rm -rf .venv build out site
