@@ -1,6 +1,7 @@
 """The options that name an earlier sample, and reading its curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,10 @@ from aurocs._cli.provenance import fingerprint_of, source_of
 from aurocs._files.header import fold
 from aurocs._files.request import Score
 from aurocs._report.settings import Source
+from aurocs.credit._periods import read_unlabelled
+from aurocs.credit._populations import Reference
+
+_IN_THE_BASELINE = "In the baseline: "
 
 File = Annotated[
     str | None,
@@ -39,6 +44,12 @@ Unweighted = Annotated[bool, Option("--baseline-unweighted", help="Do not apply 
 @dataclass(frozen=True)
 class EarlierCurves:
     curves: Mapping[str, ROC]  # by the score's name
+    source: Source
+
+
+@dataclass(frozen=True)
+class EarlierSamples:
+    references: Mapping[str, Reference]  # by the score's name
     source: Source
 
 
@@ -72,14 +83,43 @@ class Baseline:
         """A curve for each of the scores that the baseline has. Its warnings say that they are about the baseline."""
         if self.path is None:
             return None
-        with collecting_warnings() as messages:
+        with warning_about(_IN_THE_BASELINE):
             if _is_saved_curve(self.path):
+                return _saved(self.path, files.score)
+            return _from_rows(self.files_like(files))
+
+    def read_for_monitoring(self, files: Files) -> EarlierSamples:
+        """Every score needs one. Where the current rows have no outcomes, the baseline's are not read either."""
+        assert self.path is not None
+        with warning_about(_IN_THE_BASELINE):
+            if _is_saved_curve(self.path):
+                if len(files.score) > 1:
+                    raise InputError("A saved curve is that of one score. Give one --score, or a file of rows.")
                 earlier = _saved(self.path, files.score)
             else:
-                earlier = _from_rows(self.files_like(files))
-        for message in messages:
-            warn("In the baseline: ", message)
-        return earlier
+                with _naming_the_baseline(own := self.files_like(files)):
+                    if files.label is None:
+                        return _without_outcomes(own)
+                    earlier = _curves(own, own.request().scores)
+        references = {name: Reference.of_curve(curve) for name, curve in earlier.curves.items()}
+        return EarlierSamples(references, earlier.source)
+
+
+@contextmanager
+def warning_about(opening: str) -> Iterator[None]:
+    """Start each warning with these words."""
+    with collecting_warnings() as messages:
+        yield
+    for message in messages:
+        warn(opening, message)
+
+
+@contextmanager
+def _naming_the_baseline(files: Files) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(_IN_THE_BASELINE, message_of(error), _weight_advice(files)) from None
 
 
 def _is_saved_curve(path: str) -> bool:
@@ -101,10 +141,8 @@ def _from_rows(files: Files) -> EarlierCurves:
             return _curves(files, scores)
         except InputError:
             pass  # a challenger may be newer than the baseline, so each score is tried by itself
-    try:
+    with _naming_the_baseline(files):
         first = _curves(files, scores[:1])
-    except InputError as error:
-        raise type(error)("In the baseline: ", message_of(error), _weight_advice(files)) from None
     curves = dict(first.curves)
     for score in scores[1:]:
         try:
@@ -126,3 +164,10 @@ def _curves(files: Files, scores: Sequence[Score]) -> EarlierCurves:
         source = source_of(extract)
     curves = {score.name: curve_of(sample, sample.scores[0]) for score, sample in zip(scores, samples, strict=True)}
     return EarlierCurves(curves, source)
+
+
+def _without_outcomes(files: Files) -> EarlierSamples:
+    with files.extract() as extract:
+        columns = extract.columns()
+        references = [read_unlabelled(model, columns.options()) for model in columns.scores()]
+        return EarlierSamples(dict(zip(files.score, references, strict=True)), source_of(extract))

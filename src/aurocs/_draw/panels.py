@@ -11,9 +11,8 @@ from aurocs._base.types import Array
 from aurocs._draw.canvas import COLOURS, axes_for, literal
 from aurocs._draw.chart import WIDE
 from aurocs._draw.intervals import name_ticks
-from aurocs._draw.series import Panel, Series
+from aurocs._draw.series import STACKED, Panel, Series
 
-STACKED = (7.0, 8.0)
 _MOST_BOLD_POINTS = 60
 _LEVEL_LOOKS = {None: ("0.4", "--"), "amber": ("#E69F00", "-."), "red": ("#CC0000", (0, (5, 1)))}
 _SERIES_LOOKS = ((COLOURS[0], "o", "-"), ("#000000", "D", ":"))

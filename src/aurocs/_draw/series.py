@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from aurocs._base.types import Array
 
+STACKED = (7.0, 8.0)  # the size of four panels, in inches
+
 
 class Series(NamedTuple):
     """A value for each period or grade, which may be NaN or infinite."""

@@ -54,6 +54,11 @@ class Limit:
             return "red"
         return "amber" if self._reaches(value, self.amber) else "green"
 
+    @property
+    def operator(self) -> str:
+        """How a value that has reached a level stands to it."""
+        return ">=" if self.higher_is_worse else "<="
+
     def _reaches(self, value: float, limit: float | None) -> bool:
         if limit is None:
             return False

@@ -1,7 +1,7 @@
 """The table that `monitor` gives, and its trends."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -52,6 +52,9 @@ class MonitoringBasis:
             confidence_level=proportion("confidence_level", confidence_level),
             method=method,
         )
+
+    def against(self, initial_auc: float) -> Self:
+        return replace(self, initial_auc=initial_auc)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -24,7 +24,7 @@ from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs.credit._pds import PDsLike, master_scale, pds_of_rows
-from aurocs.credit._populations import Population, population_of
+from aurocs.credit._populations import Reference, population_of
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,15 @@ def read_periods(
     return periods
 
 
-def read_unlabelled(model: ScoreArgument, options: RowOptions) -> tuple[Population, int]:
-    """The population of rows that have no outcomes, and how many were omitted."""
+def read_unlabelled(model: ScoreArgument, options: RowOptions) -> Reference:
+    """A baseline whose rows have no outcomes."""
     rows = read_rows(_NoOutcomeNeeded(), [model], options)
     (scores,) = rows.scores()
     if not scores.values.size:
         raise InputError("The baseline has no row with a score and any weight, so it has no distribution.")
     tally = tally_rows(np.zeros(scores.values.size, bool), scores, rows.design)
-    return population_of(tally, scores.grades), sum(rows.omitted(_unclassed(rows)))
+    omitted = sum(rows.omitted(_unclassed(rows)))
+    return Reference(population_of(tally, scores.grades), tally.negatives.size, omitted, curve=None)
 
 
 def _unclassed(rows: Rows) -> Flags:

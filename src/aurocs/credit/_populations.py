@@ -1,5 +1,6 @@
 """A sample's scores without its outcomes, and two such samples in the same bins."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -30,15 +31,27 @@ class Paired(NamedTuple):
     current: Array
 
 
+class Reference(NamedTuple):
+    """The sample that a model's periods are held against."""
+
+    population: Population
+    rows: float
+    omitted: int
+    curve: ROC | None  # None if it has no outcomes
+
+    @classmethod
+    def of_curve(cls, curve: ROC) -> "Reference":
+        return cls(_population_of_curve(curve, "baseline"), curve.positives + curve.negatives, curve.omitted, curve)
+
+    @property
+    def auc(self) -> float:
+        return math.nan if self.curve is None else self.curve.auc
+
+
 def read_population(sample: ColumnLike | ROC, role: str, missing: Missing) -> tuple[Population, int]:
     """The population of a column or of a curve, and the rows that were omitted from it."""
     if isinstance(sample, ROC):
-        tally = tally_of(sample)
-        if tally.censoring is not None:
-            raise InputError(f"{role} is a censored curve, which lacks the rows that left early. Give the scores.")
-        if tally.form != "exact":
-            raise InputError(f"{role} is a {tally.form} curve, which has pooled its scores. Give the scores.")
-        return population_of(tally, named_tally_of(sample).grades), sample.omitted
+        return _population_of_curve(sample, role), sample.omitted
     column = to_column(sample, role)
     gaps = find_gaps([column], missing)
     kept = column if gaps is None else column.take(~gaps)
@@ -50,6 +63,15 @@ def read_population(sample: ColumnLike | ROC, role: str, missing: Missing) -> tu
         return Distribution(values, counts, kept.values.size), omitted
     grades, codes = sorted_codes(kept)
     return dict(zip(grades, np.bincount(codes).tolist(), strict=True)), omitted
+
+
+def _population_of_curve(curve: ROC, role: str) -> Population:
+    tally = tally_of(curve)
+    if tally.censoring is not None:
+        raise InputError(f"{role} is a censored curve, which lacks the rows that left early. Give the scores.")
+    if tally.form != "exact":
+        raise InputError(f"{role} is a {tally.form} curve, which has pooled its scores. Give the scores.")
+    return population_of(tally, named_tally_of(curve).grades)
 
 
 def population_of(tally: Tally, grades: tuple[Any, ...] | None) -> Population:

@@ -11,7 +11,7 @@ from aurocs.credit._limits import Light
 
 def rate(value: float) -> Number:
     """A default rate or a PD. These are small, so one decimal of a percent would not tell two grades apart."""
-    return Number(value, f"{value:.2%}" if value >= 0.001 else percent(value), "share")
+    return Number(value, percent(value) if 0 < value < 0.001 else f"{value:.2%}", "share")
 
 
 def rates(low: float, high: float) -> Cell:

@@ -74,7 +74,7 @@ class _Verdicts:
             return ""
         value = limit.levels()[light]
         shown = f"{100 * value:g}%" if measure.cell_of is credit_cells.rate else exact(value)
-        return cells.Number(value, f"{'≥' if limit.higher_is_worse else '≤'} {shown}", "exact")
+        return cells.Number(value, f"{limit.operator} {shown}", "exact")
 
 
 def section(study: Study) -> Section:
