@@ -5,27 +5,27 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint, set_prevalence_of
 from aurocs._base.choices import RateMethod
 from aurocs._base.results import Estimate, plain
-from aurocs._base.text import percent, rounded
+from aurocs._base.text import exact, percent, rounded
 from aurocs._report import cells, prose
-from aurocs._report.blocks import PAGE_WIDE, Block, Figure, Grid, Paragraph, Passage
+from aurocs._report.blocks import PAGE_WIDE, Block, Figure, Grid, Heading, Paragraph, Passage
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections import credit_cells, swap_set, threshold
-from aurocs._report.sections.swap_set import SwapSet
-from aurocs._report.sections.threshold import Decision
+from aurocs._report.sections.threshold import Choice, Decision
 from aurocs._report.study import RESTATED, Study
+from aurocs._report.words import WORDS
 from aurocs.credit._strategy import approval_rate, nearest_cutoffs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _APPROVAL_RATES = (1.0, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.25)
+_NEAR = 0.005  # a cut-off this close to the chosen one would only repeat its row
 _BOOKED_ONLY = "These rates hold among the accounts whose outcome is known, and say nothing of applicants never booked."
-_NO_SWAPS = "There is no swap set, because under censoring not every account's outcome is known."
 _METHOD = (
     "The approval rate is the share that the cut-off does not flag, and the bad rate the share of those that defaulted."
 )
@@ -62,6 +62,7 @@ class Lending:
 
     chosen: _Policy
     strategy: Sequence[_Policy]
+    has_grades: bool
 
     @classmethod
     def of(cls, curve: ROC, point: OperatingPoint, confidence_level: float, method: RateMethod | None = None) -> Self:
@@ -69,9 +70,10 @@ class Lending:
         others = [
             _Policy.of(other, confidence_level, method)
             for other in nearest_cutoffs(curve, _APPROVAL_RATES)
-            if other.flag_rate not in (point.flag_rate, 1)
+            if other.flag_rate < 1 and abs(other.flag_rate - point.flag_rate) > _NEAR
         ]
-        return cls(chosen, sorted([chosen, *others], key=lambda policy: policy.point.flag_rate))
+        strategy = sorted([chosen, *others], key=lambda policy: policy.point.flag_rate)
+        return cls(chosen, strategy, named_tally_of(curve).grades is not None)
 
     def content(self) -> Content:
         return {**self.chosen.content(), "strategy": [policy.content() for policy in self.strategy]}
@@ -113,23 +115,26 @@ class Lending:
         return Grid.of_columns(caption, columns, notes=restated_notes, short_name="Strategy")
 
     def _name(self, policy: _Policy) -> str:
-        rule = policy.point.rule if policy.point.flag_rate else "nobody"
+        point = policy.point
+        if not point.flag_rate:
+            rule = "nobody"
+        elif self.has_grades:  # the rule itself lists every grade
+            rule = f"{exact(point.threshold)} and riskier"
+        else:
+            rule = point.rule
         return f"{rule} (chosen)" if policy is self.chosen else rule
 
-    def printed(self) -> list[Block]:
-        return [Passage([Paragraph(self.sentences())]), Passage([self.grid()])]
+    def printed(self, choice: Choice) -> list[Block]:
+        """As `aurocs threshold` prints it for a lender."""
+        heading = Heading(f"Rule: reject {self.chosen.point.rule}")
+        opening = Passage([heading, Paragraph([choice.description.sizes(WORDS["credit"]), *choice.how_chosen()])])
+        return [opening, Passage([Paragraph(self.sentences())]), Passage([self.grid()])]
 
 
 def section(study: Study) -> Section:
-    first, *challengers = study.scores
     decisions = threshold.decisions_of(study)
     lendings = [Lending.of(score.curve, score.point, study.confidence_level) for score in study.scores]
-    is_censored = study.sample.design.follow_up is not None
-    swaps = [
-        SwapSet.of(study.sample, [first.column, score.column], [first.sampled, score.sampled], first.point.threshold)
-        for score in challengers
-        if not is_censored
-    ]
+    swaps = swap_set.swap_sets(study.sample, [score.sampled for score in study.scores], study.scores[0].point.threshold)
     figure = Figure(
         study.restated_caption("The strategy curve: the bad rate among the accepted, at each approval rate."),
         partial(_draw_strategies, [(score.curve, score.point) for score in study.scores]),
@@ -144,8 +149,6 @@ def section(study: Study) -> Section:
         *study.under_names(results, lambda result: _blocks(study, *result)),
         *(block for swap in swaps for block in swap.blocks()),
     ]
-    if challengers and is_censored:
-        blocks.append(Paragraph([_NO_SWAPS]))
     findings = [lendings[0].sentences()[0], *(swap.verdict() for swap in swaps)]
     methods = [*threshold.methods(study), _METHOD]
     if swaps:

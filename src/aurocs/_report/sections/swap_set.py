@@ -8,6 +8,7 @@ from typing import Any, Self
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.studies.decisions import decisions_at
 from aurocs._analysis.thresholds.confusion import OperatingPoint
+from aurocs._base.errors import warn
 from aurocs._base.results import plain
 from aurocs._base.table import Table, records
 from aurocs._base.text import amount, percent, printable
@@ -98,3 +99,14 @@ class SwapSet:
             Paragraph([self.verdict(), moves]),
             Grid(f"The swap set from {old} to {new}", _HEADINGS, rows, short_name="Swap set"),
         ]
+
+
+def swap_sets(sample: Sample, curves: Sequence[ROC], threshold: Any) -> list[SwapSet]:
+    """From the first score to each other one. The curves are as sampled, and `threshold` is the first's."""
+    if len(curves) > 1 and sample.design.follow_up is not None:
+        warn("There is no swap set, because under censoring not every account's outcome is known.")
+        return []
+    return [
+        SwapSet.of(sample, [sample.scores[0], scores], [curves[0], curve], threshold)
+        for scores, curve in zip(sample.scores[1:], curves[1:], strict=True)
+    ]
