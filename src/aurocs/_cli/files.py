@@ -122,7 +122,7 @@ class Files:
             clusters=self.cluster,
             by=by or (),
             missing="omit" if self.omit_missing else "raise",
-            period=cast(Period | None, self.period),
+            period=cast(Period | None, self.period) if by else None,  # a baseline is read with no groups
             where=parse_where(self.where),
             sheet=self.sheet,
             encoding=self.encoding,

@@ -1,0 +1,98 @@
+"""Typed cells, formulas, stray cells and hidden rows."""
+
+import struct
+import zipfile
+
+import openpyxl
+import pytest
+import xlsxwriter
+from tables import ROWS, WANTED
+
+from aurocs import InputError, ROCWarning
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(rows=ROWS, hidden=(), **cells):
+        book = openpyxl.Workbook()
+        for row in [("y", "p"), *rows]:
+            book.active.append(row)
+        for address, value in cells.items():
+            book.active[address] = value
+        for row in hidden:
+            book.active.row_dimensions[row].hidden = True
+        book.save(tmp_path / "data")
+
+    return save
+
+
+def test_only_the_text_cells_have_a_style(read_file, save):
+    save([(0, 1.125), (0, 1.5e-12), (1, "2,5"), (1, "1.125")])
+    assert read_file().thresholds.tolist()[1:] == [1125, 2.5, 1.125, 1.5e-12]
+    save([(0, 1.5), (1, "1,250")])
+    with pytest.raises(InputError, match="'1,250' is ambiguous"):
+        read_file()
+
+
+def test_hidden_rows_are_read(read_file, save):
+    save(hidden=[3, 4])
+    assert read_file().table() == WANTED
+
+
+@pytest.mark.parametrize("address", ["XFD1048576", "ZZ900000"])
+def test_a_stray_cell_is_named_and_left_out(read_file, save, address):
+    save(**{address: "x"})
+    with pytest.warns(ROCWarning, match=f"stray cells.*{address}"):
+        assert read_file().table() == WANTED
+
+
+def test_cells_all_over_a_sheet_are_refused(read_file, save):
+    save(**{f"XFD{row}": 1 for row in range(5000, 10**6, 5000)})
+    with pytest.raises(InputError, match="scattered over 995,000 rows and 16,384 columns"):
+        read_file()
+
+
+def test_a_vast_binary_sheet_is_refused_before_it_is_loaded(read_file, tmp_path):
+    with zipfile.ZipFile(tmp_path / "data", "w") as book:
+        book.writestr("[Content_Types].xml", "")
+        book.writestr("xl/worksheets/sheet1.bin", b"\x94\x01\x10" + struct.pack("<4I", 0, 2**20 - 1, 0, 2**14 - 1))
+    with pytest.raises(InputError, match="scattered"):
+        read_file()
+
+
+@pytest.fixture
+def with_formulas(tmp_path):
+    def with_formulas(results):
+        """XlsxWriter computes nothing, and writes the result 0 unless it is given one."""
+        with xlsxwriter.Workbook(tmp_path / "data") as book:
+            sheet = book.add_worksheet()
+            sheet.write_row(1, 2, ["y", "raw", "p"])
+            for row, ((label, score), result) in enumerate(zip(ROWS, results, strict=True), 2):
+                sheet.write_row(row, 2, [label, score])
+                sheet.write_formula(row, 4, f"=D{row + 1}", None, result)
+
+    return with_formulas
+
+
+def test_formulas_that_were_never_computed_are_not_read_as_zero(read_file, with_formulas, save):
+    with_formulas([0] * 10)
+    with pytest.raises(InputError, match="never computed, first in the cell E3"):
+        read_file()
+    assert read_file(score="raw").table() == WANTED
+    save(A12=1, B12="=B2")
+    with pytest.raises(InputError, match="never computed, first in the cell B12"):
+        read_file(missing="omit")
+
+
+def test_computed_formulas_are_read(read_file, with_formulas):
+    with_formulas([0, *(score for _, score in ROWS[1:])])
+    assert read_file().thresholds[-1] == 0
+
+
+def test_a_newer_error_value_is_missing(read_file, save, tmp_path):
+    save(A12=1, B12="#REF!")
+    with zipfile.ZipFile(tmp_path / "data") as book, zipfile.ZipFile(tmp_path / "spill", "w") as copy:
+        for name in book.namelist():
+            copy.writestr(name, book.read(name).replace(b"#REF!", b"#SPILL!"))
+    curve = read_file(name="spill", missing="omit")
+    assert (curve.table(), curve.omitted) == (WANTED, 1)
