@@ -186,7 +186,7 @@ def test_value_labels_and_declared_missing_values(read_file):
     assert list(read_file(by="seen", period="month", **options)) == ["2024-01", "2024-02"]
     with pytest.raises(InputError, match="has the values 'Healthy', 'Ill'"):
         read_file(missing="omit")
-    with pytest.raises(InputError, match="is missing in 1 of 13 rows, first at .*row 11"):
+    with pytest.raises(InputError, match=r"is missing in 1 of 13 rows, first at .*row 11"):
         read_file(positive="Ill")
 
 

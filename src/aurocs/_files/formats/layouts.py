@@ -79,7 +79,8 @@ def layout_in(source: Source, dialect: Dialect, request: Request) -> Layout | No
     if dialect.delimiter == " " and header[:1] == [""] and {len(row) for row in below} != {len(header)}:
         header = header[1:]  # the # stood by itself, and is no column
     has_comments = header != rows[at]
-    return Layout(dialect, rows[:at], header, below, found[at][0] - 1, has_comments)
+    above = [[] if has_comments and row and row[0].startswith("#") else row for row in rows[:at]]
+    return Layout(dialect, above, header, below, found[at][0] - 1, has_comments)
 
 
 def _uncommented(row: list[str], wanted: set[str]) -> list[str]:
