@@ -1,18 +1,20 @@
 """AUC with its interval, Gini and KS for each score."""
 
-from dataclasses import dataclass
-from typing import Annotated, cast
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
 from aurocs._analysis.curve.build import curve_of
+from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.groups import groups_of
 from aurocs._base.checks import number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
-from aurocs._cli import options, terminal
+from aurocs._cli import credit_options, options, terminal
 from aurocs._cli.files import Files, TimedFiles
 from aurocs._cli.runner import Output
+from aurocs._inputs.sample import Sample
 from aurocs._report.blocks import Block
 from aurocs._report.section import Content
 from aurocs._report.sections import ranking
@@ -21,14 +23,19 @@ from aurocs._report.sections.ranking import Ranking
 from aurocs._report.sections.segments import Segments
 from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
 
+if TYPE_CHECKING:
+    from aurocs._cli.credit_tests import CreditTests
+
 
 @dataclass(frozen=True)
 class _Scored:
     pooled: Ranking
     segments: Segments | None = None
+    credit: "CreditTests | None" = None
 
     def content(self) -> Content:
-        return {**self.pooled.content(), "segments": self.segments and self.segments.content()}
+        content = {**self.pooled.content(), "segments": self.segments and self.segments.content()}
+        return content if self.credit is None else {**content, **self.credit.content()}
 
 
 def run(
@@ -38,6 +45,8 @@ def run(
         str | None, Option(metavar="NAME", help="The interval: delong (the default), score, logit or newcombe.")
     ] = None,
     confidence_level: options.Level = 0.95,
+    pd: credit_options.PD = None,
+    initial_auc: credit_options.InitialAUC = None,
     fail_under: Annotated[
         float | None, Option(metavar="X", help="Exit with status 1 if any score's pooled AUC is under X.")
     ] = None,
@@ -52,13 +61,18 @@ def run(
     Examples:
       aurocs auc loans.csv --label status --positive bad --score pd --by region
       aurocs auc loans.csv --label bad --score fico --lower fico --fail-under 0.7
+      aurocs auc loans.csv --label bad --score grade --pd grade_pd --initial-auc 0.75
       aurocs auc 'logs/*.parquet' --label click --score p --memory-limit 1GB
     """
     proportion("confidence_level", confidence_level)
     checked_method(method)
     interval = cast(AUCMethod | None, method)
     floor = None if fail_under is None else number("fail_under", fail_under, 0, 1)
-    if memory_limit is None:
+    if memory_limit is not None:
+        options.refuse_with("with --memory-limit", pd=pd, initial_auc=initial_auc)
+    if pd or initial_auc:
+        scores = _with_credit_tests(files, by, confidence_level, interval, pd, initial_auc)
+    elif memory_limit is None:
         scores = _in_memory(files, by, confidence_level, interval)
     elif by or files.cluster:
         raise InputError("--memory-limit does not work with --by or --cluster. For a group at a time, use --where.")
@@ -73,7 +87,8 @@ def run(
 
     def blocks() -> list[Block]:
         segments = [score.segments.printed(score.pooled) for score in scores if score.segments]
-        return [ranking.printed(rankings), *segments]
+        credit = [block for score in scores if score.credit for block in score.credit.printed()]
+        return [ranking.printed(rankings), *segments, *credit]
 
     failure = " ".join(f"The AUC of {each.name} is {each.auc.value:.10g}, under {floor}." for each in short)
     return Output(content, blocks, failure)
@@ -82,10 +97,31 @@ def run(
 def _in_memory(files: Files, by: list[str] | None, level: float, method: AUCMethod | None) -> list[_Scored]:
     with files.extract(files.request(by)) as extract:
         samples = list(extract.samples())
+    return [_scored(sample, curve_of(sample, sample.scores[0]), level, method) for sample in samples]
+
+
+def _scored(sample: Sample, curve: ROC, level: float, method: AUCMethod | None) -> _Scored:
+    segments = Segments.of(groups_of(sample, sample.scores[0]), level, method) if sample.grouping else None
+    return _Scored(Ranking.of(curve, level, method), segments)
+
+
+def _with_credit_tests(
+    files: Files,
+    by: list[str] | None,
+    level: float,
+    method: AUCMethod | None,
+    pd: list[str] | None,
+    initial_auc: list[str] | None,
+) -> list[_Scored]:
+    from aurocs._cli.credit_tests import CreditTests, samples_with_pds
+
+    initial_aucs = credit_options.initial_aucs(files, initial_auc)
+    samples = samples_with_pds(files, by, credit_options.pd_columns(files, pd))
     scores = []
-    for sample in samples:
-        segments = Segments.of(groups_of(sample, sample.scores[0]), level, method) if by else None
-        scores.append(_Scored(Ranking.of(curve_of(sample, sample.scores[0]), level, method), segments))
+    for name, sample in zip(files.score, samples, strict=True):
+        curve = curve_of(sample, sample.scores[0])
+        credit = CreditTests.of(sample, curve, initial_aucs.get(name), level)
+        scores.append(replace(_scored(sample, curve, level, method), credit=credit))
     return scores
 
 
