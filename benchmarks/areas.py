@@ -28,9 +28,24 @@ def area(work: str, labels: np.ndarray, scores: np.ndarray, weights: np.ndarray 
     if weights is None:
         calls["polars-ds"] = lambda: frame.select(polars_ds.query_roc_auc("y", "s")).item()
     agree(calls, 1e-9 if scores.dtype == np.float64 else 1e-6)
-    times = race(calls | {"`np.sort`": lambda: np.sort(scores)})
+    inputs = [labels, scores] if weights is None else [labels, scores, weights]
+    times = race(calls | {"reading the inputs": lambda: [column.max() for column in inputs]})
     fastest = min((name for name in calls if name != "aurocs"), key=times.__getitem__)
-    timing_row(work, times, *dict.fromkeys([fastest, "scikit-learn", "`np.sort`"]))
+    timing_row(work, times, *dict.fromkeys([fastest, "scikit-learn", "reading the inputs"]))
+
+
+def beside_the_usual_case(labels: np.ndarray, scores: np.ndarray) -> None:
+    crowded, weights = expit(12 + 4 * scores), np.random.default_rng(1).random(scores.size) + 0.5
+    calls = {
+        "aurocs": lambda: aurocs.roc_auc(labels, crowded),
+        "normal scores": lambda: aurocs.roc_auc(labels, scores),
+    }
+    timing_row("`roc_auc`, 1e7 probabilities crowded near 1", race(calls))
+    calls = {
+        "aurocs": lambda: aurocs.roc(labels, scores, weights=weights).auc_interval(),
+        "without weights": lambda: aurocs.roc(labels, scores).auc_interval(),
+    }
+    timing_row("`roc` and `auc_interval`, 1e7 weighted rows", race(calls))
 
 
 def main() -> None:
@@ -46,6 +61,8 @@ def main() -> None:
     area("`roc_auc`, 1e7 rows, weighted", labels, scores, np.random.default_rng(1).random(10**7) + 0.5)
     area("`roc_auc`, 1e5 rows", *sample(10**5))
     area("`roc_auc`, 1e3 rows", *sample(10**3))
+    area("`roc_auc`, 100 rows", *sample(100))
+    beside_the_usual_case(labels, scores)
 
     def with_arrays() -> object:
         curve = aurocs.roc(labels, scores)

@@ -37,3 +37,19 @@ def against_each_other(codes: Ints, scores: Sequence[Array], design: Design) -> 
     masses = _row_masses(design)
     evened = divide(1 if masses is None else masses, class_masses(codes, design, len(scores))[codes])
     return against_the_rest(codes, scores, Design(evened))
+
+
+def mean_over_pairs(codes: Ints, scores: Sequence[Array], *, weighted: bool) -> float:
+    """The mean AUC over the ordered pairs of classes that have rows. `weighted` counts each pair by its rows.
+
+    A class's AUCs against all the others are one AUC against the rest, in which each of those has its pair's weight.
+    """
+    sizes = np.bincount(codes, minlength=len(scores))
+    present = np.flatnonzero(sizes)
+    aucs, totals = [], []
+    for own in present.tolist():
+        pair_weights = sizes + sizes[own] if weighted else np.ones(sizes.size)
+        row_weights = (pair_weights / np.maximum(sizes, 1))[codes]
+        aucs.append(auc_of_rows(codes == own, Scores(scores[own], "higher"), Design(row_weights)))
+        totals.append(pair_weights[present].sum() - pair_weights[own])
+    return float(np.average(aucs, weights=totals))

@@ -109,7 +109,8 @@ class MassesAt:
 
 def ks(tally: Tally) -> float:
     if tally.weighted:
-        return float(np.abs(np.subtract(*points(tally))).max())
+        tp, fp = (side.masses.cumsum() for side in tally.sides)
+        return float(np.abs(fp / fp[-1] - tp / tp[-1]).max())
     positives, negatives = tally.sides
     totals = float(positives.total), float(negatives.total)
     return kernel_for(positives.masses).largest_gap(positives.masses, negatives.masses, totals) / (

@@ -18,6 +18,9 @@ from aurocs._stats.tally.tally import Rows, Side, Tally
 
 Units = tuple[float, float]
 
+# In smaller groups, the calls for each one cost more than a second sort of all the rows.
+_ROWS_WORTH_A_CALL = 1000
+
 
 def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_rows: bool = False) -> Tally:
     """Rows are kept if asked for, and under weights or clusters, where the bootstrap needs them."""
@@ -55,10 +58,15 @@ def _tally_censored(scores: Scores, censoring: Censoring) -> Tally:
     return replace(tally, positives=positives, negatives=negatives, censoring=censoring)
 
 
+def _are_moderate(weights: DeviceArray) -> bool:
+    xp = twin.namespace(weights)
+    return not weights.shape[0] or 1e-100 < float(xp.min(weights)) <= float(xp.max(weights)) < 1e100
+
+
 def in_units(positive: DeviceArray, weights: DeviceArray) -> tuple[DeviceArray, Units]:
     """Weights whose sums, squares and products stay finite, and what each class's were divided by."""
     xp = twin.namespace(weights)
-    if not weights.shape[0] or 1e-100 < float(xp.min(weights)) <= float(xp.max(weights)) < 1e100:
+    if _are_moderate(weights):
         return weights, (1.0, 1.0)
     positives, negatives = twin.by_class(positive, weights)
     first, second = (2.0 ** (math.frexp(float(xp.max(side)) or 1)[1] - 1) for side in (positives, negatives))
@@ -118,15 +126,11 @@ def _from_sums(
 def tally_groups(positive: Array, scores: Scores, design: Design, groups: Ints, count: int) -> list[Tally]:
     """A tally for each group. Each numbers its own clusters."""
     if design.is_plain:
-        distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
-            scores.values, positive, groups, count, scores.direction == "higher"
-        )
-        sizes = np.bincount(2 * groups + positive, minlength=2 * count)
-        totals = sizes[1::2].tolist(), sizes[::2].tolist()
-        return [
-            Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
-            for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
-        ]
+        return _count_groups(positive, scores, groups, count)
+    # Censoring, and the units of extreme weights, are each group's own.
+    can_share = design.follow_up is None and (design.weights is None or _are_moderate(design.weights))
+    if can_share and 0 < groups.size < count * _ROWS_WORTH_A_CALL:
+        return _tally_groups_together(positive, scores, design, groups, count)
     tallies = []
     for rows in rows_of_groups(groups, count):
         own_design = design.take(rows)
@@ -136,6 +140,58 @@ def tally_groups(positive: Array, scores: Scores, design: Design, groups: Ints, 
     return tallies
 
 
-def rows_of_groups(groups: Ints, count: int) -> list[Ints]:
+def _count_groups(positive: Array, scores: Scores, groups: Ints, count: int) -> list[Tally]:
+    distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
+        scores.values, positive, groups, count, scores.direction == "higher"
+    )
+    sizes = np.bincount(2 * groups + positive, minlength=2 * count)
+    totals = sizes[1::2].tolist(), sizes[::2].tolist()
+    return [
+        Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
+        for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
+    ]
+
+
+def _tally_groups_together(positive: Array, scores: Scores, design: Design, groups: Ints, count: int) -> list[Tally]:
+    """One tally of each row's group and rank together, which is then cut into the groups' own."""
+    order = _order_of_groups(groups, count)
+    groups, positive, design = groups[order], positive[order], design.take(order)
+    distinct, ranks = kernel_for(scores.values).rank_scores(scores.values[order], scores.direction == "higher")
+    whole = tally_rows(positive, Scores(groups * distinct.size + ranks, "lower"), design, keep_rows=True)
+    assert whole.rows is not None
+    group_of_cell, rank_of_cell = np.divmod(whole.scores, distinct.size)
+    cell_edges = np.searchsorted(group_of_cell, np.arange(count + 1))
+    row_edges = np.searchsorted(groups, np.arange(count + 1))
+    cell_scores, own_cells = distinct[rank_of_cell], whole.rows.cells - cell_edges[groups]
+    if design.clusters is not None:
+        width = int(design.clusters.max()) + 1
+        pairs, codes = factorize(groups * width + design.clusters)
+        design.clusters = codes - np.searchsorted(pairs, np.arange(count) * width)[groups]
+    counts = np.ones(groups.size, np.int64) if design.counts is None else design.counts
+    cases = sum_by_cell(2 * groups + ~positive, counts, 2 * count).reshape(count, 2).tolist()
+    keeps_rows = design.weights is not None or design.clusters is not None
+
+    def cut(side: Side, cells: slice, own_cases: int) -> Side:
+        if side.squares is None:
+            return Side(side.masses[cells], own_cases, own_cases)
+        return Side(side.masses[cells], float(side.masses[cells].sum()), own_cases, side.squares[cells])
+
+    tallies = []
+    for cells, rows, (positive_cases, negative_cases) in zip(_spans(cell_edges), _spans(row_edges), cases, strict=True):
+        sides = cut(whole.positives, cells, positive_cases), cut(whole.negatives, cells, negative_cases)
+        kept = Rows(own_cells[rows], positive[rows], design.take(rows)) if keeps_rows else None
+        tallies.append(Tally(cell_scores[cells], *sides, scores.direction, kept))
+    return tallies
+
+
+def _spans(edges: Ints) -> list[slice]:
+    return [slice(first, end) for first, end in pairwise(edges.tolist())]
+
+
+def _order_of_groups(groups: Ints, count: int) -> Ints:
     narrow = groups.astype(np.min_scalar_type(count))  # NumPy sorts 16-bit keys by radix
-    return np.split(np.argsort(narrow, kind="stable"), np.cumsum(np.bincount(groups, minlength=count))[:-1])
+    return np.argsort(narrow, kind="stable")
+
+
+def rows_of_groups(groups: Ints, count: int) -> list[Ints]:
+    return np.split(_order_of_groups(groups, count), np.cumsum(np.bincount(groups, minlength=count))[:-1])
