@@ -1,36 +1,38 @@
 """AUC with its interval, Gini and KS for each score."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from aurocs._analysis.curve.build import curve_of
-from aurocs._analysis.curve.roc import ROC
-from aurocs._analysis.groups.groups import groups_of
 from aurocs._base.checks import number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
+from aurocs._base.types import Direction
 from aurocs._cli import credit_options, options, terminal
 from aurocs._cli.files import Files, TimedFiles
 from aurocs._cli.runner import Output
+from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import Sample
 from aurocs._report.blocks import Block
 from aurocs._report.section import Content
 from aurocs._report.sections import ranking
 from aurocs._report.sections.description import Description
 from aurocs._report.sections.ranking import Ranking
-from aurocs._report.sections.segments import Segments
+from aurocs._stats.streaming.ranges import headline_of_rows
+from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_backwards
 
+# Imports are most of the time on a small file, so what plain rows do not need is imported where it is used.
 if TYPE_CHECKING:
     from aurocs._cli.credit_tests import CreditTests
+    from aurocs._report.sections.segments import Segments
 
 
 @dataclass(frozen=True)
 class _Scored:
     pooled: Ranking
-    segments: Segments | None = None
+    segments: "Segments | None" = None
     credit: "CreditTests | None" = None
 
     def content(self) -> Content:
@@ -97,12 +99,38 @@ def run(
 def _in_memory(files: Files, by: list[str] | None, level: float, method: AUCMethod | None) -> list[_Scored]:
     with files.extract(files.request(by)) as extract:
         samples = list(extract.samples())
-    return [_scored(sample, curve_of(sample, sample.scores[0]), level, method) for sample in samples]
+    scores = []
+    for sample in samples:
+        segments = _segments(sample, level, method)
+        scores.append(_Scored(_ranking(sample, level, method), segments))
+    return scores
 
 
-def _scored(sample: Sample, curve: ROC, level: float, method: AUCMethod | None) -> _Scored:
-    segments = Segments.of(groups_of(sample, sample.scores[0]), level, method) if sample.grouping else None
-    return _Scored(Ranking.of(curve, level, method), segments)
+def _segments(sample: Sample, level: float, method: AUCMethod | None) -> "Segments | None":
+    if sample.grouping is None:
+        return None
+    from aurocs._analysis.groups.groups import groups_of
+    from aurocs._report.sections.segments import Segments
+
+    return Segments.of(groups_of(sample, sample.scores[0]), level, method)
+
+
+def _ranking(sample: Sample, level: float, method: AUCMethod | None) -> Ranking:
+    (score,) = sample.scores
+    if sample.design.is_plain:
+        headline = headline_of_rows(sample.positive, score)
+        return _without_curve(score.name or "score", score.direction, headline, sample.omitted, level, method)
+    from aurocs._analysis.curve.build import curve_of
+
+    return Ranking.of(curve_of(sample, score), level, method)
+
+
+def _without_curve(
+    name: str, direction: Direction, headline: Headline, omitted: Omitted, level: float, method: AUCMethod | None
+) -> Ranking:
+    warn_if_backwards(headline.auc_variance, name, direction)
+    description = Description(name, direction, headline.positives, headline.negatives, omitted)
+    return Ranking.of_headline(description, headline, level, method)
 
 
 def _with_credit_tests(
@@ -113,6 +141,7 @@ def _with_credit_tests(
     pd: list[str] | None,
     initial_auc: list[str] | None,
 ) -> list[_Scored]:
+    from aurocs._analysis.curve.build import curve_of
     from aurocs._cli.credit_tests import CreditTests, samples_with_pds
 
     initial_aucs = credit_options.initial_aucs(files, initial_auc)
@@ -121,7 +150,8 @@ def _with_credit_tests(
     for name, sample in zip(files.score, samples, strict=True):
         curve = curve_of(sample, sample.scores[0])
         credit = CreditTests.of(sample, curve, initial_aucs.get(name), level)
-        scores.append(replace(_scored(sample, curve, level, method), credit=credit))
+        segments = _segments(sample, level, method)
+        scores.append(_Scored(Ranking.of(curve, level, method), segments, credit))
     return scores
 
 
@@ -130,9 +160,7 @@ def _on_disk(files: Files, memory_limit: str, level: float, method: AUCMethod | 
 
     request = files.request()
     found = summarise_files(files.paths, request, parse_size(memory_limit), terminal.progress)
-    scores = []
-    for score, (headline, omitted) in zip(request.scores, found, strict=True):
-        warn_if_backwards(headline.auc_variance, score.name, score.direction)
-        description = Description(score.name, score.direction, headline.positives, headline.negatives, omitted)
-        scores.append(_Scored(Ranking.of_headline(description, headline, level, method)))
-    return scores
+    return [
+        _Scored(_without_curve(score.name, score.direction, headline, omitted, level, method))
+        for score, (headline, omitted) in zip(request.scores, found, strict=True)
+    ]

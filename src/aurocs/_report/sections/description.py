@@ -1,15 +1,17 @@
 """What was analysed: the score, its direction, and the cases of each class."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._base.text import amount
 from aurocs._base.types import Direction
 from aurocs._inputs.gaps import Omitted
 from aurocs._report.section import Content
 from aurocs._report.words import GENERAL, Words
 from aurocs._stats.tally.censoring import HorizonCounts
+
+if TYPE_CHECKING:  # `aurocs auc` has no curve for plain rows, and is quicker for not loading their modules
+    from aurocs._analysis.curve.roc import ROC
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,9 @@ class Description:
     follow_up: HorizonCounts | None = None  # with it, the two classes' sizes are weighted estimates
 
     @classmethod
-    def of(cls, curve: ROC) -> Self:
+    def of(cls, curve: "ROC") -> Self:
+        from aurocs._analysis.curve.roc import named_tally_of
+
         named = named_tally_of(curve)
         follow_up = None if named.tally.censoring is None else named.tally.censoring.counts
         return cls(curve.name or "score", curve.direction, curve.positives, curve.negatives, named.omitted, follow_up)

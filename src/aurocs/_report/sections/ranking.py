@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from aurocs._analysis.curve.roc import ROC, auc_variance_of
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import collecting_warnings, warn
 from aurocs._base.results import Estimate, plain
@@ -15,10 +14,13 @@ from aurocs._report.blocks import Block, Grid, Paragraph, Passage
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections.description import Description
-from aurocs._report.study import Study
 from aurocs._report.words import WORDS, Audience, capital
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty import auc_inference
+
+if TYPE_CHECKING:  # `aurocs auc` has no curve for plain rows, and is quicker for not loading their modules
+    from aurocs._analysis.curve.roc import ROC
+    from aurocs._report.study import Study
 
 SCORE_INTERVAL_METHOD = (
     "Where DeLong's interval could not be relied on, a score interval is also given: Newcombe's (2006) method 5, "
@@ -37,7 +39,9 @@ class Ranking:
     weakness: str | None  # and why not, as a clause
 
     @classmethod
-    def of(cls, curve: ROC, confidence_level: float, method: AUCMethod | None = None) -> Self:
+    def of(cls, curve: "ROC", confidence_level: float, method: AUCMethod | None = None) -> Self:
+        from aurocs._analysis.curve.roc import auc_variance_of
+
         headline = Headline(curve.positives, curve.negatives, curve.ks, auc_variance_of(curve))
         return cls.of_headline(Description.of(curve), headline, confidence_level, method)
 
@@ -100,7 +104,7 @@ def both_intervals_shown() -> Iterator[None]:
         warn(message.reworded({"use_score": "Rely on the score interval, which is shown too.", "see_small_sample": ""}))
 
 
-def section(study: Study) -> Section:
+def section(study: "Study") -> Section:
     curves = [score.curve for score in study.scores]
     rankings = [Ranking.of(curve, study.confidence_level) for curve in curves]
     return Section(
@@ -113,7 +117,7 @@ def section(study: Study) -> Section:
     )
 
 
-def _content(ranking: Ranking, curve: ROC) -> Content:
+def _content(ranking: Ranking, curve: "ROC") -> Content:
     return {
         **ranking.content(),
         "prevalence": curve.prevalence,
@@ -126,7 +130,7 @@ def _limits(estimate: Estimate | None, digits: int | None = None) -> Cell:
     return "" if estimate is None else cells.interval(estimate.low, estimate.high, digits)
 
 
-def _table(study: Study, rankings: Sequence[Ranking]) -> Grid:
+def _table(study: "Study", rankings: Sequence[Ranking]) -> Grid:
     words = study.words
     interval = prose.interval_heading(study.confidence_level)
     columns: list[tuple[str, Sequence[Cell]]] = [
@@ -153,7 +157,7 @@ def _table(study: Study, rankings: Sequence[Ranking]) -> Grid:
     return Grid.of_columns(caption, columns, notes=notes, short_name="Discrimination")
 
 
-def _sources(study: Study, rankings: Sequence[Ranking]) -> list[str]:
+def _sources(study: "Study", rankings: Sequence[Ranking]) -> list[str]:
     sources = ["Bamber (1975)", "DeLong, DeLong and Clarke-Pearson (1988)"]
     if any(ranking.small_sample_auc for ranking in rankings):
         sources.append(SCORE_INTERVAL_SOURCE)
@@ -162,7 +166,7 @@ def _sources(study: Study, rankings: Sequence[Ranking]) -> list[str]:
     return sources
 
 
-def _methods(study: Study, rankings: Sequence[Ranking]) -> list[str]:
+def _methods(study: "Study", rankings: Sequence[Ranking]) -> list[str]:
     words = study.words
     definition = (
         f"The area under the ROC curve (AUC) is the share of pairs of a {words.positive} and a {words.negative} that "
