@@ -14,7 +14,7 @@ from aurocs._base.choices import PlotKind
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records, row_count, text_rows
 from aurocs._cli import options
-from aurocs._cli.files import Files
+from aurocs._cli.files import TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._report.blocks import Block, Grid, Heading, Paragraph, Passage
 from aurocs._report.section import Content
@@ -28,7 +28,7 @@ _MEASURED_ROWS = 2000
 
 
 def run(
-    files: Files,
+    files: TimedFiles,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf plot, or a .csv table with every rate."),
