@@ -92,14 +92,18 @@ class Backtest:
         elif self.graded_by == "bands":
             remarks.append("The score is continuous, so it is cut into bands, each with its accounts' mean PD.")
         rows = records(self.table)
-        if cautious := [exact(row["grade"]) for row in rows if row["pd"] > row["high"]]:
+        if cautious := [row["grade"] for row in rows if row["pd"] > row["high"]]:
             remarks.append(
-                "The test does not object to a PD that is too high. The PD lies above the observed rate's whole "
-                f"interval in: {'; '.join(cautious)}."
+                f"In {self._named(cautious)}, the PD lies above the observed rate's whole interval, to which the "
+                "test does not object."
             )
-        if falling := [exact(row["grade"]) for row in rows if not row["monotone"]]:
-            remarks.append(f"The observed rate is under that of the next safer {self.unit} in: {'; '.join(falling)}.")
+        if falling := [row["grade"] for row in rows if not row["monotone"]]:
+            remarks.append(f"In {self._named(falling)}, the observed rate is under that of the next safer one.")
         return remarks
+
+    def _named(self, grades: list[Any]) -> str:
+        noun = self.unit if len(grades) == 1 else f"{self.unit}s"
+        return f"the {noun} {prose.series([exact(grade) for grade in grades], 'and')}"
 
     def _grid(self, limits: Limits) -> Grid:
         rows: list[Any] = [*records(self.table), {"grade": "Portfolio", **self.table.portfolio}]
@@ -128,7 +132,8 @@ class Backtest:
         return row["grade"], row["p_value"]
 
     def blocks(self, limits: Limits) -> list[Block]:
-        figure = Figure(f"Each {self.unit}'s observed default rate beside its PD.", self.table.plot, size=PAGE_WIDE)
+        caption = f"Each {self.unit}'s observed default rate beside its PD."
+        figure = Figure(caption, self.table.plot, size=PAGE_WIDE, x_label=f"{self.unit.title()}, from the safest")
         return [Paragraph([self.verdict(), *self._remarks()]), self._grid(limits), figure]
 
     def printed(self) -> Block:
