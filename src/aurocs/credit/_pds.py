@@ -11,10 +11,11 @@ from aurocs._base.messages import Message, Option
 from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike, Floats, TableLike
 from aurocs._inputs.align import ColumnReader
-from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.column import Column, is_number
 from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keyed import by_key, is_keyed_by, is_series
-from aurocs._inputs.scores import Scores
+from aurocs._inputs.keys import sorted_codes
+from aurocs._inputs.models import ScoreArgument
 
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
@@ -27,8 +28,7 @@ def master_scale(
         return pd
     if not is_series(pd):
         return None
-    column = ColumnReader(data).read(grades, "grades")
-    find_gaps([column], "omit")
+    column = _read_grades(grades, data)
     return by_key(pd, "pd") if is_keyed_by(pd, column.distinct(), column.values.size, column.name) else None
 
 
@@ -46,7 +46,34 @@ def pds_of_grades(scale: Mapping[Any, float], grades: Sequence[Any], obligors: I
     return pds
 
 
-def pds_of_rows(scale: Mapping[Any, float], scores: Scores) -> Floats:
-    used, codes = factorize(scores.values)
-    grades = used.tolist() if scores.grades is None else [scores.grades[rank] for rank in used]
-    return pds_of_grades(scale, grades, np.ones(used.size))[codes]
+def pds_by_row(pd: PDsLike | Column | None, grades: ColumnLike | Column, data: TableLike | None) -> Any:
+    """A column of each row's PD, which is missing where the row's grade is. `pd` may be one already, or None."""
+    scale = master_scale(pd, grades, data)
+    if scale is None:
+        return pd
+    column = _read_grades(grades, data)
+    is_graded = np.ones(column.values.size, bool) if column.missing is None else ~column.missing
+    found, codes = sorted_codes(column.take(is_graded))
+    pds = np.full(column.values.size, np.nan)
+    pds[is_graded] = pds_of_grades(scale, found, np.ones(len(found)))[codes]
+    return pds
+
+
+def pds_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, Any]:
+    """Columns by the name of their score, or None. A scale that names no score is for the one with fewest values."""
+    names_scores = isinstance(pd, Mapping) and not any(map(is_number, pd.values()))
+    columns = {}
+    for name, given in (pd if names_scores else {None: pd}).items():
+        if isinstance(given, Mapping) or is_series(given):
+            named = [model for model in models if name is not None and str(model.name) == str(name)]
+            rating = min(named or models, key=lambda model: len(_read_grades(model.scores, data).distinct()))
+            columns[name] = pds_by_row(given, rating.scores, data)
+        elif given is not None:
+            columns[name] = given
+    return columns
+
+
+def _read_grades(grades: ColumnLike | Column, data: TableLike | None) -> Column:
+    column = ColumnReader(data).read(grades, "grades")
+    find_gaps([column], "omit")
+    return column

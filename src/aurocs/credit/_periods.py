@@ -23,7 +23,7 @@ from aurocs._stats.tally.build import tally_groups, tally_rows, weighted_counts
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
-from aurocs.credit._pds import PDsLike, master_scale, pds_of_rows
+from aurocs.credit._pds import PDsLike, pds_by_row
 from aurocs.credit._populations import Reference, population_of
 
 
@@ -63,10 +63,9 @@ class _NoOutcomeNeeded:
 def read_periods(
     labels: ColumnLike | Column | None, model: ScoreArgument, pd: PDsLike | Column | None, options: RowOptions
 ) -> Periods:
-    scale = master_scale(pd, model.scores, options.data)
     others = [
         OtherColumn("labels", labels, partial(mark_positives, positive=options.positive), may_be_missing=True),
-        OtherColumn("pd", pd if scale is None else None, read_probabilities),
+        OtherColumn("pd", pds_by_row(pd, model.scores, options.data), read_probabilities),
     ]
     rows = read_rows(_NoOutcomeNeeded(), [model], options, others)
     (scores,) = rows.scores()
@@ -88,7 +87,7 @@ def read_periods(
     if pd is None:
         means = np.full(2 * count, np.nan)
     else:
-        pds = columns["pd"][0].values if scale is None else pds_of_rows(scale, scores)
+        pds = columns["pd"][0].values
         means = divide(np.bincount(slots, _by_mass(pds, rows.design), 2 * count), sizes)
     has_outcomes = sizes[:count] > 0
     mean_pds = np.where(has_outcomes, means[:count], means[count:]).tolist()
