@@ -6,7 +6,7 @@ from typer import Option
 
 from aurocs._analysis.curve.build import curve_of
 from aurocs._analysis.curve.roc import ROC, named_tally_of
-from aurocs._base.checks import proportion
+from aurocs._base.checks import one_of, proportion
 from aurocs._cli import options
 from aurocs._cli.files import TimedFiles, threshold_from
 from aurocs._cli.runner import Output
@@ -55,6 +55,10 @@ def run(
     seed: options.Seed = None,
     method: options.RateMethod = None,
     confidence_level: options.Level = 0.95,
+    audience: Annotated[
+        str | None,
+        Option("--for", metavar="FIELD", help="credit: the approval rate, the bad rate, the strategy and swap sets."),
+    ] = None,
 ) -> Output:
     """Choose a cut-off, or evaluate one, and say what it does: its matrix, its rates and Bayes' rule.
 
@@ -63,6 +67,7 @@ def run(
       aurocs threshold loans.csv --label bad --score pd --cost-fn 8 --cost-fp 1
       aurocs threshold study.csv --label ill --score marker --min-tpr 0.9 --guarantee
       aurocs threshold study.csv --label ill --score marker --at 0.22 --prevalence 0.01
+      aurocs threshold loans.csv --label bad --score old --score new --max-flag-rate 0.2 --for credit
     """
     proportion("confidence_level", confidence_level)
     within_a_class: dict[str, Any] = {
@@ -80,6 +85,8 @@ def run(
         options.refuse_with("with --guarantee", **merit, **across_classes, bootstrap=bootstrap)
     if not bootstrap:
         options.refuse_with("without --bootstrap", replicates=replicates, seed=seed)
+    if audience is not None:
+        one_of("audience", audience, ["credit"])
     goal = Goal.checked(**aim)
 
     def choose(curve: ROC) -> Choice:
@@ -101,6 +108,10 @@ def run(
         decision = Decision(curve, point, Matrix.of(point, confidence_level, options.rate_method(method)), chosen_by)
         return Choice(Description.of(curve), decision, goal, resampled)
 
+    if audience is not None:
+        from aurocs._cli.lending import as_a_lender_sees_it
+
+        return as_a_lender_sees_it(files, choose, options.rate_method(method))
     with files.extract() as extract:
         samples = list(extract.samples())
     choices = [choose(curve_of(sample, sample.scores[0])) for sample in samples]
