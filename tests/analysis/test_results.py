@@ -79,7 +79,7 @@ def test_keys_are_printed_as_they_are(keys):
 
 
 def test_a_band_keeps_its_level_as_a_dict():
-    band = aurocs.roc(LABELS, SCORES).bootstrap(replicates=20, confidence_level=0.9).band(simultaneous=False)
+    band = aurocs.roc(LABELS, SCORES).bootstrap(replicates=20, confidence_level=0.9).band(simultaneous=False, fpr=0.3)
     content = band.to_dict()
     assert list(content) == ["fpr", "tpr", "low", "high", "confidence_level", "simultaneous"]
     assert (content["confidence_level"], content["simultaneous"]) == (0.9, False)

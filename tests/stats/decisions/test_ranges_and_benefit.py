@@ -34,7 +34,8 @@ def test_each_range_has_its_likelihood_ratio():
 
 
 def test_a_bin_with_one_event_has_the_poisson_limit():
-    table = aurocs.roc_from_counts([1, 2], positives=[1, 49], negatives=[49, 1]).gains(bins=[2])
+    with pytest.warns(ROCWarning, match="three or fewer cases of a class in bin 1, 2"):
+        table = aurocs.roc_from_counts([1, 2], positives=[1, 49], negatives=[49, 1]).gains(bins=[2])
     assert table["positive_rate_low"][1] == pytest.approx(-np.log(0.95) / 50)
     assert table["positive_rate_high"][0] == pytest.approx(1 + np.log(0.95) / 50)
 
@@ -52,6 +53,7 @@ def test_a_range_has_the_intervals_of_a_test_that_flags_it(design, prevalence):
         assert found == pytest.approx([expected.value, expected.low, expected.high])
 
 
+@pytest.mark.filterwarnings("ignore:.*three or fewer cases")
 def test_edges_follow_the_direction_and_keep_an_empty_bin_between_them():
     curve = aurocs.roc([1, 1, 0, 1, 0, 0], [500, 550, 550, 700, 700, 800], direction="lower")
     table = curve.gains(bins=[0, 550, 600, 700, 900, np.inf])
@@ -61,6 +63,7 @@ def test_edges_follow_the_direction_and_keep_an_empty_bin_between_them():
     assert np.isnan([table["positive_rate_low"][1], table["likelihood_ratio_high"][1]]).all()
 
 
+@pytest.mark.filterwarnings("ignore:.*three or fewer cases")
 def test_edges_can_be_grades():
     curve = aurocs.roc([0, 0, 1, 0, 1, 1], list("ABBCCD"), order=list("ABCD"))
     table = curve.gains(bins=["B", "D"])

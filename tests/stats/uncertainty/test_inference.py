@@ -149,6 +149,7 @@ def test_the_bootstrap_agrees_with_delong_in_a_large_sample(design):
         ("fpr_at", {"tpr": 0.8}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*(too few rows|lies too high)")
 def test_resampling_the_tally_is_resampling_the_rows(name, options):
     labels, scores = binormal(150)
 
@@ -212,6 +213,7 @@ def test_a_bootstrap_with_no_spread_warns():
             method()
 
 
+@pytest.mark.filterwarnings("ignore:The pointwise band rests")
 def test_the_simultaneous_band_holds_the_curve_and_is_the_wider():
     resampled = aurocs.roc(*binormal(400)).bootstrap(replicates=500)
     whole, each = resampled.band(), resampled.band(simultaneous=False)

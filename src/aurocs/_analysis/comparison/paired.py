@@ -186,7 +186,7 @@ class PairedTest:
         design = sample.design
         if design.weights is not None or design.clusters is not None or design.follow_up is not None:
             raise InputError(
-                "Venkatraman's test takes no weights, clusters or censoring. Use ", Keyword("method", "delong"), "."
+                "Venkatraman's test takes no weights or clusters, nor censoring. Use ", Keyword("method", "delong"), "."
             )
         tallies = _with_rows(sample)
         for name, tally in zip(names, tallies, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from aurocs._base.messages import Option
 from aurocs._base.results import ByRate, Estimate, Named, Result, lazy
 from aurocs._base.table import Table, as_html, table_of
 from aurocs._base.text import level, rounded
+from aurocs._base.types import Floats
 from aurocs._draw.chart import Area
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.partial import PartialArea
@@ -24,7 +26,7 @@ from aurocs._stats.decisions import optimism
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty import bands
+from aurocs._stats.uncertainty import bands, scant
 from aurocs._stats.uncertainty.draws import CensoredSampler, ClusterSampler
 from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
 
@@ -126,8 +128,8 @@ class ChosenThreshold(Result):
 class Bootstrap(Result):
     """Percentile intervals from resampling each class, or whole clusters. `ROC.bootstrap` makes one.
 
-    Each method draws the replicates again from the seed, so none are stored. Each warns if
-    every replicate is the same.
+    Each method draws the replicates again from the seed, so none are stored. Each warns if every
+    replicate is the same, or if its interval rests on too few rows to be relied on.
     """
 
     _named: NamedTally
@@ -162,10 +164,19 @@ class Bootstrap(Result):
     def _shape(self) -> Tally:
         return self._named.tally.pooled(self._named.tally.run_starts())
 
-    def _estimate(self, statistic: Callable[[Tally], Any], tally: Tally | None = None) -> Estimate:
-        draws = replicate([tally or self._shape], statistic, self._plan)[:, 0]
+    def _estimate(self, statistic: Callable[[Tally], Any], check: Callable[[Tally, str], None]) -> Estimate:
+        return self._summarise(statistic, self._draws(statistic, self._shape), check)
+
+    def _draws(self, statistic: Callable[[Tally], Any], tally: Tally) -> Floats:
+        return replicate([tally], statistic, self._plan)[:, 0]
+
+    def _summarise(
+        self, statistic: Callable[[Tally], Any], draws: Floats, check: Callable[[Tally, str], None]
+    ) -> Estimate:
         if draws.min() == draws.max():
             warn(ALL_EQUAL)
+        else:
+            check(self._named.tally, self._named.label)
         return self._plan.estimate(float(statistic(self._named.tally)), draws)
 
     def auc(self) -> Estimate:
@@ -175,7 +186,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(pairs.auc)
+        return self._estimate(pairs.auc, scant.check_auc)
 
     def partial_auc(
         self, *, fpr: Sequence[float] | None = None, tpr: Sequence[float] | None = None, scale: Scale = "raw"
@@ -191,7 +202,8 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(PartialArea.checked(fpr, tpr, scale))
+        area = PartialArea.checked(fpr, tpr, scale)
+        return self._estimate(area, partial(scant.check_partial_area, area=area))
 
     def average_precision(self) -> Estimate:
         """Give the interval of `ROC.average_precision`.
@@ -201,7 +213,8 @@ class Bootstrap(Result):
         Estimate
         """
         tally = self._named.tally
-        return self._estimate(average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
+        draws = self._draws(average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
+        return self._summarise(average_precision, draws, scant.check_average_precision)
 
     def ks(self) -> Estimate:
         """Give the interval of `ROC.ks`.
@@ -209,8 +222,14 @@ class Bootstrap(Result):
         Returns
         -------
         Estimate
+
+        Warns
+        -----
+        ROCWarning
+            If the interval lies too high, as that of a maximum does unless the scores are a few grades.
         """
-        return self._estimate(ks)
+        draws = self._draws(ks, self._shape)
+        return self._summarise(ks, draws, partial(scant.check_ks, draws=draws))
 
     def tpr_at(self, *, fpr: float) -> Estimate:
         """Give the interval of `ROC.tpr_at`.
@@ -224,7 +243,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(Reading("tpr", number("fpr", fpr, 0, 1)))
+        return self._reading("tpr", number("fpr", fpr, 0, 1))
 
     def fpr_at(self, *, tpr: float) -> Estimate:
         """Give the interval of `ROC.fpr_at`.
@@ -238,7 +257,10 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(Reading("fpr", number("tpr", tpr, 0, 1)))
+        return self._reading("fpr", number("tpr", tpr, 0, 1))
+
+    def _reading(self, rate: str, at: float) -> Estimate:
+        return self._estimate(Reading(rate, at), partial(scant.check_reading, rate=rate, at=at))
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> Named[Estimate]:
         """Give every `Confusion` rate's interval at a fixed threshold.
@@ -258,7 +280,7 @@ class Bootstrap(Result):
         Warns
         -----
         ROCWarning
-            If a cell of the matrix is empty.
+            If a cell of the matrix is empty, or holds few cases.
         """
         named = self._named.with_prevalence(prevalence)
         apparent = named.at(threshold)
@@ -269,6 +291,8 @@ class Bootstrap(Result):
                 "A cell of the matrix is empty in every replicate, so some intervals are too narrow. "
                 "at(threshold).table() gives intervals that allow for that."
             )
+        else:
+            scant.check_matrix(named.tally, named.label, fpr=apparent.fpr, tpr=apparent.tpr)
         return ByRate({name: self._plan.estimate(getattr(apparent, name), rate(draws)) for name, rate in RATES.items()})
 
     def band(self, *, simultaneous: bool = True, fpr: ArrayLike | None = None) -> Band:
@@ -290,6 +314,11 @@ class Bootstrap(Result):
         InputError
             If a pointwise band would hold over 100 million values: replicates times rows.
 
+        Warns
+        -----
+        ROCWarning
+            If a pointwise band has rows that rest on few cases, as those near either end do.
+
         References
         ----------
         Campbell (1994).
@@ -307,6 +336,8 @@ class Bootstrap(Result):
         if (low == high).all():
             warn(ALL_EQUAL)
         tpr = tpr_at(*points(self._shape), grid)
+        if not simultaneous and (low < high).any():
+            scant.check_pointwise_band(self._shape, grid, tpr)
         return Band({"fpr": grid, "tpr": tpr, "low": low, "high": high}, self.confidence_level, bool(simultaneous))
 
     def best_threshold(
@@ -346,7 +377,8 @@ class Bootstrap(Result):
         Warns
         -----
         ROCWarning
-            If none meets them in some replicates, or the score separates the sample perfectly.
+            If none meets them in some replicates, the score separates the sample perfectly, or a limit rests
+            on too few rows.
 
         References
         ----------
@@ -375,6 +407,8 @@ class Bootstrap(Result):
         low, high = named.thresholds(optimism.point_limits(named.tally, chosen, self.confidence_level)).tolist()
         if apparent.youden == 1:
             warn("The score separates this sample perfectly, so the bootstrap cannot see any optimism in its rates.")
+        else:
+            scant.check_limits(named.tally, named.label, goal.constraints)
         return ChosenThreshold(
             apparent=apparent,
             threshold=apparent.threshold,

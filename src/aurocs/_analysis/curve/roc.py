@@ -421,6 +421,11 @@ class ROC(Result):
         InputError
             If an edge is given twice, or is no threshold of this curve.
 
+        Warns
+        -----
+        ROCWarning
+            If a bin between your own edges holds one to three cases of a class.
+
         References
         ----------
         Simel, Samsa and Matchar (1991).

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +13,16 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import plain
 from aurocs._base.table import Table, column_of
+from aurocs._base.text import listing
 from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array, Ints
 from aurocs._stats.areas import pairs
-from aurocs._stats.areas.points import all_counts, local_slopes, slopes
+from aurocs._stats.areas.points import all_counts, local_slopes, running, slopes
 from aurocs._stats.decisions.gains import even_ends, gains
 from aurocs._stats.decisions.net_benefit import margins, net_benefit
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.lookup import grid
-from aurocs._stats.uncertainty.variance import warn_if_few_clusters
+from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters
 
 _TOLERATED_AREA_GAP = 0.01
 
@@ -118,9 +120,26 @@ def _checked_edges(named: NamedTally, given: Iterable[Any]) -> list[Any]:
 def gains_table(named: NamedTally, bins: int | Iterable[Any], confidence_level: float) -> Table:
     ends, thresholds = ranges_of(named, bins)
     columns = gains(named.tally, ends, proportion("confidence_level", confidence_level))
+    if not isinstance(bins, Integral):
+        _warn_if_sparse(named, ends)
     return Table(
         {"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns}, _brackets=named.brackets(ends)
     )
+
+
+def _warn_if_sparse(named: NamedTally, ends: Ints) -> None:
+    """For the user's own ranges, which are there for their likelihood ratios, and which the user can join."""
+    tally = named.tally
+    is_sparse = np.zeros(ends.size, bool)
+    for side, size in zip(tally.sides, effective_sizes(tally), strict=True):
+        cases = np.diff(running(side.masses)[ends], prepend=0) * (size / side.total)
+        is_sparse |= (cases > 0) & (cases.round() <= 3)
+    if is_sparse.any():
+        sparse = listing(np.flatnonzero(is_sparse) + 1)
+        warn(
+            f"The likelihood ratio rests on three or fewer cases of a class in bin {sparse}, "
+            "so its interval may be too narrow. Join such a bin to its neighbour."
+        )
 
 
 def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None, confidence_level: float) -> Table:

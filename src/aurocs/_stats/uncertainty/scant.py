@@ -4,22 +4,26 @@ A replicate can only redraw the rows that there are, so where a handful decide a
 most of its variation. The limits here come from the simulations in the benchmarks.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from aurocs._base.errors import warn
-from aurocs._base.messages import Keyword, Message, MessagePart
+from aurocs._base.messages import Keyword, Message, MessagePart, Phrase
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import Reading
+from aurocs._stats.areas.points import Reading, average_precision, ks
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import UNPUBLISHED
 from aurocs._stats.uncertainty.variance import effective_sizes
 
 ENOUGH_ROWS = 10
-_TOLERATED_BIAS = 0.2  # in standard errors
+_ENOUGH_FOR_AUC = 6
+_ENOUGH_FOR_PRECISION = 15
+_ENOUGH_FOR_KS = 100
+_TOLERATED_BIAS = 0.1  # in standard errors
 
 
 class _Rows(NamedTuple):
@@ -38,15 +42,15 @@ def _scarcest(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, float]) 
     )
 
 
-def _is_scant(cases: Any) -> Any:
-    return cases < ENOUGH_ROWS * (1 - 1e-9)
+def _is_scant(cases: Any, enough: int = ENOUGH_ROWS) -> Any:
+    return cases < enough * (1 - 1e-9)
 
 
-def _warn_of(subject: str, rows: _Rows, advice: MessagePart) -> None:
-    if _is_scant(rows.cases):
+def _warn_of(subject: str, rows: _Rows, advice: MessagePart, enough: int = ENOUGH_ROWS) -> None:
+    if _is_scant(rows.cases, enough):
         warn(
             f"{subject} rests on too few rows for the bootstrap: {rows.cases:.2g} {rows.kind}, where it needs about "
-            f"{ENOUGH_ROWS}. Its interval may be too narrow. ",
+            f"{enough}. Its interval may be too narrow. ",
             advice,
         )
 
@@ -76,30 +80,44 @@ def check_partial_area(tally: Tally, name: str, *, area: PartialArea) -> None:
     _warn_of(f"The partial area of {name} from {area.low:g} to {area.high:g}", rows, _instead(rate))
 
 
-def check_matrix(tally: Tally, name: str, *, fpr: float, tpr: float, advice: str) -> None:
-    _warn_of(f"This threshold of {name}", _scarcest(tally, (fpr, fpr), (tpr, tpr)), advice)
+def check_matrix(tally: Tally, name: str, *, fpr: float, tpr: float) -> None:
+    rows = _scarcest(tally, (fpr, fpr), (tpr, tpr))
+    _warn_of(f"This threshold of {name}", rows, "at(threshold).table() gives intervals that allow for that.")
+
+
+def check_limits(tally: Tally, name: str, limits: Mapping[str, float]) -> None:
+    """A threshold that is chosen to meet a limit on one class's rate is a quantile of that class."""
+    fpr, tpr = limits.get("max_fpr"), limits.get("min_tpr")
+    rows = _scarcest(tally, (0, 1) if fpr is None else (fpr, fpr), (0, 1) if tpr is None else (tpr, tpr))
+    advice = Message(Phrase("use_guarantee", "guaranteed_threshold"), " holds a limit with a stated confidence.")
+    _warn_of(f"The chosen threshold of {name}", rows, advice)
 
 
 def check_auc(tally: Tally, name: str) -> None:
     area = auc(tally)
     rows = _Rows(min(effective_sizes(tally)) * min(area, 1 - area), "misranked cases of the smaller class")
     advice = Message("ROC.auc_interval holds with ", Keyword("method", "score"), ". ", UNPUBLISHED)
-    _warn_of(f"The AUC of {name}", rows, advice)
+    _warn_of(f"The AUC of {name}", rows, advice, _ENOUGH_FOR_AUC)
 
 
-def check_average_precision(tally: Tally, name: str, value: float) -> None:
-    positives, _ = effective_sizes(tally)
-    rows = min(_Rows(positives * value, "well ranked positives"), _Rows(positives * (1 - value), "misranked positives"))
-    _warn_of(f"The average precision of {name}", rows, "Only a larger sample mends that.")
+def check_average_precision(tally: Tally, name: str) -> None:
+    value = average_precision(tally)
+    positives, negatives = effective_sizes(tally)
+    rows = min(
+        _Rows(positives * value, "well ranked positives"),
+        _Rows(positives * (1 - value), "misranked positives"),
+        _Rows(negatives, "negatives"),
+    )
+    _warn_of(f"The average precision of {name}", rows, "Only a larger sample mends that.", _ENOUGH_FOR_PRECISION)
 
 
-def check_maximum(subject: str, value: float, draws: Floats) -> None:
-    """For the best of many thresholds, which is too high in the sample and again in each replicate."""
-    bias = draws.mean() - value
-    if bias > _TOLERATED_BIAS * draws.std():
+def check_ks(tally: Tally, name: str, *, draws: Floats) -> None:
+    """The largest of many gaps is too high in the sample, and again in each replicate."""
+    is_biased = draws.mean() - ks(tally) > _TOLERATED_BIAS * draws.std()
+    if is_biased or min(effective_sizes(tally)) < _ENOUGH_FOR_KS:
         warn(
-            f"{subject} is the largest of many gaps, which flatters it: the replicates exceed it by {bias:.2g} on "
-            "average, and its interval lies too high. bootstrap().best_threshold() corrects Youden's index for that."
+            f"The KS of {name} is the largest of many gaps, which flatters it, so its bootstrap interval lies too "
+            "high. bootstrap().best_threshold() corrects the largest gap, as Youden's index, for that."
         )
 
 
