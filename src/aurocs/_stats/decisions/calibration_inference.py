@@ -90,7 +90,7 @@ def hosmer_lemeshow(tally: Tally, ends: Ints) -> HypothesisTest:
     """For new data, where each bin is a degree of freedom (Hosmer and Lemeshow 1980)."""
     if not is_simple_sample(tally):
         raise InputError(
-            "Hosmer and Lemeshow's test counts independent, unweighted rows at their own prevalence. Use ",
+            "Hosmer and Lemeshow's test counts independent, unweighted, uncensored rows at their own prevalence. Use ",
             Keyword("method", "spiegelhalter"),
             ".",
         )
