@@ -92,13 +92,15 @@ def test_weighted_means_equal_a_robust_regression(clicks, weights):
     solver = np.linalg.pinv(design)
     hat = design @ solver
     variance = (solver**2 @ ((response - hat @ response) ** 2 / (1 - hat.diagonal()))).item()
-    mean = found.mean(weights)
+    with pytest.warns(ROCWarning, match=f"equivalent of {sizes.sum() ** 2 / (sizes**2).sum():.0f} independent"):
+        mean = found.mean(weights)
     assert (mean.value, mean.standard_error**2) == pytest.approx(((solver @ response).item(), variance))
 
 
 def test_the_mean_by_pairs_is_the_decompositions_auc_within_groups(clicks):
     within = aurocs.roc_by_group("clicked", "score", by="user", data=clicks).decomposition().within_auc
-    assert by_user(clicks).mean("pairs").value == pytest.approx(within)
+    with pytest.warns(ROCWarning, match="too narrow"):
+        assert by_user(clicks).mean("pairs").value == pytest.approx(within)
 
 
 def test_groups_of_one_cluster_count_as_one_draw(clicks):

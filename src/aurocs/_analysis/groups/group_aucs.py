@@ -22,6 +22,7 @@ from aurocs._stats.areas.groups import within_groups
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
 from aurocs._stats.uncertainty.distributions import quantile
 from aurocs._stats.uncertainty.group_mean import WeightedMean, linked_groups, weighted_mean
+from aurocs._stats.uncertainty.variance import ENOUGH_CLUSTERS
 
 GroupWeights: TypeAlias = Literal["equal", "rows", "positives", "pairs"]
 
@@ -71,7 +72,7 @@ class GroupAUCs(Table):
         Warns
         -----
         ROCWarning
-            If the interval is missing or has no width, or if the score ranks backwards.
+            If the interval is missing, has no width or rests on few groups, or if the score ranks backwards.
 
         References
         ----------
@@ -118,7 +119,12 @@ class GroupAUCs(Table):
             warn("The mean has no interval, which needs two groups that have an AUC.")
         elif mean.variance == 0:
             warn("Every group has the same AUC, so the mean's interval has no width. That does not make it certain.")
-        elif high < 0.5:
+        elif mean.effective_units < ENOUGH_CLUSTERS - 0.5:
+            warn(
+                f"The mean rests on the equivalent of {mean.effective_units:.0f} independent groups of equal weight. "
+                f"With under {ENOUGH_CLUSTERS}, its interval is too narrow."
+            )
+        if high < 0.5 and mean.variance > 0:
             sample = AUCVariance(mean.value, mean.variance, mean.effective_units, mean.effective_units)
             warn_if_backwards(sample, "the mean group", self._direction)
 
@@ -194,8 +200,8 @@ def auc_by_group(
        7          1          1  1.0000
        8          2          2  0.5000
        9          0          1     NaN
-    >>> aucs.mean().value, aucs.mean("pairs").value
-    (0.75, 0.6)
+    >>> aucs["auc"].tolist()
+    [1.0, 0.5, nan]
     """
     if by is None:
         raise InputError(Option("by"), " is None. Name the column to group by, or use roc_auc().")
