@@ -42,6 +42,12 @@ def test_too_few_rows_are_counted_in_a_warning(call, words):
         call()
 
 
+@pytest.mark.filterwarnings("ignore:Every bootstrap replicate")
+def test_an_interval_of_no_width_also_names_the_one_that_holds():
+    with pytest.warns(ROCWarning, match="tpr_interval"):
+        aurocs.roc(LABELS, SCORES + 20 * LABELS).bootstrap(replicates=5).tpr_at(fpr=1e-6)
+
+
 def test_enough_rows_bring_no_warning():
     estimates = [
         RESAMPLED.tpr_at(fpr=1e-3),

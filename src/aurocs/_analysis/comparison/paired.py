@@ -173,7 +173,7 @@ class PairedTest:
         draws = replicate(shapes, measure.statistic, self.plan)
         if (np.ptp(draws, axis=0) == 0).any():
             warn(ALL_EQUAL)
-        elif measure.warn_if_scant:
+        if measure.warn_if_scant:
             for name, shape in zip(names, shapes, strict=True):
                 measure.warn_if_scant(shape, printable(name))
         values = [measure.statistic(tally) for tally in tallies]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -164,19 +163,13 @@ class Bootstrap(Result):
     def _shape(self) -> Tally:
         return self._named.tally.pooled(self._named.tally.run_starts())
 
-    def _estimate(self, statistic: Callable[[Tally], Any], check: Callable[[Tally, str], None]) -> Estimate:
-        return self._summarise(statistic, self._draws(statistic, self._shape), check)
-
-    def _draws(self, statistic: Callable[[Tally], Any], tally: Tally) -> Floats:
-        return replicate([tally], statistic, self._plan)[:, 0]
-
-    def _summarise(
-        self, statistic: Callable[[Tally], Any], draws: Floats, check: Callable[[Tally, str], None]
-    ) -> Estimate:
+    def _draws(self, statistic: Callable[[Tally], Any], tally: Tally | None = None) -> Floats:
+        draws = replicate([tally or self._shape], statistic, self._plan)[:, 0]
         if draws.min() == draws.max():
             warn(ALL_EQUAL)
-        else:
-            check(self._named.tally, self._named.label)
+        return draws
+
+    def _estimate(self, statistic: Callable[[Tally], Any], draws: Floats) -> Estimate:
         return self._plan.estimate(float(statistic(self._named.tally)), draws)
 
     def auc(self) -> Estimate:
@@ -186,7 +179,8 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(pairs.auc, scant.check_auc)
+        scant.check_auc(self._shape, self._named.label)
+        return self._estimate(pairs.auc, self._draws(pairs.auc))
 
     def partial_auc(
         self, *, fpr: Sequence[float] | None = None, tpr: Sequence[float] | None = None, scale: Scale = "raw"
@@ -203,7 +197,8 @@ class Bootstrap(Result):
         Estimate
         """
         area = PartialArea.checked(fpr, tpr, scale)
-        return self._estimate(area, partial(scant.check_partial_area, area=area))
+        scant.check_partial_area(self._shape, self._named.label, area=area)
+        return self._estimate(area, self._draws(area))
 
     def average_precision(self) -> Estimate:
         """Give the interval of `ROC.average_precision`.
@@ -214,7 +209,8 @@ class Bootstrap(Result):
         """
         tally = self._named.tally
         draws = self._draws(average_precision, tally.pooled(tally.run_starts(keep_positives=True)))
-        return self._summarise(average_precision, draws, scant.check_average_precision)
+        scant.check_average_precision(tally, self._named.label)
+        return self._estimate(average_precision, draws)
 
     def ks(self) -> Estimate:
         """Give the interval of `ROC.ks`.
@@ -228,8 +224,9 @@ class Bootstrap(Result):
         ROCWarning
             If the interval lies too high, as that of a maximum does unless the scores are a few grades.
         """
-        draws = self._draws(ks, self._shape)
-        return self._summarise(ks, draws, partial(scant.check_ks, draws=draws))
+        draws = self._draws(ks)
+        scant.check_ks(self._shape, self._named.label, draws=draws)
+        return self._estimate(ks, draws)
 
     def tpr_at(self, *, fpr: float) -> Estimate:
         """Give the interval of `ROC.tpr_at`.
@@ -260,7 +257,9 @@ class Bootstrap(Result):
         return self._reading("fpr", number("tpr", tpr, 0, 1))
 
     def _reading(self, rate: str, at: float) -> Estimate:
-        return self._estimate(Reading(rate, at), partial(scant.check_reading, rate=rate, at=at))
+        scant.check_reading(self._shape, self._named.label, rate=rate, at=at)
+        reading = Reading(rate, at)
+        return self._estimate(reading, self._draws(reading))
 
     def at(self, threshold: Any, *, prevalence: float | None = None) -> Named[Estimate]:
         """Give every `Confusion` rate's interval at a fixed threshold.
@@ -336,7 +335,7 @@ class Bootstrap(Result):
         if (low == high).all():
             warn(ALL_EQUAL)
         tpr = tpr_at(*points(self._shape), grid)
-        if not simultaneous and (low < high).any():
+        if not simultaneous:
             scant.check_pointwise_band(self._shape, grid, tpr)
         return Band({"fpr": grid, "tpr": tpr, "low": low, "high": high}, self.confidence_level, bool(simultaneous))
 

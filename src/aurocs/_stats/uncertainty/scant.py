@@ -95,6 +95,8 @@ def check_limits(tally: Tally, name: str, limits: Mapping[str, float]) -> None:
 
 def check_auc(tally: Tally, name: str) -> None:
     area = auc(tally)
+    if area in (0, 1):  # every replicate is then the same, which has a warning of its own
+        return
     rows = _Rows(min(effective_sizes(tally)) * min(area, 1 - area), "misranked cases of the smaller class")
     advice = Message("ROC.auc_interval holds with ", Keyword("method", "score"), ". ", UNPUBLISHED)
     _warn_of(f"The AUC of {name}", rows, advice, _ENOUGH_FOR_AUC)
