@@ -12,7 +12,10 @@ SAMPLES = 1500
 RESAMPLED = 300
 LOANS = 2000
 HORIZON = 12
-HAZARDS = np.geomspace(0.004, 0.12, 7)  # each grade's monthly chance of default
+GRADES = 7
+# By month and grade, the chance of default. The grades grow alike, so early and late defaults rank differently.
+HAZARDS = 0.018 * np.exp(0.9 * 0.85 ** np.arange(HORIZON)[:, None] * (np.arange(GRADES) - 3))
+NEVER = 10**6  # a time after every censoring
 CUT_OFF = 4  # the safest grade that is flagged
 
 Draw = Callable[[np.random.Generator], np.ndarray]
@@ -36,8 +39,8 @@ DESIGNS: dict[str, tuple[Draw, float]] = {
 
 def defaults_by_month(repayment: float) -> np.ndarray:
     """For each month up to the horizon, each grade's chance of default in it."""
-    months = np.arange(HORIZON)[:, None]
-    return ((1 - HAZARDS) * (1 - repayment)) ** months * HAZARDS
+    still_open = np.cumulative_prod((1 - HAZARDS[:-1]) * (1 - repayment), axis=0, include_initial=True)
+    return still_open * HAZARDS
 
 
 def share_ordered(cases: np.ndarray, others: np.ndarray) -> float:
@@ -67,9 +70,10 @@ def truths(repayment: float) -> dict[str, float]:
 def estimates(rng: np.random.Generator, design: str, resample: bool) -> dict[str, aurocs.Estimate]:
     censor, repayment = DESIGNS[design]
     risks = defaults_by_month(repayment).sum(axis=0)
-    grades = rng.integers(0, HAZARDS.size, LOANS)
-    defaults = rng.geometric(HAZARDS[grades])
-    repayments = rng.geometric(repayment, LOANS) if repayment else np.full(LOANS, 10**6)
+    grades = rng.integers(0, GRADES, LOANS)
+    fails = rng.random((HORIZON, LOANS)) < HAZARDS[:, grades]
+    defaults = np.where(fails.any(axis=0), fails.argmax(axis=0) + 1, NEVER)
+    repayments = rng.geometric(repayment, LOANS) if repayment else np.full(LOANS, NEVER)
     times = np.minimum.reduce([defaults, repayments, censor(rng)])
     status = np.select([defaults == times, repayments == times], [1, 2], 0)
     scores = risks[grades]

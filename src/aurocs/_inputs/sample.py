@@ -33,7 +33,7 @@ class Design:
         """One that no change to the caller's arrays can reach."""
         return self._changed(lambda part: part.copy())
 
-    def take(self, rows: Array) -> "Design":
+    def take(self, rows: Array | slice) -> "Design":
         return self._changed(lambda part: part[rows])
 
     def _changed(self, change: Callable[[Array], Array]) -> "Design":

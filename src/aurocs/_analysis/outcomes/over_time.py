@@ -225,7 +225,7 @@ def checked_horizons(horizons: Any) -> list[float]:
         number("horizons", horizon, 0)
     if not times or len(set(times)) < len(times):
         raise InputError(Option("horizons"), f" is [{listing(times)}]. Give one or more times, each once.")
-    return times
+    return times if all(isinstance(horizon, int) for horizon in times) else [float(horizon) for horizon in times]
 
 
 def _columns(scores: Any, data: TableLike | None, horizons: int) -> list[Any]:

@@ -79,10 +79,13 @@ def _supervisory(files: TimedFiles, cut: Any, initial_auc: float | None, confide
 
     options.refuse_with(
         "with --ecb, which takes numbers and counts each facility once",
-        **{
-            name: getattr(files, name)
-            for name in ("time", "positive", "negative", "lower", "order", "weight", "cluster")
-        },
+        time=files.time,
+        positive=files.positive,
+        negative=files.negative,
+        lower=files.lower,
+        order=files.order,
+        weight=files.weight,
+        cluster=files.cluster,
     )
     if initial_auc is not None and len(files.score) > 1:
         raise InputError("--initial-auc belongs to one model. Give one --score.")

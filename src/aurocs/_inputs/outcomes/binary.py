@@ -21,13 +21,13 @@ class Binary:
         positive = rows.options.positive
         flags = mark_positives(labels, positive)
         return Sample(
-            rows.select(flags),
-            rows.scores(),
-            rows.design,
-            rows.omitted(flags),
-            rows.grouping(flags),
-            labels,
-            rows.others(),
-            rows.gaps(),
-            (1 if positive is None else positive,),
+            positive=rows.select(flags),
+            scores=rows.scores(),
+            design=rows.design,
+            omitted=rows.omitted(flags),
+            grouping=rows.grouping(flags),
+            labels=labels,
+            others=rows.others(),
+            gaps=rows.gaps(),
+            positive_labels=(1 if positive is None else positive,),
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, UndefinedROCError
-from aurocs._base.messages import Keyword, Message, Option, Phrase
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import exact, listing, suggestion
 from aurocs._base.types import Array, ColumnLike, Flags
 from aurocs._inputs.column import Column, is_missing, python_value
@@ -16,6 +16,8 @@ from aurocs._inputs.follow_up import Controls, FollowUp
 from aurocs._inputs.masses import non_negative
 from aurocs._inputs.rows import Rows
 from aurocs._inputs.sample import Sample
+
+_MOST_LIKELY_LABELS = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,11 +86,8 @@ class Censored:
         _require_one_role("competing", self.competing, "censored", self.censored)
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
-        raise InputError(
-            "This analysis does not allow for censoring, so it takes no ",
-            Phrase("censored_outcome", "Censored outcome"),
-            ". Give each row's class.",
-        )
+        """Whatever takes this for a column of labels is stopped here."""
+        raise InputError("This analysis does not allow for censoring, so it takes no Censored. Give each row's class.")
 
     def __repr__(self) -> str:
         parts = ["no horizon" if self.horizon is None else f"horizon {exact(self.horizon)}"]
@@ -124,16 +123,16 @@ class Followed:
         require_cases(rows.design.follow_up)
         states = follow_up.states()
         return Sample(
-            rows.select(states.cases),
-            rows.scores(),
-            rows.design,
-            rows.omitted(states.cases, states.unknown),
-            rows.grouping(states.cases, states.unknown),
-            events,
-            rows.others(),
-            rows.gaps(),
-            event_labels,
-            self.outcome.competing,
+            positive=rows.select(states.cases),
+            scores=rows.scores(),
+            design=rows.design,
+            omitted=rows.omitted(states.cases, states.unknown),
+            grouping=rows.grouping(states.cases, states.unknown),
+            labels=events,
+            others=rows.others(),
+            gaps=rows.gaps(),
+            positive_labels=event_labels,
+            competing_labels=self.outcome.competing,
         )
 
 
@@ -208,7 +207,7 @@ def _require_one_role(option: str, labels: tuple[Any, ...], other: str, other_la
 def _roles(events: Column, positive: Any, outcome: Censored) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     """The labels of the event, and those of censoring."""
     found = events.distinct()
-    if any(isinstance(label, float) and not label.is_integer() for label in found) and len(found) > 8:
+    if len(found) > _MOST_LIKELY_LABELS and any(isinstance(label, float) and not label.is_integer() for label in found):
         raise InputError(f"{events.subject} has {len(found):,} distinct values. Are times and events swapped?")
     named = (*outcome.competing, *outcome.censored)
     event = _labels_given("positive", positive)
@@ -222,14 +221,16 @@ def _roles(events: Column, positive: Any, outcome: Censored) -> tuple[tuple[Any,
     _require_one_role("positive", event, "competing", outcome.competing)
     _require_one_role("positive", event, "censored", outcome.censored)
     left = [label for label in found if label not in (*event, *named)]
-    # A misspelt label would leave the real one to be taken as censored.
+    # A misspelt label would leave the real one to be taken as censored. A lone 0 is that by convention.
     if left not in ([], [0]):
         for option, labels in (("positive", event), ("competing", outcome.competing), ("censored", outcome.censored)):
             _require_found(option, labels, events, found)
     if len(left) > 1 or (left and outcome.censored):
         raise InputError(
-            f"{events.subject} holds {listing(left)}, which nobody named. ",
-            Message("Name competing events with ", Keyword("competing"), ", and the rest with ", Keyword("censored")),
+            f"{events.subject} holds {listing(left)}, which nobody named. Name competing events with ",
+            Keyword("competing"),
+            ", and the rest with ",
+            Keyword("censored"),
             ".",
         )
     return event, outcome.censored or tuple(left)

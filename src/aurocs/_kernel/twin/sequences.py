@@ -21,7 +21,7 @@ def weigh_earlier(
     With `backwards`, the last run is the earliest. A pair is counted at the highest bit in which its ranks
     differ, so each bit takes one pass.
     """
-    runs = np.cumsum(opens)
+    runs = np.cumsum(opens, dtype=np.int64)
     order = np.arange(ranks.size)
     if backwards:
         order = order[::-1]

@@ -5,6 +5,7 @@ their outcomes, one pass each way gives every row's pairs, and so the estimate a
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -156,10 +157,8 @@ def _both_roles(cases: Floats, partners: Floats, *, case_comes_first: bool) -> l
 
 def _comparable(order: Ints, opens: Flags, design: Design, unit: float, roles: list[_Role]) -> ComparablePairs:
     by_role = parallel_map(lambda index: _pair_masses(roles[index], opens), len(roles), order.size)
-    as_case, as_partner = by_role[:2]
-    if len(by_role) > 2:
-        as_case += by_role[2]
-        as_partner += by_role[3]
+    as_case = reduce(np.add, (masses for masses, role in zip(by_role, roles, strict=True) if role.is_case))
+    as_partner = reduce(np.add, (masses for masses, role in zip(by_role, roles, strict=True) if not role.is_case))
     return ComparablePairs(order, opens, design, unit, roles, as_case, as_partner)
 
 
@@ -170,7 +169,7 @@ def _pair_masses(role: _Role, opens: Flags) -> Floats:
         others = others[::-1]
         opens = np.append(True, opens[:0:-1])
     before = np.cumulative_sum(others[:-1], include_initial=True)[: others.size]
-    if not opens.all():
+    if not opens.all():  # rows with one outcome all take the sum at the first of them
         before *= opens[: others.size]
         np.maximum.accumulate(before, out=before)
     masses: Floats = (before[::-1] if role.others_come_later else before) * role.masses

@@ -64,7 +64,7 @@ class HorizonCounts(NamedTuple):
         return f"{cases}, {controls}, {self.censored:,} censored before the horizon {exact(self.horizon)}"
 
 
-def _sums_from(values: Floats) -> Floats:
+def _sums_from(values: Array) -> Floats:
     """The sum from each place to the end."""
     return np.cumsum(values[::-1])[::-1]
 
