@@ -31,3 +31,10 @@ def show(browser, tmp_path):
     for context in contexts:
         context.close()
     assert events == []
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing is most of the time, and holds none of a table's numbers."""
+    monkeypatch.setattr("aurocs._report.renderers.html._svg", lambda *_: "")
+    monkeypatch.setattr("aurocs._report.renderers.word._write_figures", lambda *_: None)

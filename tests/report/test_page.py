@@ -47,7 +47,7 @@ def report(sample):
     weak = scores + np.random.default_rng(1).normal(size=scores.size)
     long_name = "a_very_long_name_of_a_challenger_model_with_no_space_in_it_at_all"
     by = np.where(np.arange(3000) < 30, "a small group with a long name", "the rest")
-    options = {"by": by, "weights": 1e6 + np.arange(3000), "skip": "curves"}
+    options = {"by": by, "weights": 1e6 + np.arange(3000), "skip": ["curves"]}
     with pytest.warns(aurocs.ROCWarning):
         return Saved(aurocs.report(labels, {"score": scores, long_name: weak}, **options))
 
@@ -56,12 +56,13 @@ def shown(page, name):
     return page.inner_text(f"[data-show={name}]")
 
 
-@pytest.mark.parametrize("typed", ["0.5%", "0,5 %", "0,005", " .005 ", "5e-3"])
-def test_a_prevalence_is_read_as_it_was_meant(show, report, sample, typed):
+def test_a_prevalence_is_read_as_it_was_meant(show, report):
     page = show(report)
-    page.locator("#explorer-prevalence").press_sequentially(typed)
     tpr, fpr = float(shown(page, "tpr")), float(shown(page, "fpr"))
-    assert float(shown(page, "ppv")) == pytest.approx(0.005 * tpr / (0.005 * tpr + 0.995 * fpr), abs=1e-4)
+    for typed in ("0.5%", "0,5 %", "0,005", " .005 ", "5e-3"):
+        page.locator("#explorer-prevalence").clear()
+        page.locator("#explorer-prevalence").press_sequentially(typed)
+        assert float(shown(page, "ppv")) == pytest.approx(0.005 * tpr / (0.005 * tpr + 0.995 * fpr), abs=1e-4)
 
 
 def test_a_cost_is_read_as_it_was_meant_or_refused(show, report):

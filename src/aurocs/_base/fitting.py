@@ -9,7 +9,10 @@ CELL_PADDING = 3.5  # in points, on each side
 # In ems, for the widest of the fonts that a reader's machine may put in place of ours.
 _NARROW_CHARACTERS = frozenset(" \u00a0.,:;()[]-/'|ilIjtfr")
 _WIDE_CHARACTERS = frozenset("%<>=+−≥≤mwMW")
-_NARROW, _USUAL, _WIDE = 0.38, 0.65, 0.95
+_NARROW = 0.38
+_USUAL = 0.65
+_CAPITAL = 0.72
+_WIDE = 0.95
 _BOLD = 1.12
 _LONGEST_WORD = 16.0  # a longer one is a name, and may be broken
 _LONGEST_LINE = 24.0
@@ -79,6 +82,8 @@ def _ems(text: str) -> float:
             width += _NARROW
         elif character in _WIDE_CHARACTERS or character > "\u2e7f":  # East Asian scripts start there
             width += _WIDE
+        elif character.isupper():
+            width += _CAPITAL
         else:
             width += _USUAL
     return width

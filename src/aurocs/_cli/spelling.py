@@ -7,15 +7,20 @@ from aurocs._base.messages import Keyword, Message, MessagePart, Option
 # Any other argument's flag is its own name, with hyphens.
 _FLAGS = {
     "audience": "--for",
+    "cases": "--case",
     "censored": "--negative",
     "clusters": "--cluster",
     "counts": "--count",
+    "covariates": "--covariate",
     "floor": "--psi-floor",
     "labels": "--label",
     "missing_values": "--missing-value",
+    "modalities": "--modality",
     "names": "--rename",
     "probabilities": "--probability",
+    "readers": "--reader",
     "scores": "--score",
+    "thresholds": "--at",
     "weights": "--weight",
 }
 # Where the command line does not say it as a flag followed by the same value.
@@ -30,6 +35,7 @@ _PHRASES: dict[str, MessagePart] = {
     "see_small_sample": "",
     "turn_higher": "leave out --lower",
     "turn_lower": "pass --lower with its name",
+    "turn_scores": "add or drop that score's --lower",
 }
 
 
@@ -46,7 +52,8 @@ class Spelling:
         if isinstance(option, Keyword) and option in _KEYWORDS:
             words = _KEYWORDS[option].split()
         else:
-            words = [_FLAGS.get(option.name, "--" + option.name.replace("_", "-"))]
+            own_flag = "--" + option.name.replace("_", "-")
+            words = [own_flag if own_flag in self.flags else _FLAGS.get(option.name, own_flag)]
             if isinstance(option, Keyword) and option.value is not None:
                 words.append(option.value if isinstance(option.value, str) else f"{option.value:g}")
         return " ".join(words) if words[0] in self.flags else str(option)

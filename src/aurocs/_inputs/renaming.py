@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
+from aurocs._base.table import column_of
 from aurocs._base.text import exact, listing, suggestion
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.sample import Sample
@@ -54,12 +55,12 @@ class Renaming:
 
     def class_names(self, sample: Sample) -> tuple[str | None, str | None]:
         """What the positives and the negatives are to be called, where a class has one label and that has a name."""
-        if not self._texts:
+        if not self._texts or sample.design.follow_up is not None:  # then no class is simply a label
             return None, None
         roles = sample.label_roles()
         positive, negative = (
             self._texts.get(_Target(label_column(sample), exact(labels[0]))) if len(labels) == 1 else None
-            for labels in (roles.positive, roles.negative + roles.competing)
+            for labels in (roles.positive, roles.negative)
         )
         return positive, negative
 
@@ -74,11 +75,12 @@ class Renaming:
 
     def _grouping(self, grouping: Grouping) -> Grouping:
         names = [self.column(name) for name in grouping.names]
-        keys = [tuple(map(self.value, grouping.names, key)) for key in grouping.keys]
         _require_distinct("columns to group by", names)
-        if keys != grouping.keys:
-            _require_distinct("groups", (", ".join(map(exact, key)) for key in keys))
-        return replace(grouping, names=names, keys=keys)
+        keys = [tuple(map(self.value, grouping.names, key)) for key in grouping.keys]
+        if keys == grouping.keys:
+            return replace(grouping, names=names)
+        _require_distinct("groups", (", ".join(map(exact, key)) for key in keys))
+        return replace(grouping, names=names, columns=[column_of(values) for values in zip(*keys, strict=True)])
 
 
 def label_column(sample: Sample) -> str:
@@ -88,6 +90,8 @@ def label_column(sample: Sample) -> str:
 def _targets(sample: Sample) -> list[_Target]:
     targets = [_Target(score.name or "score") for score in sample.scores]
     targets += [_Target(column.name) for columns in sample.others.values() for column in columns if column.name]
+    if (follow_up := sample.design.follow_up) is not None and follow_up.time_name:
+        targets.append(_Target(follow_up.time_name))
     if sample.labels is not None:
         targets.append(_Target(label_column(sample)))
         targets += [_Target(label_column(sample), exact(label)) for label in sample.labels.distinct()]

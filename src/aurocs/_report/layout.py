@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
+from aurocs._report import prose
 from aurocs._report.blocks import Block, Chapter, Document
 from aurocs._report.section import SCHEMA_VERSION, Content, Section
 from aurocs._report.sections import (
@@ -69,7 +70,7 @@ LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
         Part("ranking", ranking.section),
         Part("comparison", comparison.section, "Comparison of the models"),
         Part("curves", curves.section),
-        Part("gains", gains.section, "Default rates by band"),
+        Part("gains", gains.section),
         Part("calibration", calibration.section),
         Part("backtest", backtest.section),
         Part("baseline", baseline.section, "Stability"),
@@ -171,7 +172,9 @@ def assemble(study: Study, body: Mapping[Part, Section], warnings: Sequence[str]
 def _title(study: Study) -> str:
     if study.settings.title is not None:
         return str(study.settings.title)
-    return f"{study.words.report} {', '.join(score.name for score in study.scores)}"
+    names = [score.name for score in study.scores]
+    listed = ", ".join(names) if study.audience is None else prose.series(names, "and", most=len(names))
+    return f"{study.words.report} {listed}"
 
 
 def _with_section(chapters: list[Chapter], part: Part, section: Section) -> list[Chapter]:

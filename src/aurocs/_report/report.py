@@ -16,6 +16,7 @@ from aurocs._base.results import Result, lazy, to_json
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import one_or_more_models
+from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
@@ -104,7 +105,7 @@ class Report(Result):
 
 
 def report(
-    labels: ColumnLike,
+    labels: ColumnLike | Censored,
     scores: Any,
     *,
     data: TableLike | None = None,
@@ -143,7 +144,7 @@ def report(
 
     Parameters
     ----------
-    labels : column
+    labels : column or Censored
         As for `roc`.
     scores : column, or several
         One score, or several as for `compare`. They are all judged on the rows that are complete on every one.
@@ -257,7 +258,7 @@ def report(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
     others = [OtherColumn("pd", column, read_probabilities) for column in pds.values()]
-    return report_of(read_sample(labels, models, options, others), settings, Origin(command))
+    return report_of(read_sample(labels, models, options, others, allow_censored=True), settings, Origin(command))
 
 
 def report_of(

@@ -22,6 +22,7 @@ from aurocs._report.blocks import Block, Heading, about
 from aurocs._report.settings import Origin, Settings
 from aurocs._report.words import WORDS, Audience, Words, capital
 from aurocs._stats.decisions.calibration import are_probabilities
+from aurocs._stats.tally.censoring import HorizonCounts
 
 Value = TypeVar("Value")
 
@@ -70,6 +71,21 @@ class Study:
         """Of the positives and the negatives: the author's name for the class's label, or else the field's word."""
         positive, negative = self.renaming.class_names(self.sample)
         return positive or capital(self.words.positives), negative or capital(self.words.negatives)
+
+    @property
+    def follow_up(self) -> HorizonCounts | None:
+        """For a censored outcome, how many rows are in each state at the horizon."""
+        censoring = tally_of(self.scores[0].curve).censoring
+        return None if censoring is None else censoring.counts
+
+    @property
+    def weighted_notes(self) -> list[str]:
+        """To go under a table whose numbers of cases are not simply counted."""
+        if self.follow_up is not None:
+            return [f"Numbers of {self.words.cases} are estimates, weighted for censoring."]
+        if self.sample.design.weights is not None:
+            return [f"Numbers of {self.words.cases} are weighted."]
+        return []
 
     def restated(self, text: str) -> str:
         """The name or caption of a figure that depends on the prevalence, marked if that was set."""
@@ -140,6 +156,8 @@ def guesses_probabilities(settings: Settings) -> bool:
 
 def could_be_probabilities(curve: ROC) -> bool:
     named = named_tally_of(curve)
+    if named.tally.censoring is not None and named.tally.censoring.counts.leaves_out_competing:
+        return False  # the two classes are then not everybody
     return named.grades is None and are_probabilities(named.tally) and named.tally.scores.size > 2
 
 

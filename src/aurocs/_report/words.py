@@ -79,6 +79,7 @@ WORDS: Mapping[Audience | None, Words] = {
         roc_axes=("Share of non-defaults rejected", "Share of defaults rejected"),
         roc_caption="the share of defaults against the share of non-defaults that each cut-off rejects",
         direction="Riskier end",
+        decimals=4,
     ),
     "clinical": Words(
         report="Accuracy of",

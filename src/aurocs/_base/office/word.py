@@ -194,7 +194,10 @@ class WordFile:
             if index > 0:
                 self.paragraph("Continued", "Caption", keep_with_next=True)
             elif table.caption is not None:
-                self._caption("Table", table.caption).paragraph_format.keep_with_next = True
+                caption = self._caption("Table", table.caption).paragraph_format
+                caption.keep_with_next = True
+                caption.space_before = Pt(10)
+                caption.space_after = Pt(4)
             # As XML, since the library's own way of reaching a cell takes longer the more cells there are.
             self._document.element.body.sectPr.addprevious(parse_xml(_table_xml(table, headings, rows, panel)))
             self._follows_table = True

@@ -14,7 +14,7 @@ from aurocs._base.errors import InputError, collecting_warnings
 from aurocs._cli import baseline as earlier
 from aurocs._cli import options, terminal
 from aurocs._cli.by_score import bins_from, by_score, number_from, split
-from aurocs._cli.files import Files, threshold_from
+from aurocs._cli.files import Files, TimedFiles, threshold_from
 from aurocs._cli.provenance import source_of, with_files_labels
 from aurocs._cli.renames import Rename, names_from
 from aurocs._cli.runner import Output
@@ -30,7 +30,7 @@ from aurocs._report.words import Audience
 
 
 def run(
-    files: Files,
+    files: TimedFiles,
     as_json: bool,
     spelling: Spelling,
     output: Annotated[

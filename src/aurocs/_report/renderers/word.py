@@ -1,6 +1,6 @@
 """A document as a Word file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from itertools import groupby
 
@@ -32,11 +32,15 @@ def save(document: Document, path: PathLike) -> None:
     for chapter in document.chapters:
         if not chapter.is_interactive:
             file.paragraph(chapter.title, "Heading 1")
-            _write_all(file, flattened(chapter.blocks))
+            _write_all(file, list(flattened(chapter.blocks)))
     file.save(path)
 
 
-def _write_all(file: WordFile, blocks: Iterable[Block]) -> None:
+def _write_all(file: WordFile, blocks: Sequence[Block]) -> None:
+    if len(blocks) > 1 and isinstance(opening := blocks[0], Paragraph) and isinstance(blocks[1], Heading | Grid):
+        # An introduction is not left behind at the foot of a page.
+        file.paragraph(" ".join(opening.sentences), keep_with_next=True)
+        blocks = blocks[1:]
     for are_figures, run in groupby(blocks, key=lambda block: isinstance(block, Figure)):
         if are_figures:
             _write_figures(file, [block for block in run if isinstance(block, Figure)])
@@ -90,12 +94,12 @@ def _write_figures(file: WordFile, figures: Sequence[Figure]) -> None:
             file.pictures([_picture(first)], 1.0, first.full_caption)
         elif waiting and not waiting[0].is_page_wide:
             second = waiting.pop(0)
-            caption = f"Left: {first.caption} Right: {second.caption}"
+            caption = f"(Left) {first.caption} (Right) {second.caption}"
             if first.subject:
                 caption = f"{first.subject}. {caption}"
             file.pictures([_picture(first), _picture(second)], 0.5, caption)
         else:
-            file.pictures([_picture(first)], 0.6, first.full_caption)
+            file.pictures([_picture(first)], 0.55, first.full_caption)
 
 
 def _picture(figure: Figure) -> Picture:

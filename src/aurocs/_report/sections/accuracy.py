@@ -8,7 +8,7 @@ from aurocs._base.text import level, printable
 from aurocs._report import cells
 from aurocs._report.blocks import Block, Grid, Paragraph
 from aurocs._report.cells import Cell
-from aurocs._report.section import Finding, Section, Topic
+from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections import threshold
 from aurocs._report.sections.matrix import Matrix, Rate
 from aurocs._report.sections.threshold import Decision
@@ -19,17 +19,24 @@ _CHOSEN = "*"
 
 def section(study: Study) -> Section:
     decisions = threshold.decisions_of(study)
-    blocks: list[Block] = [_counts(study, decisions), _rates(study, decisions)]
+    # As they were observed, whatever prevalence is set.
+    observed = [score.sampled.at(score.point.threshold) for score in study.scores]
+    blocks: list[Block] = [_counts(study, decisions, observed), _rates(study, decisions)]
     if costs := [_cost(study, decision) for decision in decisions if decision.point.cost is not None]:
-        blocks.append(Paragraph(costs))
+        blocks.append(Paragraph([*costs, *study.restated_notes]))
     return Section(
         title="Accuracy at the cut-off",
         blocks=blocks,
         findings=[Finding(Topic.DECISION, _finding(decision)) for decision in decisions],
         methods=threshold.methods(study),
         sources=threshold.sources(study),
-        score_content=[{"threshold": decision.content()} for decision in decisions],
+        score_content=list(map(_content, decisions, observed)),
     )
+
+
+def _content(decision: Decision, observed: Confusion) -> Content:
+    counts = {"tp": observed.tp, "fp": observed.fp, "fn": observed.fn, "tn": observed.tn}
+    return {"threshold": {**decision.content(), "observed": counts}}
 
 
 def _finding(decision: Decision) -> str:
@@ -61,14 +68,10 @@ def _rule(decision: Decision) -> str:
 def _chosen_notes(study: Study, decisions: Sequence[Decision]) -> list[str]:
     if all(decision.chosen_by == "given" for decision in decisions):
         return []
-    return [
-        f"{_CHOSEN} Chosen on these data for {threshold.aim_of(study.settings.goal())}, so its accuracy is optimistic."
-    ]
+    return [f"{_CHOSEN} Chosen on these data for {threshold.aim_in(study)}, so its accuracy is optimistic."]
 
 
-def _counts(study: Study, decisions: Sequence[Decision]) -> Grid:
-    """As they were observed, whatever prevalence is set."""
-    observed: list[Confusion] = [score.sampled.at(score.point.threshold) for score in study.scores]
+def _counts(study: Study, decisions: Sequence[Decision], observed: Sequence[Confusion]) -> Grid:
     rows: list[list[Cell]] = [
         [_rule(decision), *map(cells.count, (counts.tp, counts.fn, counts.fp, counts.tn))]
         for decision, counts in zip(decisions, observed, strict=True)
@@ -81,8 +84,9 @@ def _counts(study: Study, decisions: Sequence[Decision]) -> Grid:
         f"{negatives}, test-positive (FP)",
         f"{negatives}, test-negative (TN)",
     ]
+    notes = [*study.weighted_notes, *_chosen_notes(study, decisions)]
     caption = "Test results against the reference standard"
-    return Grid(caption, headings, rows, notes=_chosen_notes(study, decisions), short_name="Test results")
+    return Grid(caption, headings, rows, notes=notes, short_name="Test results")
 
 
 def _rates(study: Study, decisions: Sequence[Decision]) -> Grid:

@@ -16,7 +16,7 @@ from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table, records
 from aurocs._base.text import percent, printable
 from aurocs._report import cells, prose
-from aurocs._report.blocks import Block, Columns, Figure, Grid, Paragraph
+from aurocs._report.blocks import Block, Columns, Figure, Grid, Paragraph, Passage
 from aurocs._report.cells import Cell, Interval, Number
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.study import StudiedScore, Study, guesses_probabilities
@@ -200,7 +200,14 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
         x_label=f"Predicted {words.probability}",
         y_label=f"Observed {words.observed_rate}",
     )
-    return [Columns([_measures_table(study, result), figure]), Paragraph(sentences), _bins_table(study, result)]
+    blocks: list[Block] = [Columns([Passage([_measures_table(study, result), Paragraph(sentences)]), figure])]
+    if (
+        study.audience != "credit"
+        or "backtest" in study.settings.skip
+        or not is_simple_sample(tally_of(result.score.curve))
+    ):
+        blocks.append(_bins_table(study, result))  # otherwise the back-test by grade shows the same
+    return blocks
 
 
 def _outcome(study: Study, test: HypothesisTest) -> str:
@@ -256,7 +263,9 @@ def _bins_table(study: Study, result: _Calibrated) -> Grid:
         for row in records(result.bins)
     ]
     caption = study.restated(f"The observed {words.observed_rate}, by bin of the predicted {words.probability}")
-    return Grid(caption, headings, rows, notes=study.restated_notes, short_name="Calibration bins")
+    return Grid(
+        caption, headings, rows, notes=[*study.weighted_notes, *study.restated_notes], short_name="Calibration bins"
+    )
 
 
 def _percent_decimals(smallest: float) -> int:

@@ -30,10 +30,9 @@ def section(study: Study) -> Section:
     if study.audience is None:
         caption = "The same curves, with the strictest thresholds spread out."
         figures.append(Figure(caption, partial(comparison.plot, log_fpr=True)))
-    method = (
-        f"{capital(words.scores)} were compared on the rows complete on all of them, by DeLong's paired test, two-sided"
-    )
-    sources = ["DeLong, DeLong and Clarke-Pearson (1988)"]
+    test = "DeLong's paired test" if study.follow_up is None else "a paired test on their influence values"
+    method = f"{capital(words.scores)} were compared on the rows complete on all of them, by {test}, two-sided"
+    sources = ["DeLong, DeLong and Clarke-Pearson (1988)"] if study.follow_up is None else []
     if len(comparison.differences) > 1:
         method += ", with Holm's (1979) adjustment over the pairs"
         sources.append("Holm (1979)")
@@ -101,7 +100,8 @@ def _difference(pair: Difference, words: Words, is_adjusted: bool) -> str:
 def printed(comparison: Comparison) -> list[Block]:
     """As `aurocs compare` prints it, for any metric and either side."""
     pairs = comparison.differences
-    heading = f"Paired tests of {comparison.metric} ({prose.method_name(comparison.method)}; {_sides(pairs[0])})"
+    question = sides(pairs[0].alternative, pairs[0].margin)
+    heading = f"Paired tests of {comparison.metric} ({prose.method_name(comparison.method)}; {question})"
     interval = prose.interval_heading(pairs[0].confidence_level)
     table = Grid(
         "Paired tests",
@@ -118,9 +118,9 @@ def printed(comparison: Comparison) -> list[Block]:
     return [Heading(heading), table, Paragraph(remarks)]
 
 
-def _sides(pair: Difference) -> str:
-    if pair.alternative == "two-sided":
+def sides(alternative: str, margin: float) -> str:
+    if alternative == "two-sided":
         return "two-sided"
     # Subtracting from 0 keeps a margin of 0 from printing as -0.
-    bound = f"> {0 - pair.margin:g}" if pair.alternative == "greater" else f"< {pair.margin:g}"
+    bound = f"> {0 - margin:g}" if alternative == "greater" else f"< {margin:g}"
     return f"one-sided, that first - second {bound}"

@@ -106,7 +106,10 @@ def _has_axis(curve: ROC) -> bool:
 def _method(curve: _BandedCurve, study: Study) -> str:
     if curve.band is None:
         return "No confidence band is drawn, since resampling this many weighted or clustered rows takes too long."
-    unit = "each class" if study.sample.design.clusters is None else "whole clusters"
+    if study.sample.design.clusters is not None:
+        unit = "whole clusters"
+    else:
+        unit = "each class" if study.follow_up is None else "all the rows"
     sentence = (
         f"The band around each ROC curve is a {level(study.confidence_level)} simultaneous band of fixed width "
         f"(after Campbell 1994), from {curve.replicates:,} bootstrap resamples of {unit} with seed "

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
-from aurocs._analysis.curve.roc import tally_of
 from aurocs._base.results import plain
 from aurocs._base.text import amount, exact, percent, printable
 from aurocs._inputs.renaming import label_column
@@ -15,6 +14,7 @@ from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.settings import Source
 from aurocs._report.study import RESTATED, Study
 from aurocs._report.words import capital
+from aurocs._stats.tally.censoring import HorizonCounts
 
 
 def section(study: Study) -> Section:
@@ -23,15 +23,35 @@ def section(study: Study) -> Section:
         blocks.append(_flow(study))
     findings = []
     methods = []
+    sources = []
+    if study.follow_up is not None:
+        methods.append(_censoring_method(study, study.follow_up))
+        sources += ["Uno, Cai, Tian and Wei (2007)", "Blanche, Dartigues and Jacqmin-Gadda (2013)"]
     if omitted := sum(study.sample.omitted):
         text = f"Missing values left out {omitted:,} of the {study.words.cases}: {_gaps(study)}."
         findings.append(Finding(Topic.WHOLE_SAMPLE, text))
         methods.append(f"{capital(study.words.cases)} with a missing value were left out, and none was imputed.")
-    return Section(title="Data", blocks=blocks, findings=findings, methods=methods, content={"data": _content(study)})
+    return Section(
+        title="Data",
+        blocks=blocks,
+        findings=findings,
+        methods=methods,
+        sources=sources,
+        content={"data": _content(study)},
+    )
+
+
+def _censoring_method(study: Study, counts: HorizonCounts) -> str:
+    return (
+        f"The outcome is the event by {_horizon(study, counts)}. Censoring before then was allowed for by weighting "
+        "the other rows by the inverse of Kaplan and Meier's chance of remaining uncensored (Uno, Cai, Tian and Wei "
+        f"2007), which assumes that it is unrelated to the {study.words.score} and to the outcome. Intervals and tests "
+        "allow for those weights being estimated (Blanche, Dartigues and Jacqmin-Gadda 2013)."
+    )
 
 
 def in_brief(study: Study) -> str:
-    sentence = f"A {study.words.positive} has {_having(study, study.sample.label_roles().positive)}."
+    sentence = f"A {study.words.positive} has {_event(study)}."
     if filters := _filters(study.origin.source):
         sentence += f" The rows are those with {'; '.join(filters)}."
     return sentence
@@ -47,12 +67,29 @@ def _having(study: Study, labels: Sequence[Any]) -> str:
     return f"{printable(study.renaming.column(column))} = {prose.series(values, 'or')}"
 
 
+def _horizon(study: Study, counts: HorizonCounts) -> str:
+    follow_up = study.sample.design.follow_up
+    name = (follow_up and follow_up.time_name) or "time"
+    return f"{printable(study.renaming.column(name))} = {exact(counts.horizon)}"
+
+
+def _event(study: Study) -> str:
+    event = _having(study, study.sample.label_roles().positive)
+    return event if study.follow_up is None else f"{event} by {_horizon(study, study.follow_up)}"
+
+
 def _outcome_facts(study: Study) -> list[Fact]:
-    roles = study.sample.label_roles()
-    return [
-        Fact(capital(study.words.positives), _having(study, roles.positive)),
-        Fact(capital(study.words.negatives), _having(study, roles.negative)),
-    ]
+    roles, counts, words = study.sample.label_roles(), study.follow_up, study.words
+    facts = [Fact(capital(words.positives), _event(study))]
+    if counts is None:
+        return [*facts, Fact(capital(words.negatives), _having(study, roles.negative))]
+    facts.append(Fact(capital(words.negatives), "Followed until then without that event"))
+    if roles.competing:
+        role = "left out" if counts.controls_are == "event_free" else f"counted as {words.negatives}"
+        facts.append(Fact("Competing events", f"{_having(study, roles.competing)} by then, {role}"))
+    if roles.negative:
+        facts.append(Fact("Censored", f"{_having(study, roles.negative)} before then, allowed for by weighting"))
+    return facts
 
 
 def _row_facts(study: Study) -> list[Fact]:
@@ -96,16 +133,24 @@ def _assumptions(study: Study) -> list[Fact]:
             Fact("Costs", f"{missed}, and {exact(settings.cost_fp)} for a {words.negative} that is {words.flagged}")
         )
     if settings.prevalence is not None:
-        positives, negatives = _class_sizes(study)
-        sampled = percent(positives / (positives + negatives))
+        sampled = percent(study.scores[0].sampled.prevalence)
         text = f"Set to {percent(settings.prevalence)}, where the sample has {sampled}."
         facts.append(Fact(capital(words.prevalence), f"{text} What this changes is marked {RESTATED}"))
     return facts
 
 
-def _class_sizes(study: Study) -> tuple[float, float]:
-    tally = tally_of(study.scores[0].curve)
-    return tally.positives.size, tally.negatives.size
+def _classes(study: Study) -> list[tuple[str, float]]:
+    positives, negatives = study.class_headings
+    counts, curve = study.follow_up, study.scores[0].sampled
+    if counts is None:
+        by_weight = "" if study.sample.design.weights is None else ", by weight"
+        return [(f"{positives}{by_weight}", curve.positives), (f"{negatives}{by_weight}", curve.negatives)]
+    classes: list[tuple[str, float]] = [(positives, counts.cases), (negatives, counts.controls)]
+    if counts.leaves_out_competing:
+        classes.append(("Left out for a competing event", counts.competing))
+    elif counts.competing:
+        classes.append((f"{negatives} with a competing event, among those", counts.competing))
+    return [*classes, ("Censored before the horizon", counts.censored)]
 
 
 def _rows_given(study: Study) -> int:
@@ -125,13 +170,11 @@ def _flow(study: Study) -> Grid:
     has_masses = sample.design.weights is not None or sample.design.counts is not None
     reason = "a missing value, or a weight or count of 0" if has_masses else "a missing value"
     steps += [(f"Left out for {reason}", given - used), ("Rows analysed", used)]
-    by_weight = "" if sample.design.weights is None else ", by weight"
-    steps += [
-        (f"{name}{by_weight}", size) for name, size in zip(study.class_headings, _class_sizes(study), strict=True)
-    ]
+    steps += _classes(study)
     rows: list[list[Cell]] = [[step, cells.count(number)] for step, number in steps]
-    positives, negatives = _class_sizes(study)
-    rows.append([f"{capital(words.prevalence)} in the sample", cells.share(positives / (positives + negatives))])
+    if study.follow_up is None or not study.follow_up.leaves_out_competing:
+        share = f"{capital(words.prevalence)} in the sample" if study.follow_up is None else "Cumulative incidence"
+        rows.append([share, cells.share(study.scores[0].sampled.prevalence)])
     notes = []
     if any(omitted := sample.omitted):
         notes.append(
@@ -148,6 +191,7 @@ def _content(study: Study) -> Content:
         "label": label_column(sample),
         "positive": plain(roles.positive),
         "negative": plain(roles.negative),
+        "competing": plain(roles.competing),
         "filters": list(_filters(source)),
         "baseline_filters": list(_filters(study.origin.baseline_source)),
         "rows_read": source.rows if source is not None and source.rows is not None else _rows_given(study),

@@ -56,4 +56,4 @@ def _blocks(study: Study, gains: tuple[ROC, Table]) -> list[Block]:
         for row in records(table)
     ]
     caption = study.restated(f"{capital(words.observed_rate)} and lift, by bin")
-    return [Grid(caption, headings, rows, notes=study.restated_notes, short_name="Gains")]
+    return [Grid(caption, headings, rows, notes=[*study.weighted_notes, *study.restated_notes], short_name="Gains")]

@@ -17,11 +17,19 @@ from aurocs._report.study import Study
 
 
 def section(study: Study, body: Collection[Section]) -> Section:
-    sentences = list(dict.fromkeys(sentence for each in body for sentence in each.methods))
-    sentences.append(f"All of it was computed with aurocs {__version__}.")
+    paragraphs: list[list[str]] = []
+    sentences: list[str] = []
+    for each in body:
+        if unsaid := [sentence for sentence in each.methods if sentence not in sentences]:
+            paragraphs.append(unsaid)
+            sentences += unsaid
+    paragraphs.append([f"All of it was computed with aurocs {__version__}."])
+    sentences += paragraphs[-1]
+    if study.audience == "clinical":
+        paragraphs = [sentences]  # to go into a paper as it is
     references = sorted({REFERENCES[source] for each in body for source in each.sources}, key=str.casefold)
     inputs = _inputs(study)
-    blocks: list[Block] = [Paragraph(sentences), _facts(study, inputs)]
+    blocks: list[Block] = [*map(Paragraph, paragraphs), _facts(study, inputs)]
     if references:
         blocks += [Heading("References"), References(references)]
     return Section(

@@ -23,11 +23,11 @@ if TYPE_CHECKING:  # `aurocs auc` has no curve for plain rows, and is quicker fo
     from aurocs._report.study import Study
 
 SCORE_INTERVAL_METHOD = (
-    "Where DeLong's interval could not be relied on, a score interval is also given: Newcombe's (2006) method 5, "
+    "Where the AUC's interval could not be relied on, a score interval is also given: Newcombe's (2006) method 5, "
     "with its variance scaled to the data by a rule of aurocs that has not been published."
 )
 SCORE_INTERVAL_SOURCE = "Newcombe (2006)"
-SCORE_INTERVAL_NOTE = "Where a score interval is given, DeLong's is too narrow. Its method is in part unpublished."
+SCORE_INTERVAL_NOTE = "Where a score interval is given, the other is too narrow. Its method is in part unpublished."
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,9 @@ def _table(study: "Study", rankings: Sequence[Ranking]) -> Grid:
 
 
 def _sources(study: "Study", rankings: Sequence[Ranking]) -> list[str]:
-    sources = ["Bamber (1975)", "DeLong, DeLong and Clarke-Pearson (1988)"]
+    sources = ["Bamber (1975)"]
+    if study.follow_up is None:
+        sources.append("DeLong, DeLong and Clarke-Pearson (1988)")
     if any(ranking.small_sample_auc for ranking in rankings):
         sources.append(SCORE_INTERVAL_SOURCE)
     if study.sample.design.clusters is not None:
@@ -177,20 +179,18 @@ def _methods(study: "Study", rankings: Sequence[Ranking]) -> list[str]:
             " The Gini coefficient is 2 AUC - 1, and KS is the largest gap between the true and the false positive "
             "rate."
         )
-    sentences = [
-        definition,
-        f"The {level(study.confidence_level)} intervals of the AUC use the variance of DeLong, DeLong and "
-        "Clarke-Pearson (1988).",
-    ]
+    variance = "the variance of DeLong, DeLong and Clarke-Pearson (1988)"
+    if study.follow_up is not None:
+        variance = "the variance of its influence values"
+    sentences = [definition, f"The {level(study.confidence_level)} intervals of the AUC use {variance}."]
     if any(ranking.small_sample_auc for ranking in rankings):
         sentences.append(SCORE_INTERVAL_METHOD)
     design = study.sample.design
     if design.counts is not None:
         sentences.append(f"Each row stood for as many {words.cases} as its count.")
     if design.weights is not None:
-        sentences.append(
-            "Rows carried sampling weights, taken as known, and variances were linearised within each class."
-        )
+        where = " within each class" if study.follow_up is None else ""
+        sentences.append(f"Rows carried sampling weights, taken as known, and variances were linearised{where}.")
     if design.clusters is not None:
         sentences.append("Variances allow for clustered rows (Obuchowski 1997).")
     return sentences

@@ -133,7 +133,10 @@ class Segments:
         columns = [
             (self.by, [", ".join(row.names()) for row in self.rows]),
             *self._size_columns(study.class_headings),
-            (capital(words.prevalence), [cells.share(row.prevalence) for row in self.rows]),
+            (
+                "Cumulative incidence" if study.follow_up else capital(words.prevalence),
+                [cells.share(row.prevalence) for row in self.rows],
+            ),
             *self._auc_columns(prose.interval_heading(self.confidence_level), self.has_small, words.decimals),
         ]
         if study.audience != "clinical":
@@ -175,12 +178,13 @@ def section(study: Study) -> Section:
     if study.sample.grouping is None:
         return Section()
     results = [Segments.of(groups_of(study.sample, score.column), study.confidence_level) for score in study.scores]
-    split = [(result, result.groups.decomposition()) for result in results]
+    # A censored outcome's groups have weights of their own, so their pairs do not add up to the whole's.
+    split = [(result, None if study.follow_up else result.groups.decomposition()) for result in results]
     findings = []
     for score, result in zip(study.scores, results, strict=True):
         if result.homogeneity and result.homogeneity.p_value <= 1 - study.confidence_level:
             findings.append(Finding(Topic.SEGMENTS, _finding(study, score.name, result, result.homogeneity)))
-    methods = [f"The {study.words.segment}s' AUCs were tested for equality by a chi-square test on DeLong's variances."]
+    methods = [f"The {study.words.segment}s' AUCs were tested for equality by a chi-square test on their variances."]
     sources = []
     if any(result.has_small for result in results):
         methods.append(SCORE_INTERVAL_METHOD)
@@ -191,7 +195,7 @@ def section(study: Study) -> Section:
         findings=findings,
         methods=methods,
         sources=sources,
-        score_content=[{"segments": {**result.content(), "decomposition": pairs.to_dict()}} for result, pairs in split],
+        score_content=[{"segments": {**result.content(), "decomposition": plain(pairs)}} for result, pairs in split],
     )
 
 
@@ -205,10 +209,10 @@ def _finding(study: Study, name: str, segments: Segments, test: HypothesisTest) 
     return f"The AUC of {printable(name)} differs by {segments.by} ({evidence})."
 
 
-def _blocks(study: Study, segments: Segments, pairs: Decomposition) -> list[Block]:
+def _blocks(study: Study, segments: Segments, pairs: Decomposition | None) -> list[Block]:
     words = study.words
     sentences = [segments.test_sentence(words)]
-    if 0 < pairs.within_share < 1:
+    if pairs is not None and 0 < pairs.within_share < 1:
         sentences.append(
             f"Of all pairs of a {words.positive} and a {words.negative}, {percent(pairs.within_share)} lie within one "
             f"{words.segment} and have an AUC of {pairs.within_auc:.3f}; the others have {pairs.between_auc:.3f}."

@@ -1,12 +1,13 @@
 """The threshold: how it was chosen, and what it does."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from aurocs._analysis.curve.bootstrap import ChosenThreshold
-from aurocs._analysis.curve.roc import ROC, named_tally_of
+from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.results import plain
 from aurocs._base.text import level, percent, rounded
@@ -15,7 +16,9 @@ from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.sections.description import Description
 from aurocs._report.sections.matrix import Matrix
 from aurocs._report.study import RESTATED, Study
+from aurocs._report.words import Audience
 from aurocs._stats.decisions.best_threshold import Goal
+from aurocs._stats.uncertainty.variance import is_simple_sample
 
 _MOST_TIES_SHOWN = 10
 _AIMS = {
@@ -35,6 +38,22 @@ _LIMITS = {
     "min_npv": "NPV at least",
     "min_sensitivity": "sensitivity at least",
     "min_specificity": "specificity at least",
+}
+_FIELDS_AIMS: Mapping[Audience | None, Mapping[str, str]] = {
+    "credit": {
+        "youden": "the widest gap between the shares of defaults and of non-defaults rejected",
+        "tpr": "rejecting the most defaults",
+        "tnr": "accepting the most non-defaults",
+    },
+    "clinical": {
+        "youden": "the highest Youden's index, sensitivity + specificity − 1",
+        "tpr": "the highest sensitivity",
+        "tnr": "the highest specificity",
+    },
+}
+_FIELDS_LIMITS: Mapping[Audience | None, Mapping[str, str]] = {
+    "credit": {"max_flag_rate": "a rejection rate of at most", "min_npv": "a good rate among the accepted of at least"},
+    "clinical": {"max_flag_rate": "a test-positive share of at most"},
 }
 _CHOICE_SOURCES = {"youden": ("Youden", 1950), "cost": ("Metz", 1978)}
 
@@ -88,8 +107,16 @@ def decisions_of(study: Study) -> list[Decision]:
     ]
 
 
+def aim_in(study: Study) -> str:
+    """What the report's thresholds are chosen for, in its field's words."""
+    goal = study.settings.goal()
+    aim = {**_AIMS, **_FIELDS_AIMS.get(study.audience, {})}[goal.criterion]
+    names = {**_LIMITS, **_FIELDS_LIMITS.get(study.audience, {})}
+    limits = " and ".join(f"{names[name]} {100 * limit:g}%" for name, limit in goal.as_given)
+    return f"{aim}, with {limits}" if limits else aim
+
+
 def aim_of(goal: Goal) -> str:
-    """What a threshold is chosen for, in words."""
     limits = _limits_of(goal)
     return f"{_AIMS[goal.criterion]}, with {limits}" if limits else _AIMS[goal.criterion]
 
@@ -104,8 +131,7 @@ def _blocks(study: Study, decision: Decision) -> list[Block]:
         sentences.append(f"Its expected cost is {study.restated(rounded(decision.point.cost))} a case.")
     if decision.chosen_by != "given":
         sentences.append(
-            f"It was chosen on this sample for {aim_of(study.settings.goal())}, so expect it to do a little worse "
-            "on new cases."
+            f"It was chosen on this sample for {aim_in(study)}, so expect it to do a little worse on new cases."
         )
         sentences += decision.ties()
     return [Paragraph(sentences), decision.matrix.tables(study)]
@@ -119,15 +145,17 @@ def methods(study: Study) -> list[str]:
         subject = (
             f"The {words.threshold}" if len(chosen) == len(study.scores) else f"A {words.threshold} that was not given"
         )
-        aim = aim_of(goal)
+        aim = aim_in(study)
         if goal.criterion in _CHOICE_SOURCES:
             author, year = _CHOICE_SOURCES[goal.criterion]
             aim += f" ({author} {year})"
         sentences.append(f"{subject} was chosen on this same sample for {aim}, so its rates are somewhat optimistic.")
-    sentences.append(
-        "Proportions have Wilson (1927) intervals, and likelihood ratios have intervals on the log scale (Simel, "
-        "Samsa and Matchar 1991)."
-    )
+    proportions = "Proportions have Wilson (1927) intervals"
+    if not is_simple_sample(tally_of(study.scores[0].sampled)):
+        proportions += " at their effective sample sizes"
+    if study.audience != "credit":
+        proportions += ", and likelihood ratios have intervals on the log scale (Simel, Samsa and Matchar 1991)"
+    sentences.append(f"{proportions}.")
     if study.settings.prevalence is not None:
         sentences.append(
             f"Figures marked {RESTATED} were restated by Bayes' rule for a {words.prevalence} of "
@@ -138,7 +166,9 @@ def methods(study: Study) -> list[str]:
 
 
 def sources(study: Study) -> list[str]:
-    cited = ["Wilson (1927)", "Simel, Samsa and Matchar (1991)"]
+    cited = ["Wilson (1927)"]
+    if study.audience != "credit":
+        cited.append("Simel, Samsa and Matchar (1991)")
     for score in study.scores:
         if score.chosen_by in _CHOICE_SOURCES:
             author, year = _CHOICE_SOURCES[score.chosen_by]
@@ -165,10 +195,10 @@ class Choice:
 
     def printed(self) -> list[Block]:
         heading = Heading(f"Rule: flag {self.decision.point.rule}")
-        opening = Passage([heading, Paragraph([self.description.sizes(), *self._how_chosen()])])
+        opening = Passage([heading, Paragraph([self.description.sizes(), *self.how_chosen()])])
         return [opening, *self.decision.matrix.printed()]
 
-    def _how_chosen(self) -> list[str]:
+    def how_chosen(self) -> list[str]:
         decision = self.decision
         if decision.chosen_by == "given":
             return []

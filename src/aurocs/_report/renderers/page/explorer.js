@@ -131,6 +131,13 @@
     if (!press?.isDrag) follow(event);
     slider.focus({ preventScroll: true });
   });
+  // A browser moves the slider as soon as a finger lands on it, so that is undone if the finger then scrolls.
+  let beforeTouch = null;
+  slider.addEventListener("pointerdown", () => (beforeTouch = slider.value));
+  slider.addEventListener("pointercancel", () => {
+    slider.value = beforeTouch;
+    show();
+  });
   // The fields ask not to be restored after Back. A browser that does so anyway fires no input event.
   window.addEventListener("pageshow", () => (model === data.models[chooser.selectedIndex] ? show() : choose()));
   choose();
