@@ -134,7 +134,7 @@ def report(
     skip: str | Sequence[str] | None = None,
     max_flag_rate: float | None = None,
     min_npv: float | None = None,
-    pd: ColumnLike | Mapping[Any, ColumnLike] | None = None,
+    pd: ColumnLike | Mapping[Any, Any] | None = None,
     initial_auc: float | Mapping[Any, float] | None = None,
     limits: Mapping[str, Any] | PathLike | None = None,
     psi_bins: int | Sequence[float] | Mapping[Any, int | Sequence[float]] | None = None,
@@ -186,9 +186,9 @@ def report(
     max_flag_rate, min_npv : float, optional
         Limits within which the thresholds are chosen, as for `ROC.best_threshold`. For a lender they are the
         most that may be rejected, and one minus the highest default rate among the accepted.
-    pd : column, or a mapping of a score's name to a column, optional
-        Each row's PD, for a back-test by grade. One that names no score is for itself if it is a score, and
-        otherwise for the score with the fewest distinct values.
+    pd : column, mapping or pandas Series, or a mapping of a score's name to one, optional
+        Each row's PD or each grade's, for a back-test by grade. One that names no score is for itself if it is
+        a score, and otherwise for the score with the fewest distinct values.
     initial_auc : float or mapping, optional
         The first score's AUC in the model's documentation, or a mapping by name.
     limits : mapping or path, optional
@@ -224,9 +224,12 @@ def report(
     command = _as_call(locals())
     from aurocs._report.settings import Origin, Settings, read_notes
     from aurocs.credit._limits import Limits
+    from aurocs.credit._pds import pds_by_score
 
-    pds = pd if isinstance(pd, Mapping) else {None: pd}
-    pds = {name: column for name, column in pds.items() if column is not None}
+    models = one_or_more_models(scores, data, direction, order)
+    if not models:
+        raise InputError("scores is empty. Give at least one score.")
+    pds = pds_by_score(pd, models, data)
     settings = Settings(
         threshold=threshold,
         prevalence=prevalence,
@@ -251,9 +254,6 @@ def report(
         psi_bins=psi_bins,
         psi_floor=psi_floor,
     )
-    models = one_or_more_models(scores, data, direction, order)
-    if not models:
-        raise InputError("scores is empty. Give at least one score.")
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
