@@ -33,6 +33,7 @@ nav:
       - guides/uncertainty.md
       - guides/compare.md
       - guides/thresholds.md
+      - guides/calibration.md
       - guides/plots.md
       - guides/groups.md
       - guides/outcomes.md

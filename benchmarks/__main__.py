@@ -9,7 +9,7 @@ from aurocs._kernel import kernel_name
 from aurocs._kernel.threads import cpu_count
 
 DEFAULT = ["areas", "inference", "segments", "credit", "outcomes", "memory", "commands"]
-OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "censoring", "thresholds"]
+OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "intervals", "resampled", "censoring", "thresholds"]
 PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "scikit-survival", "polars-ds", "pandas", "duckdb", "pyspark"]
 
 
