@@ -8,9 +8,39 @@ from importlib.metadata import PackageNotFoundError, version
 from aurocs._kernel import kernel_name
 from aurocs._kernel.threads import cpu_count
 
-DEFAULT = ["areas", "inference", "segments", "credit", "outcomes", "memory", "commands"]
-OTHERS = ["release", "disk", "cluster", "gpu", "coverage", "intervals", "resampled", "censoring", "thresholds"]
-PEERS = ["numpy", "scikit-learn", "rapidstats", "scors", "scikit-survival", "polars-ds", "pandas", "duckdb", "pyspark"]
+DEFAULT = [
+    "areas",
+    "inference",
+    "resampling",
+    "segments",
+    "credit",
+    "outcomes",
+    "memory",
+    "commands",
+]
+OTHERS = [
+    "release",
+    "disk",
+    "cluster",
+    "gpu",
+    "coverage",
+    "intervals",
+    "resampled",
+    "censoring",
+    "thresholds",
+]
+PEERS = [
+    "numpy",
+    "scikit-learn",
+    "rapidstats",
+    "scors",
+    "scikit-survival",
+    "polars",
+    "polars-ds",
+    "pandas",
+    "duckdb",
+    "pyspark",
+]
 
 
 def installed(name: str) -> str:

@@ -153,6 +153,7 @@ def table_columns():
     }
     outcome = aurocs.Censored(np.arange(100) % 9, labels)
     tables["auc_over_time"] = aurocs.auc_over_time(outcome, scores, horizons=[4])
+    tables["auc_by_group"] = aurocs.auc_by_group(labels, scores, by=np.arange(100) % 2)
     tables["monitor"] = aurocs.credit.monitor(labels, scores, by=np.arange(100) % 2, baseline=curve)
     for name, table in (tables | {"grade_table": aurocs.credit.grade_table(labels, scores > 0)}).items():
         yield from (f"column {name} {column}" for column in table)

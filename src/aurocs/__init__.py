@@ -14,6 +14,7 @@ from aurocs._analysis.curve.calibration import Calibration
 from aurocs._analysis.curve.pairs import Pairs
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Average, Decomposition
+from aurocs._analysis.groups.group_aucs import GroupAUCs, auc_by_group
 from aurocs._analysis.groups.groups import Groups, roc_by_group
 from aurocs._analysis.groups.multiclass import Multiclass, roc_multiclass
 from aurocs._analysis.outcomes.concordance import Concordance, concordance
@@ -56,6 +57,7 @@ __all__ = [
     "Decomposition",
     "Difference",
     "Estimate",
+    "GroupAUCs",
     "Groups",
     "HypothesisTest",
     "InputError",
@@ -71,6 +73,7 @@ __all__ = [
     "UndefinedROCError",
     "__version__",
     "adjusted_roc",
+    "auc_by_group",
     "auc_over_time",
     "compare",
     "compare_decisions",

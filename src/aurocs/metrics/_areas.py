@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import combinations
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -16,6 +15,7 @@ from aurocs._base.types import Array, ColumnLike, Flags, Floats
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
+from aurocs._stats.areas.multiclass import mean_over_pairs
 from aurocs._stats.areas.pairs import auc_of_rows, dot
 from aurocs._stats.areas.partial import PartialArea
 from aurocs.metrics._arguments import Target, as_column, as_numbers, as_target, as_weights, warn_undefined
@@ -289,19 +289,6 @@ def _multiclass_auc(
         return _over_labels(_binary_auc, _one_hot(codes, scores.shape[1]), scores, weights, average)
     if average is None:
         raise NotImplementedError('multi_class="ovo" has no value for each class. Pass average="macro" or "weighted".')
-    return _mean_over_pairs(codes, scores, weighted=average == "weighted")
-
-
-def _mean_over_pairs(codes: Array, scores: Array, *, weighted: bool) -> float:
-    members = {code: scores[codes == code] for code in np.unique(codes).tolist()}
-    if len(members) < 2:
+    if (codes == codes[0]).all():
         return _binary_auc(codes == codes[0], scores[:, 0], None)
-
-    def one_against(own: int, other: int) -> float:
-        is_own = np.repeat([True, False], [len(members[own]), len(members[other])])
-        return _binary_auc(is_own, np.concatenate([members[own][:, own], members[other][:, own]]), None)
-
-    pairs = list(combinations(members, 2))
-    areas = [(one_against(first, second) + one_against(second, first)) / 2 for first, second in pairs]
-    sizes = [len(members[first]) + len(members[second]) for first, second in pairs]
-    return float(np.average(areas, weights=sizes if weighted else None))
+    return mean_over_pairs(codes, by_column(scores), weighted=average == "weighted")
