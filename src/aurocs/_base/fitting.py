@@ -1,5 +1,6 @@
 """Fitting a table's columns to the width of a page, so that no number is ever broken or cut."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ _WIDE = 0.95
 _BOLD = 1.12
 _LONGEST_WORD = 16.0  # a longer one is a name, and may be broken
 _LONGEST_LINE = 24.0
+_WITH_EXPONENT = re.compile(r"(\d[\d.]*e-\d+)")
 
 
 @dataclass(frozen=True)
@@ -112,3 +114,8 @@ def _panel(columns: Sequence[int], needs: Sequence[_Need], size: int, room: floa
     for_names = min(wanted[0], spare)
     widths[0] += for_names
     return Panel(columns, [width + (spare - for_names) / len(widths) for width in widths], size)
+
+
+def around_exponents(text: str) -> list[str]:
+    """Plain text and numbers such as 1.2e-05, in turn. A line would break at their hyphen, and leave "1.2e-"."""
+    return _WITH_EXPONENT.split(text)

@@ -1,10 +1,11 @@
 """Excel workbooks, in which numbers keep every digit and text is never run as a formula."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import count
+from itertools import accumulate, count
 from numbers import Integral, Real
 from typing import Any
 
@@ -25,8 +26,11 @@ _LARGEST_EXACT_INTEGER = 2**53
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys("[]:*?/\\", " "))
 
 _MEASURED_ROWS = 1000
-_NARROWEST_COLUMN = 11
-_WIDEST_COLUMN = 110
+# Widths are in digits of the default font, and heights in points.
+_NARROWEST_COLUMN = 9
+_WIDEST_COLUMN = 100
+_WIDEST_PAGE = 190
+_DIGITS_PER_CHARACTER = 1.15
 _LINE_HEIGHT = 15
 _TALLEST_ROW = 409
 
@@ -139,21 +143,25 @@ class _Writer:
     def add(self, index: int, sheet: Sheet) -> None:
         page = self._workbook.add_worksheet(self._names[index])
         page.set_landscape()
-        page.fit_to_pages(1, 0)
         page.set_footer("&L&A&R&P")
         widths = _column_widths(sheet)
         for column, width in enumerate(widths):
             page.set_column(column, column, width)
+        page.fit_to_pages(math.ceil(sum(widths) / _WIDEST_PAGE), 0)
+        if sum(widths) > _WIDEST_PAGE:
+            page.repeat_columns(0)
         row = 0
         if sheet.title is not None:
             self._write_across(page, row, sheet.title, widths, self._format(bold=True, text_wrap=True, valign="top"))
             row += 2
         if sheet.headings:
             self._write_headings(page, row, sheet)
+            _fit_height(page, row, sheet.headings, widths)
             row += 1
         for cells in sheet.rows:
             for column, cell in enumerate(cells):
                 self._write(page, row, column, cell)
+            _fit_height(page, row, cells, widths)
             row += 1
         for place, note in enumerate(sheet.notes, row + 1):
             self._write_across(page, place, note, widths, self._format(italic=True, text_wrap=True, valign="top"))
@@ -167,17 +175,20 @@ class _Writer:
     def _write_headings(self, page: Any, row: int, sheet: Sheet) -> None:
         for column, heading in enumerate(sheet.headings):
             is_text = bool(sheet.rows) and _text_length(sheet.rows[0][column]) > 0
-            style = self._format(bold=True, bottom=1, text_wrap=True, align="left" if is_text else "right")
+            align = "left" if is_text else "right"
+            indent = min(column, 1) if is_text else 0
+            style = self._format(bold=True, bottom=1, text_wrap=True, align=align, indent=indent)
             page.write_string(row, column, _storable(heading), style)
         page.freeze_panes(row + 1, 0)
         page.repeat_rows(row)
 
     def _write_across(self, page: Any, row: int, text: str, widths: Sequence[int], style: Any) -> None:
-        """A line as wide as the table. Excel does not fit a merged row's height to its text, so that is done here."""
+        """A line across the first columns."""
+        widths = [width for width, edge in zip(widths, accumulate(widths), strict=True) if edge <= _WIDEST_COLUMN]
         if len(widths) > 1:
             page.merge_range(row, 0, row, len(widths) - 1, "", style)
         page.write_string(row, 0, _storable(text), style)
-        page.set_row(row, min(_LINE_HEIGHT * math.ceil(1.15 * (len(text) + 1) / sum(widths)), _TALLEST_ROW))
+        _fit_height(page, row, [text], [sum(widths)])
 
     def _write(self, page: Any, row: int, column: int, cell: object) -> None:
         value = _storable(cell.value if isinstance(cell, Styled) else cell)
@@ -186,7 +197,8 @@ class _Writer:
         properties = _properties(cell) if isinstance(cell, Styled) else {}
         if isinstance(value, str):
             properties["indent"] = min(column, 1)  # clear of a number that ends at the cell's left edge
-            properties["text_wrap"] = len(value) > _WIDEST_COLUMN // 2
+            if len(value) > _WIDEST_COLUMN // 2:
+                properties.update(text_wrap=True, valign="top")
         style = self._format(**properties) if properties else None
         if isinstance(cell, Styled) and cell.links_to is not None:
             page.write_url(row, column, f"internal:{quote_sheetname(self._names[cell.links_to])}!A1", style)
@@ -196,6 +208,17 @@ class _Writer:
             page.write_boolean(row, column, value, style)
         else:
             page.write_number(row, column, value, style)
+
+
+def _fit_height(page: Any, row: int, cells: Sequence[object], widths: Sequence[int]) -> None:
+    """Not every program fits a row to its wrapped text, and none does if its cells are merged."""
+    lines = 1
+    for cell, width in zip(cells, widths, strict=False):
+        text = cell.value if isinstance(cell, Styled) else cell
+        if isinstance(text, str) and len(text) * _DIGITS_PER_CHARACTER > width:
+            lines = max(lines, len(textwrap.wrap(text, int(width / _DIGITS_PER_CHARACTER))))
+    if lines > 1:
+        page.set_row(row, min(lines * _LINE_HEIGHT, _TALLEST_ROW))
 
 
 def _properties(cell: Styled) -> dict[str, object]:
@@ -219,4 +242,5 @@ def _column_widths(sheet: Sheet) -> list[int]:
     for cells in rows:
         for column, cell in enumerate(cells):
             lengths[column] = max(lengths[column], _text_length(cell))
-    return [min(max(length, _NARROWEST_COLUMN) + 4, _WIDEST_COLUMN) for length in lengths]
+    widths = [math.ceil(max(length * _DIGITS_PER_CHARACTER, _NARROWEST_COLUMN)) + 3 for length in lengths]
+    return [min(width, _WIDEST_COLUMN) for width in widths]

@@ -12,14 +12,14 @@ from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import nsdecls, qn
-from docx.oxml.parser import parse_xml
+from docx.oxml.parser import OxmlElement, parse_xml
 from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
 from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.errors import InputError
-from aurocs._base.fitting import CELL_PADDING, FONT_SIZES, Panel, fit
+from aurocs._base.fitting import CELL_PADDING, FONT_SIZES, Panel, around_exponents, fit
 from aurocs._base.text import printable
 
 MOST_CELLS = 500_000
@@ -153,7 +153,7 @@ class WordFile:
         paragraph = self._add_paragraph(style)
         if lead:
             paragraph.add_run(_legal(lead), "Strong")
-        paragraph.add_run(_legal(text))
+        _add_text(paragraph, _legal(text))
         if keep_with_next:
             paragraph.paragraph_format.keep_with_next = True
 
@@ -214,6 +214,18 @@ class WordFile:
 def _legal(text: str) -> str:
     """With the characters that XML cannot hold spelled out."""
     return printable(text).translate(_NOT_IN_XML).encode("utf-8", "backslashreplace").decode()
+
+
+def _add_text(paragraph: Paragraph, text: str) -> None:
+    run = paragraph.add_run()
+    for index, piece in enumerate(around_exponents(text)):
+        if index % 2 == 0:
+            run.add_text(piece)
+        else:
+            mantissa, exponent = piece.split("-")
+            run.add_text(mantissa)
+            run.element.append(OxmlElement("w:noBreakHyphen"))
+            run.add_text(exponent)
 
 
 def _add_field(paragraph: Paragraph, instruction: str, shown: str, look: str = "") -> None:

@@ -8,7 +8,9 @@ from aurocs._report.blocks import (
     Block,
     Bullets,
     Document,
+    Explorer,
     Facts,
+    Figure,
     Grid,
     Heading,
     Notice,
@@ -32,10 +34,11 @@ def save(document: Document, path: PathLike) -> None:
     lines: list[object] = [Styled(document.title, is_bold=True), document.subtitle]
     tables: list[Sheet] = []
     for chapter in document.chapters:
-        if chapter.is_interactive:
+        blocks = [block for block in flattened(chapter.blocks) if not isinstance(block, Figure | Explorer)]
+        if all(isinstance(block, Heading) for block in blocks):
             continue
         lines += ["", Styled(chapter.title, is_bold=True)]
-        for block in flattened(chapter.blocks):
+        for block in blocks:
             if isinstance(block, Grid):
                 tables.append(_sheet(block, len(tables) + 1))
                 lines.append(Styled(tables[-1].title, links_to=len(tables)))
@@ -57,7 +60,7 @@ def _lines(block: Block) -> Sequence[object]:
         case Facts():
             return [f"{fact.term}: {fact.text}" for fact in block.facts]
         case _:
-            return []  # a figure
+            raise TypeError(f"A workbook cannot show a {type(block).__name__}.")
 
 
 def _sheet(grid: Grid, number: int) -> Sheet:

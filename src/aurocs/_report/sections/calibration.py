@@ -16,7 +16,7 @@ from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table, records
 from aurocs._base.text import percent, printable
 from aurocs._report import cells, prose
-from aurocs._report.blocks import Block, Columns, Figure, Grid, Paragraph, Passage
+from aurocs._report.blocks import Block, Figure, Grid, Paragraph
 from aurocs._report.cells import Cell, Interval, Number
 from aurocs._report.section import Content, Finding, Section, Topic
 from aurocs._report.study import StudiedScore, Study, guesses_probabilities
@@ -157,8 +157,9 @@ def _faults(study: Study, result: _Calibrated) -> list[str]:
     faults = []
     if ratio.low > 1 or ratio.high < 1:
         observed = result.score.curve.prevalence
+        how = "observed" if study.settings.prevalence is None else "assumed"
         faults.append(
-            f"it predicts {percent(observed / ratio.value)} on average where {percent(observed)} is observed, so it "
+            f"it predicts {percent(observed / ratio.value)} on average where {percent(observed)} is {how}, so it "
             f"{'understates' if ratio.value > 1 else 'overstates'} the risk, with observed over expected "
             f"{prose.with_limits(result.measures['observed_to_expected'])}"
         )
@@ -200,7 +201,7 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
         x_label=f"Predicted {words.probability}",
         y_label=f"Observed {words.observed_rate}",
     )
-    blocks: list[Block] = [Columns([Passage([_measures_table(study, result), Paragraph(sentences)]), figure])]
+    blocks: list[Block] = [_measures_table(study, result), Paragraph(sentences), figure]
     if (
         study.audience != "credit"
         or "backtest" in study.settings.skip
