@@ -51,10 +51,8 @@ _FIELDS_AIMS: Mapping[Audience | None, Mapping[str, str]] = {
         "tnr": "the highest specificity",
     },
 }
-_FIELDS_LIMITS: Mapping[Audience | None, Mapping[str, str]] = {
-    "credit": {"max_flag_rate": "a rejection rate of at most", "min_npv": "a good rate among the accepted of at least"},
-    "clinical": {"max_flag_rate": "a test-positive share of at most"},
-}
+# A lender states each limit by its complement.
+_LENDERS_LIMITS = {"max_flag_rate": "an approval rate of at least", "min_npv": "a bad rate of at most"}
 _CHOICE_SOURCES = {"youden": ("Youden", 1950), "cost": ("Metz", 1978)}
 
 
@@ -111,8 +109,9 @@ def aim_in(study: Study) -> str:
     """What the report's thresholds are chosen for, in its field's words."""
     goal = study.settings.goal()
     aim = {**_AIMS, **_FIELDS_AIMS.get(study.audience, {})}[goal.criterion]
-    names = {**_LIMITS, **_FIELDS_LIMITS.get(study.audience, {})}
-    limits = " and ".join(f"{names[name]} {100 * limit:g}%" for name, limit in goal.as_given)
+    limits = _limits_of(goal)
+    if study.audience == "credit":
+        limits = " and ".join(f"{_LENDERS_LIMITS[name]} {100 * (1 - limit):g}%" for name, limit in goal.as_given)
     return f"{aim}, with {limits}" if limits else aim
 
 
