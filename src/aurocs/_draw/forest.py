@@ -1,39 +1,14 @@
 """Estimates with their intervals, one under another."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from aurocs._base.types import Floats
 from aurocs._draw.canvas import COLOURS, axes_for, literal
-from aurocs._draw.chart import WIDE
+from aurocs._draw.forest_chart import Forest
 
 _MARKERS = "osD^vP"
-_INCHES_PER_ESTIMATE, _INCHES_AROUND, _MOST_INCHES = 0.26, 1.3, 16.0
-
-
-class Series(NamedTuple):
-    """A value for each row. NaN draws nothing."""
-
-    label: str
-    values: Floats
-    low: Floats
-    high: Floats
-
-
-class Forest(NamedTuple):
-    rows: Sequence[str]
-    series: Sequence[Series]
-    x_label: str
-    y_label: str = ""
-    reference: tuple[float, str] | None = None
-
-    @property
-    def size(self) -> tuple[float, float]:
-        estimates = len(self.rows) * (1 + 0.5 * (len(self.series) - 1))
-        return WIDE[0], min(_INCHES_AROUND + _INCHES_PER_ESTIMATE * max(estimates, 3), _MOST_INCHES)
 
 
 def draw_forest(forest: Forest, ax: Axes | None, **style: Any) -> Axes:

@@ -218,18 +218,21 @@ class AdjustedROC(Result):
         -------
         matplotlib Axes
         """
-        name = self._title() if label is None else label
+        name = title_of(self) if label is None else label
         return plot_on_roc_axes(Line(self.fpr, self.tpr, f"{name} (AUC {self.auc:.3f})"), [], ax, style)
 
-    def _title(self) -> str:
-        return printable(f"{self.name or 'score'} adjusted for {', '.join(self.adjusted_for)}")
-
     def __repr__(self) -> str:
-        sizes = class_sizes(self.positives, self.negatives)
-        if self.omitted:
-            sizes += f", {self.omitted:,} omitted"
         areas = f"AUC {rounded(self.auc)} ({self.adjustment}), pooled {rounded(self.pooled_auc)}"
-        return f"<AdjustedROC {self._title()}: {areas}; {sizes}>"
+        return f"<AdjustedROC {title_of(self)}: {areas}; {sizes_of(self)}>"
+
+
+def title_of(curve: AdjustedROC) -> str:
+    return printable(f"{curve.name or 'score'} adjusted for {', '.join(curve.adjusted_for)}")
+
+
+def sizes_of(curve: AdjustedROC) -> str:
+    sizes = class_sizes(curve.positives, curve.negatives)
+    return f"{sizes}, {curve.omitted:,} omitted" if curve.omitted else sizes
 
 
 def adjusted_roc(
@@ -317,6 +320,8 @@ def check_distribution(distribution: Distribution, role: str) -> None:
 
 def adjusted_curve(sample: Sample, distribution: Distribution) -> AdjustedROC:
     """Of a sample with one score, whose further columns are its "strata" or its "covariates"."""
+    if sample.design.follow_up is not None:
+        raise InputError("A censored outcome cannot be adjusted for covariates. Take its AUC in each group instead.")
     sample.require_both_classes()
     scores = sample.scores[0]
     if "strata" in sample.others:

@@ -19,6 +19,7 @@ from aurocs._base.results import Named, Result
 from aurocs._base.table import Table, as_html, records, table_from_rows, table_of
 from aurocs._base.text import level, printable
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing, TableLike
+from aurocs._draw.forest_chart import Forest, Series
 from aurocs._inputs.models import named_models
 from aurocs._inputs.outcomes.binary import Binary
 from aurocs._inputs.outcomes.predictions import Predicted
@@ -220,15 +221,9 @@ class DecisionComparison(Result):
         -------
         matplotlib Axes
         """
-        from aurocs._draw.forest import Forest, Series, draw_forest
+        from aurocs._draw.forest import draw_forest
 
-        series = []
-        for name, matrix in self.matrices.items():
-            estimates = [matrix.interval(rate, confidence_level=confidence_level) for rate in REPORTED]
-            values, low, high = np.array([(each.value, each.low, each.high) for each in estimates]).T
-            series.append(Series(getattr(matrix, "rule", name), values, low, high))
-        x_label = f"Rate, with its {level(confidence_level)} Wilson interval"
-        return draw_forest(Forest(list(REPORTED.values()), series, x_label), ax, **style)
+        return draw_forest(forest_of_decisions(self, confidence_level), ax, **style)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain Python values, at full precision.
@@ -250,6 +245,15 @@ class DecisionComparison(Result):
 
     def _repr_html_(self) -> str:
         return as_html(self._summary(), self.table())
+
+
+def forest_of_decisions(result: DecisionComparison, confidence_level: float) -> Forest:
+    series = []
+    for name, matrix in result.matrices.items():
+        estimates = [matrix.interval(rate, confidence_level=confidence_level) for rate in REPORTED]
+        values, low, high = np.array([(each.value, each.low, each.high) for each in estimates]).T
+        series.append(Series(getattr(matrix, "rule", name), values, low, high))
+    return Forest(list(REPORTED.values()), series, f"Rate, with its {level(confidence_level)} Wilson interval")
 
 
 def compare_decisions(
@@ -314,7 +318,7 @@ def compare_decisions(
     )
     if thresholds is not None:
         by_score = thresholds_by_score(thresholds, [str(model.name) for model in models])
-        return decisions_at(read_rows(Binary(labels), models, options), _one_each(by_score))
+        return decisions_at(read_rows(Binary(labels), models, options), one_each(by_score))
     if any(model.direction != "higher" or model.order is not None for model in models):
         raise InputError(
             Option("direction"), " and ", Option("order"), " are for scores. Give ", Keyword("thresholds"), " too."
@@ -334,7 +338,7 @@ def require_two(count: int) -> None:
         raise InputError("Decisions are compared two at a time, but ", Option("scores"), f" gives {count:,}.")
 
 
-def _one_each(by_score: Mapping[str, Sequence[Any]]) -> list[Any]:
+def one_each(by_score: Mapping[str, Sequence[Any]]) -> list[Any]:
     for name, thresholds in by_score.items():
         if len(thresholds) != 1:
             raise InputError(
@@ -346,6 +350,8 @@ def _one_each(by_score: Mapping[str, Sequence[Any]]) -> list[Any]:
 
 def decisions_at(sample: Sample, thresholds: Sequence[Any]) -> DecisionComparison:
     """Of a sample with two scores that have different names."""
+    if sample.design.follow_up is not None:
+        raise InputError("The tests between decisions cannot allow for censoring. Compare the scores' AUCs instead.")
     sample.require_both_classes()
     matrices: dict[str, Confusion] = {}
     flags = []

@@ -79,8 +79,8 @@ class PaperTable(NamedTuple):
     notes: Sequence[str]
 
 
-def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int) -> PaperTable:
-    writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8))
+def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int, space: str) -> PaperTable:
+    writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8), space)
     keys = writer.key_columns()
     columns = [*keys, *writer.size_columns(), *writer.ranking_columns(), *writer.cut_off_columns()]
     return PaperTable(writer.caption(), columns, len(keys), writer.notes())
@@ -102,6 +102,7 @@ class _Writer:
     plan: SummaryPlan
     setting: Setting
     digits: int
+    space: str
 
     def _column(self, name: str, heading: str, texts: Sequence[str] | None = None) -> PaperColumn:
         """By default a column of counts."""
@@ -117,6 +118,11 @@ class _Writer:
     def size_columns(self) -> list[PaperColumn]:
         positives, negatives = self.setting.classes
         columns = [self._column("positives", positives), self._column("negatives", negatives)]
+        if "censored" in self.table:
+            columns = [self._column("cases", positives), self._column("controls", "Controls")]
+            if self.table["competing"].any():
+                columns.append(self._column("competing", "Competing"))
+            columns.append(self._column("censored", "Censored"))
         if self.table["omitted"].any():
             columns.append(self._column("omitted", "Missing"))
         return columns
@@ -127,9 +133,9 @@ class _Writer:
             aucs[row] += _SMALL
         for row in np.flatnonzero(np.isnan(self.table["auc"])):
             aucs[row] = self.table["reason"][row]
-        columns = [self._column("auc", f"AUC ({level(self.plan.confidence_level)} CI)", aucs)]
+        columns = [self._column("auc", self._with_interval("AUC"), aucs)]
         for name, heading in (("gini", "Gini"), ("information_value", "IV")):
-            if name in self.table:
+            if name in self.table and not np.isnan(self.table[name]).all():
                 columns.append(self._column(name, heading, [self._number(value) for value in self.table[name]]))
         columns.append(self._column("p_value", "P", [p_text(p) for p in self.table["p_value"]]))
         if self._shows_adjustment():
@@ -141,28 +147,36 @@ class _Writer:
     def cut_off_columns(self) -> list[PaperColumn]:
         if not self.plan.has_cut_offs:
             return []
-        columns = [self._column("rule", "Cut-off", [*map(_cut_off, self.setting.conditions, self.table["chosen"])])]
+        columns = [
+            self._column("rule", "Cut-off", [*map(self._cut_off, self.setting.conditions, self.table["chosen"])])
+        ]
         columns += [self._column(name, name.upper()) for name in COUNTS]
-        interval = f"({level(self.plan.confidence_level)} CI)"
         for rate, heading in _RATE_HEADINGS.items():
-            columns.append(self._column(rate, f"{heading} {interval}", self._estimates(rate)))
+            columns.append(self._column(rate, self._with_interval(heading), self._estimates(rate)))
         return columns
+
+    def _cut_off(self, condition: str, is_chosen: bool) -> str:
+        if not condition:
+            return "none attainable" if is_chosen else _NONE
+        text = condition.replace(" ", self.space)
+        return text + _CHOSEN if is_chosen else text
+
+    def _with_interval(self, heading: str) -> str:
+        return f"{heading} ({level(self.plan.confidence_level)}{self.space}CI)"
 
     def _estimates(self, name: str) -> list[str]:
         texts = []
         for value, low, high in zip(*(self.table[name + end].tolist() for end in ("", "_low", "_high")), strict=True):
             text = self._number(value)
             if not (math.isnan(value) or math.isnan(low)):
-                text += f" ({self._number(low)} to {self._number(high)})"
+                text += f" ({self._number(low)}{self.space}to{self.space}{self._number(high)})"
             texts.append(text)
         return texts
 
     def _number(self, value: float) -> str:
-        """A large ratio gets fewer decimals, so that it has about as many digits as a rate."""
         if not math.isfinite(value):
             return _NONE if math.isnan(value) else "∞"
-        whole_digits = len(f"{abs(value):.{self.digits}f}".partition(".")[0])
-        return f"{value:z.{max(self.digits + 1 - whole_digits, 0)}f}"
+        return f"{value:z.{self.digits}f}"
 
     def _too_small(self) -> Array:
         return self.table["small_sample"] & (self.plan.method not in ("score", "newcombe"))
@@ -244,12 +258,6 @@ class _Writer:
         if self.setting.has_clusters:
             sentences.append("Intervals and P values allow for clustering.")
         return sentences
-
-
-def _cut_off(condition: str, is_chosen: bool) -> str:
-    if not condition:
-        return "none attainable" if is_chosen else _NONE
-    return condition + _CHOSEN if is_chosen else condition
 
 
 def _aim(goal: Goal) -> str:

@@ -103,7 +103,7 @@ class RateTests:
         clusters = self.cells.clusters
         if clusters is None:
             return self.hypothesis.test(self.names, value, error, method)
-        if round(self.cells.effective_cases(np.ones(8, bool)), 6) < _ENOUGH_FOR_WALD:
+        if self.cells.effective_cases(np.ones(8, bool)) < _ENOUGH_FOR_WALD:
             warn(f"With under {_ENOUGH_FOR_WALD} effective clusters, ratios and Wald's tests reject too often.")
         corrected = error * math.sqrt(correction(clusters))
         return self.hypothesis.test(self.names, value, corrected, method, df=max(clusters - 1, 1))
@@ -135,7 +135,7 @@ def _with_p_value(found: Difference, p: float) -> Difference:
 
 
 def _warn_if_few(disagreements: float, enough: int, subject: str) -> None:
-    if round(disagreements, 6) < enough:
+    if disagreements < enough:
         warn(
             f"The tests disagree on under {enough} effective cases of a class, "
             f"so {subject} may overstate the certainty."

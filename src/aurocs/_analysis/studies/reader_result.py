@@ -1,7 +1,6 @@
 """The outcome of a reader study."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -14,9 +13,11 @@ from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import class_sizes, exact, level, plural, rounded
 from aurocs._base.types import Floats
 from aurocs._draw.chart import Line
+from aurocs._draw.forest_chart import Forest, Series
+from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.studies.readers import Covariance, Fixed
-from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.build import tally_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,8 +70,8 @@ class ReaderStudy(Result):
     omitted: int
     fixed: Fixed | None
     covariance: Covariance
-    # The model's, and then each reader's under one modality after another.
-    _tallies: Sequence[Tally]
+    # The scores are the model's, and then each reader's under one modality after another.
+    _sample: Sample = field(compare=False)
     _aucs: Floats
     _standard_errors: Floats
 
@@ -109,34 +110,19 @@ class ReaderStudy(Result):
         matplotlib Axes
         """
         if one_of("kind", kind, ("roc", "auc")) == "auc":
-            return self._plot_aucs(ax, style)
+            from aurocs._draw.forest import draw_forest
+
+            return draw_forest(forest_of_readers(self), ax, **style)
+        sample = self._sample
         for name, estimate in self.values.items():
-            curves = [points(tally) for row, tally in zip(self._rows(), self._tallies, strict=True) if row[0] == name]
-            mean = np.mean([tpr_at(fpr, tpr, _GRID) for fpr, tpr in curves], axis=0)
+            own = [scores for row, scores in zip(self._rows(), sample.scores, strict=True) if row[0] == name]
+            tallies = (tally_rows(sample.positive, scores, sample.design) for scores in own)
+            mean = np.mean([tpr_at(*points(tally), _GRID) for tally in tallies], axis=0)
             area = "AUC" if name == self.model else "mean AUC"
             line = Line(np.append(0, _GRID), np.append(0, mean), f"{exact(name)} ({area} {estimate.value:.3f})")
             ax = plot_on_roc_axes(line, [], ax, style)
         assert ax is not None
         return ax
-
-    def _plot_aucs(self, ax: "Axes | None", style: dict[str, Any]) -> "Axes":
-        from aurocs._draw.forest import Forest, Series, draw_forest
-
-        shown = self.readers if len(self.readers) <= _MOST_READERS_DRAWN else ()
-        by_row = dict(zip(self._rows(), self._aucs, strict=True))
-        no_limits = [np.nan] * len(shown)
-        series = [
-            Series(
-                exact(name),
-                np.array([*(by_row.get((name, reader), np.nan) for reader in shown), estimate.value]),
-                np.array([*no_limits, estimate.low]),
-                np.array([*no_limits, estimate.high]),
-            )
-            for name, estimate in self.values.items()
-        ]
-        confidence = level(next(iter(self.values.values())).confidence_level)
-        rows = [*map(exact, shown), f"Overall ({confidence} CI)"]
-        return draw_forest(Forest(rows, series, "AUC", y_label="Reader"), ax, **style)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain Python values, at full precision.
@@ -167,3 +153,20 @@ def describe_study(study: ReaderStudy) -> str:
     if study.omitted:
         sizes += f"; {plural(study.omitted, 'row')} of incomplete cases omitted"
     return f"{sizes}; {_DESIGNS[study.fixed]}"
+
+
+def forest_of_readers(study: ReaderStudy) -> Forest:
+    shown = study.readers if len(study.readers) <= _MOST_READERS_DRAWN else ()
+    aucs = {(row["modality"], row["reader"]): row["auc"] for row in records(study.table())}
+    no_limits = [np.nan] * len(shown)
+    series = [
+        Series(
+            exact(name),
+            np.array([*(aucs.get((name, reader), np.nan) for reader in shown), estimate.value]),
+            np.array([*no_limits, estimate.low]),
+            np.array([*no_limits, estimate.high]),
+        )
+        for name, estimate in study.values.items()
+    ]
+    confidence = level(next(iter(study.values.values())).confidence_level)
+    return Forest([*map(exact, shown), f"Overall ({confidence} CI)"], series, "AUC", y_label="Reader")

@@ -19,7 +19,9 @@ from aurocs._base.types import Alternative, ColumnLike, Direction, Floats, Missi
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
 from aurocs._inputs.outcomes.reads import ReadCases, Reads
 from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._inputs.sample import Sample
 from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, Panel, auc_covariances
+from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
 from aurocs._stats.uncertainty.differences import holm
@@ -166,14 +168,15 @@ def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypo
     _require_analysable(reads, fixed, covariance, hypothesis)
     sample, readers = reads.sample, len(reads.readers)
     scores = sample.scores if reads.model is None else [reads.model, *sample.scores]
-    tallies, aucs, covariances = auc_covariances(sample.positive, scores, sample.design, covariance)
+    aucs, covariances = auc_covariances(sample.positive, scores, sample.design, covariance)
     places = np.arange(len(scores))
     if reads.model is not None:  # as a modality under which every reader gives the model's scores
         places = np.concatenate([np.zeros(readers - 1, np.int64), places])
     panel = Panel.of(aucs[places], covariances[np.ix_(places, places)], readers, fixed)
     names = _names(reads)
-    _warn_if_small(panel, tallies[0], is_symmetric=reads.model is None and not hypothesis.margin)
-    _warn_of_backwards(reads, names, panel, [tallies[place] for place in places])
+    tally = tally_rows(sample.positive, scores[0], sample.design)  # for the classes' sizes
+    _warn_if_small(panel, tally, is_symmetric=reads.model is None and not hypothesis.margin)
+    _warn_of_backwards(reads, names, panel, tally)
 
     means = panel.aucs.mean(axis=1)
     if reads.model is not None:
@@ -196,12 +199,12 @@ def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypo
         covariances=Named(panel.mean_covariances()._asdict()),
         readers=tuple(reads.readers),
         model=None if reads.model is None else names[0],
-        positives=tallies[0].positives.size,
-        negatives=tallies[0].negatives.size,
+        positives=tally.positives.size,
+        negatives=tally.negatives.size,
         omitted=reads.omitted,
         fixed=fixed,
         covariance=covariance,
-        _tallies=tallies,
+        _sample=Sample(sample.positive, scores, sample.design),
         _aucs=aucs,
         _standard_errors=np.sqrt(covariances.diagonal()),
     )
@@ -304,16 +307,17 @@ def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:
         warn(f"The cases are few for an AUC as high as {best:.3f}, so the test can reject too often.")
 
 
-def _warn_of_backwards(reads: ReadCases, names: Sequence[Any], panel: Panel, tallies: Sequence[Tally]) -> None:
+def _warn_of_backwards(reads: ReadCases, names: Sequence[Any], panel: Panel, tally: Tally) -> None:
     """Of the worst reader under each modality, who may have used the scale the wrong way round."""
-    sizes = effective_sizes(tallies[0])
+    sizes = effective_sizes(tally)
     for modality, own in enumerate(panel.aucs):
         reader = int(own.argmin())
         name = f"reader {exact(reads.readers[reader])}"
+        direction = reads.sample.scores[0].direction
         if reads.model is not None and modality == 0:
             name = exact(names[0])
+            direction = reads.model.direction
         elif len(reads.modalities) > 1:
             name += f" under {exact(names[modality])}"
         variance = float(panel.covariances[modality, reader, modality, reader])
-        direction = tallies[modality * panel.readers].direction
         warn_if_backwards(AUCVariance(float(own[reader]), variance, *sizes), name, direction)

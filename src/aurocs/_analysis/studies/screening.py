@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aurocs._analysis.studies.summary_rows import SummaryPlan, SummaryRows
+from aurocs._analysis.studies.summary_rows import SummaryRows
 from aurocs._base.errors import warn
 from aurocs._base.messages import Keyword
 from aurocs._base.table import Table, key_columns, records, table_from_rows
 from aurocs._base.text import listing, plural
 from aurocs._base.types import Array
 from aurocs._inputs.column import Column
+from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.sample import Sample
 from aurocs._stats.decisions.information import ClassesByBin, classes_by_bin
 from aurocs._stats.tally.build import rows_of_groups
@@ -40,11 +41,11 @@ class Screen:
     text_columns: Collection[str]
     floor: float | None
 
-    def added_to(self, rows: SummaryRows, plan: SummaryPlan) -> SummaryRows:
+    def added_to(self, rows: SummaryRows, renaming: Renaming) -> SummaryRows:
         """Each text column gets a row of its own, after the scores."""
         table, keys = rows.table, key_columns(rows.table)
-        text_names = {plan.renamed(name) for name in self.text_columns}
-        informed = list(self._informed(plan))
+        text_names = {renaming.column(name) for name in self.text_columns}
+        informed = list(self._informed(renaming))
         values = {each.names: each.value for each in informed}
         blank = {name: _blank(column) for name, column in table.items()} | {"reason": _UNRANKED}
         text_rows = [
@@ -64,14 +65,16 @@ class Screen:
                 Keyword("floor"),
                 ".",
             )
-        return rows._replace(
+        return SummaryRows(
             table=Table(dict(table_from_rows(found)), _keys=keys),
             conditions=[*rows.conditions, *("" for _ in text_rows)],
-            names=[*rows.names, *self.text_columns],
         )
 
-    def _informed(self, plan: SummaryPlan) -> Iterator[_Informed]:
-        sample, grouping = self.sample, self.sample.grouping
+    def _informed(self, renaming: Renaming) -> Iterator[_Informed]:
+        sample = renaming.sample(self.sample)
+        if sample.design.follow_up is not None:  # the information value cannot allow for censoring
+            return
+        grouping = sample.grouping
         groups = [((), np.arange(sample.positive.size))]
         if grouping is not None:
             groups = list(zip(grouping.keys, rows_of_groups(grouping.codes, len(grouping.keys)), strict=True))
@@ -79,8 +82,7 @@ class Screen:
             for key, rows in groups:
                 own = column.take(rows)
                 own.missing = None if column.missing is None else column.missing[rows]
-                names = tuple(map(plan.renamed, (column.name, *key)))
-                yield self._of_column(names, own, rows)
+                yield self._of_column((renaming.column(str(column.name)), *key), own, rows)
 
     def _of_column(self, names: tuple[Any, ...], column: Column, rows: Array) -> _Informed:
         design = self.sample.design.take(rows)

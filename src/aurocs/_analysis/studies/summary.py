@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,20 +9,22 @@ import numpy as np
 
 from aurocs._analysis.studies.paper import PaperTable, Setting, paper_table
 from aurocs._analysis.studies.screening import Screen
-from aurocs._analysis.studies.summary_rows import Adjustment, SummaryPlan, SummaryRows, summary_rows
+from aurocs._analysis.studies.summary_rows import Adjustment, SummaryPlan, summary_rows
 from aurocs._analysis.studies.thresholds import thresholds_by_score
 from aurocs._base.atomic import PathLike
 from aurocs._base.choices import AUCMethod, Criterion, RateMethod
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.table import Table, key_columns
-from aurocs._base.text import exact, level, listing, suggestion
+from aurocs._base.text import exact, level
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
-from aurocs._inputs.frames import frame_columns, is_frame
+from aurocs._draw.forest_chart import Forest, Series
+from aurocs._inputs.frames import frame_columns, is_frame, library_of
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
+from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._stats.decisions.best_threshold import Goal
@@ -31,8 +32,6 @@ from aurocs._stats.uncertainty.auc_inference import checked_method
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from aurocs._draw.forest import Forest
 
 _MOST_DRAWN = 40
 
@@ -74,17 +73,12 @@ class Summary(Table):
         InputError
             If the format is none of these, or cannot hold so many rows.
         """
-        if Path(path).suffix.lower() != ".docx":
-            if digits is not None:
-                raise InputError(Option("digits"), " is for Word, since the other formats keep every digit.")
+        if Path(path).suffix.lower() == ".docx":
+            _save_in_word(self, path, 2 if digits is None else digits)
+        elif digits is None:
             super().save(path)
-            return
-        from aurocs._base.office.word import WordTable, save_table
-
-        paper = as_paper(self, 2 if digits is None else digits)
-        headings = [column.heading for column in paper.columns]
-        rows = list(zip(*(column.texts for column in paper.columns), strict=True))
-        save_table(path, WordTable(headings, rows, paper.caption, paper.text_columns, paper.notes))
+        else:
+            raise InputError(Option("digits"), " is for Word, since the other formats keep every digit.")
 
     def plot(self, *, ax: "Axes | None" = None, **style: Any) -> "Axes":
         """Draw each AUC with its interval, as a forest plot. Of more than 40, those with the smallest p-values.
@@ -105,8 +99,22 @@ class Summary(Table):
         return draw_forest(forest_of(self), ax, **style)
 
 
-def as_paper(table: Summary, digits: int = 2) -> PaperTable:
-    return paper_table(table, table._plan, table._setting, digits)  # noqa: SLF001 - no promise to users
+def as_paper(table: Summary, digits: int = 2, *, space: str = " ") -> PaperTable:
+    """`space` goes wherever a line should not break."""
+    return paper_table(table, table._plan, table._setting, digits, space)  # noqa: SLF001 - no promise to users
+
+
+def _save_in_word(table: Summary, path: PathLike, digits: int) -> None:
+    from aurocs._base.office.word import WordTable, save_table
+
+    paper = as_paper(table, digits, space="\N{NO-BREAK SPACE}")
+    rows = [list(row) for row in zip(*(column.texts for column in paper.columns), strict=True)]
+    if "rule" in table:
+        cut_off = [column.name for column in paper.columns].index("rule")
+        for row in set(range(len(rows))) - set(first_rows(table)):
+            rows[row][:cut_off] = [""] * cut_off  # a further cut-off stands under the first, without what they share
+    headings = [column.heading for column in paper.columns]
+    save_table(path, WordTable(headings, rows, paper.caption, paper.text_columns, paper.notes))
 
 
 def first_rows(table: Summary) -> list[int]:
@@ -115,9 +123,7 @@ def first_rows(table: Summary) -> list[int]:
     return [row for row, key in enumerate(keys) if row == 0 or key != keys[row - 1]]
 
 
-def forest_of(table: Summary) -> "Forest":
-    from aurocs._draw.forest import Forest, Series
-
+def forest_of(table: Summary) -> Forest:
     rows = np.array(first_rows(table))
     legend = f"AUC with its {level(table.confidence_level)} interval"
     if rows.size > _MOST_DRAWN:
@@ -204,7 +210,8 @@ def summary(
         (two-sided, against one half), `adjusted_p_value`, `direction`, `small_sample` (too small for DeLong's
         method) and `reason` (for a NaN). With any cut-off also `rule`, `threshold`, `chosen`, `tp`, `fp`, `fn`, `tn`,
         `tpr`, `tnr`, `ppv`, `npv`, `lr_positive` and `lr_negative`. The AUC and each rate have their limits in
-        ``NAME_low`` and ``NAME_high``.
+        ``NAME_low`` and ``NAME_high``. For a censored outcome the classes and the four counts are weighted
+        estimates, and `cases`, `controls`, `competing` and `censored` count the rows.
 
     Raises
     ------
@@ -256,18 +263,15 @@ def summary(
         method=method,
         rate_method=rate_method,
         adjustment=adjustment,
-        names=_checked_names(names),
     )
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
-    return summary_of(own_samples(labels, models, options), plan)
+    return summary_of(own_samples(labels, models, options), plan, names=names)
 
 
 def _models(scores: Any, data: TableLike | None, direction: Any, order: Any) -> list[ScoreArgument]:
-    if isinstance(scores, np.ndarray) and scores.ndim == 2 and scores.shape[1] > 1:
-        scores = dict(enumerate(scores.T if isinstance(scores, np.ma.MaskedArray) else by_column(scores)))
-    models = one_or_more_models(scores, data, direction, order, "screened scores")
+    models = one_or_more_models(_split(scores), data, direction, order, "screened scores")
     if not models:
         raise InputError(Option("scores"), " is empty. Give at least one score.")
     if models[0].name is None:
@@ -276,10 +280,16 @@ def _models(scores: Any, data: TableLike | None, direction: Any, order: Any) -> 
     return models
 
 
-def _checked_names(names: Mapping[Any, str] | None) -> dict[str, str]:
-    if not isinstance(names, Mapping | None):
-        raise InputError(Option("names"), f" is {names!r}. Give a mapping of each name to what to call it.")
-    return {name if isinstance(name, str) else exact(name): str(text) for name, text in (names or {}).items()}
+def _split(scores: Any) -> Any:
+    """A matrix as a mapping of its columns. So too a pandas table, whose Series cost as much as its AUCs."""
+    if isinstance(scores, np.ndarray) and scores.ndim == 2 and scores.shape[1] > 1:
+        return dict(enumerate(scores.T if isinstance(scores, np.ma.MaskedArray) else by_column(scores)))
+    if library_of(scores) == "pandas" and is_frame(scores) and scores.columns.is_unique:
+        kinds = set(scores.dtypes)
+        if len(kinds) == 1 and isinstance(kind := kinds.pop(), np.dtype) and kind.kind in "iuf":
+            first = scores.columns[0]  # it stays a Series, so that the index is still checked
+            return dict(zip(scores.columns, by_column(scores.to_numpy()), strict=True)) | {first: scores[first]}
+    return scores
 
 
 def goal_if_any(criterion: Criterion | None, **aims: float | None) -> Goal | None:
@@ -296,10 +306,24 @@ def own_samples(labels: Any, models: Sequence[ScoreArgument], options: RowOption
         yield read_sample(labels, batch, options, allow_censored=True)
 
 
-def summary_of(samples: Iterable[Sample], plan: SummaryPlan, screen: Screen | None = None) -> Summary:
-    rows = summary_rows(samples, plan)
+def summary_of(
+    samples: Iterable[Sample],
+    plan: SummaryPlan,
+    *,
+    names: Mapping[Any, str] | None = None,
+    screen: Screen | None = None,
+) -> Summary:
+    """There is at least one sample. The plan's thresholds go by the scores' names before any renaming."""
+    renaming = Renaming()
+    if names is not None:
+        samples = list(samples)
+        renaming = Renaming.checked(names, samples if screen is None else [*samples, screen.sample])
+        plan = replace(plan, thresholds={renaming.column(name): own for name, own in plan.thresholds.items()})
+    renamed = map(renaming.sample, samples)
+    first = next(renamed)
+    rows = summary_rows(first, renamed, plan)
     if screen is not None:
-        rows = screen.added_to(rows, plan)
+        rows = screen.added_to(rows, renaming)
     return Summary(
         dict(rows.table),
         confidence_level=plan.confidence_level,
@@ -307,38 +331,22 @@ def summary_of(samples: Iterable[Sample], plan: SummaryPlan, screen: Screen | No
         adjustment=plan.adjustment,
         prevalence=plan.prevalence,
         _plan=plan,
-        _setting=replace(_setting(rows, plan), is_screen=screen is not None),
+        _setting=_setting(first, rows.conditions, renaming, is_screen=screen is not None),
         _keys=key_columns(rows.table),
     )
 
 
-def _setting(rows: SummaryRows, plan: SummaryPlan) -> Setting:
-    sample = rows.first
-    roles, follow_up = sample.label_roles(), sample.design.follow_up
+def _setting(sample: Sample, conditions: Sequence[str], renaming: Renaming, *, is_screen: bool) -> Setting:
     outcome = None if sample.labels is None else sample.labels.name
-    _require_known(plan.names, [*rows.names, outcome, *chain(*roles)])
-
-    def given_name(labels: Sequence[Any]) -> str | None:
-        return plan.names.get(exact(labels[0])) if len(labels) == 1 else None
-
+    positives, negatives = renaming.class_names(sample)
+    follow_up = sample.design.follow_up
     return Setting(
-        conditions=rows.conditions,
-        outcome=plan.renamed(outcome) if outcome else None,
-        positive_labels=() if given_name(roles.positive) else [exact(label) for label in roles.positive],
-        classes=(given_name(roles.positive) or "Cases", given_name(roles.negative) or "Non-cases"),
+        conditions=conditions,
+        outcome=renaming.column(outcome) if outcome else None,
+        positive_labels=() if positives else [exact(label) for label in sample.label_roles().positive],
+        classes=(positives or "Cases", negatives or "Non-cases"),
         has_weights=sample.design.weights is not None,
         has_clusters=sample.design.clusters is not None,
         horizon=None if follow_up is None else follow_up.horizon,
+        is_screen=is_screen,
     )
-
-
-def _require_known(names: Mapping[str, str], known: Iterable[Any]) -> None:
-    if not names:
-        return
-    texts = {name if isinstance(name, str) else exact(name) for name in known}
-    if unknown := [name for name in names if name not in texts]:
-        raise InputError(
-            Option("names"),
-            f" renames {listing(unknown)}, which is no score, label or group of this table."
-            f"{suggestion(unknown[0], texts)}",
-        )

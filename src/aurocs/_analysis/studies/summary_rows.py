@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from aurocs._base.checks import one_of, proportion, within_limit
 from aurocs._base.choices import AUCMethod, RateMethod, RateName
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Keyword, Option, Phrase
+from aurocs._base.results import lazy
 from aurocs._base.table import Table, column_of, key_columns
 from aurocs._base.text import exact, listing, plural
 from aurocs._base.types import Array, Direction
@@ -24,6 +26,7 @@ from aurocs._stats.decisions.best_threshold import Goal, best_points
 from aurocs._stats.streaming import headlines
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.build import tally_groups, tally_rows
+from aurocs._stats.tally.censoring import concentration
 from aurocs._stats.tally.lookup import nobody
 from aurocs._stats.uncertainty import auc_inference, rate_intervals
 from aurocs._stats.uncertainty.differences import benjamini_hochberg, holm
@@ -33,6 +36,7 @@ Adjustment: TypeAlias = Literal["holm", "fdr"]
 
 RATES: tuple[RateName, ...] = ("tpr", "tnr", "ppv", "npv", "lr_positive", "lr_negative")
 COUNTS = ("tp", "fp", "fn", "tn")
+FOLLOWED = ("cases", "controls", "competing", "censored")  # the counted rows of a censored outcome
 _ADJUSTMENTS = {"holm": holm, "fdr": benjamini_hochberg}
 
 
@@ -47,7 +51,6 @@ class SummaryPlan:
     method: AUCMethod | None = None
     rate_method: RateMethod | None = None
     adjustment: Adjustment = "holm"
-    names: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         proportion("confidence_level", self.confidence_level)
@@ -68,19 +71,14 @@ class SummaryPlan:
                     " too.",
                 )
 
-    @property
+    @lazy
     def has_cut_offs(self) -> bool:
         return self.goal is not None or any(self.thresholds.values())
-
-    def renamed(self, name: Any) -> Any:
-        return self.names.get(name if isinstance(name, str) else exact(name), name)
 
 
 class SummaryRows(NamedTuple):
     table: Table
     conditions: Sequence[str]  # each row's rule without the score's name, such as "≥ 37"
-    names: Sequence[Any]  # of the scores, the columns of groups and the groups, before any renaming
-    first: Sample  # for what all the samples share: the labels' column and the kind of design
 
 
 class _CutOff(NamedTuple):
@@ -108,54 +106,42 @@ class _Scored(NamedTuple):
     cut_offs: Sequence[_CutOff]
 
 
-def summary_rows(samples: Iterable[Sample], plan: SummaryPlan) -> SummaryRows:
-    """A row for each score of each sample, in each group and at each cut-off. There is at least one sample."""
+def summary_rows(first: Sample, others: Iterable[Sample], plan: SummaryPlan) -> SummaryRows:
+    """A row for each score of each sample, in each group and at each cut-off."""
     found: list[_Scored] = []
-    names: dict[Any, None] = {}
-    first = None
-    for sample in samples:
-        first = first or sample
+    for sample in chain([first], others):
         groups = 1 if sample.grouping is None else len(sample.grouping.keys)
         within_limit("rows in a summary", len(found) + groups * len(sample.scores), "Give fewer scores or groups.")
-        if plan.names:
-            names |= dict.fromkeys(_names_in(sample))
         for scores in sample.scores:
             found.extend(_scored(sample, scores, plan))
-    assert first is not None
     has_positives = any(each.headline.positives for each in found)
     has_negatives = any(each.headline.negatives for each in found)
     if not (has_positives and has_negatives):
         raise one_class_error(has_positives, has_negatives, sum(first.omitted))
     if first.design.clusters is not None:
         _warn_of_few_clusters(found)
-    by = [] if first.grouping is None else [plan.renamed(name) for name in first.grouping.names]
+    _warn_of_censoring(found)
+    by = [] if first.grouping is None else first.grouping.names
     conditions = [cut_off.condition for each in found for cut_off in each.cut_offs]
-    return SummaryRows(_table(found, by, plan), conditions, list(names), first)
-
-
-def _names_in(sample: Sample) -> Iterator[Any]:
-    yield from (scores.name for scores in sample.scores)
-    if sample.grouping is not None:
-        yield from sample.grouping.names
-        yield from (value for key in sample.grouping.keys for value in key)
+    return SummaryRows(_table(found, by, plan), conditions)
 
 
 def _scored(sample: Sample, scores: Scores, plan: SummaryPlan) -> Iterator[_Scored]:
-    own_name, grouping = scores.name or "score", sample.grouping
+    name = scores.name or "score"
+    grouping = sample.grouping
     if grouping is None:
         keys: list[tuple[Any, ...]] = [()]
         tallies = [tally_rows(sample.positive, scores, sample.design)]
         omitted = [sample.omitted]
     else:
-        keys = [tuple(map(plan.renamed, key)) for key in grouping.keys]
+        keys = grouping.keys
         tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, len(keys))
         omitted = grouping.omitted or [Omitted()] * len(keys)
-    name = plan.renamed(own_name)
     for key, tally, lost in zip(keys, tallies, omitted, strict=True):
         cut_offs = _NO_CUT_OFF
         if plan.has_cut_offs and tally.scores.size:
             named = NamedTally(tally, name, scores.grades)
-            cut_offs = _cut_offs(named, plan.thresholds.get(own_name, ()), plan) or _NO_CUT_OFF
+            cut_offs = _cut_offs(named, plan.thresholds.get(name, ()), plan) or _NO_CUT_OFF
         units = sample_size(tally) if tally.has_both_classes else None
         yield _Scored(name, key, scores.direction, sum(lost), units, headlines.summarise(tally), cut_offs)
 
@@ -199,6 +185,7 @@ def _table(found: Sequence[_Scored], by: Sequence[str], plan: SummaryPlan) -> Ta
     of_scores = {
         "positives": ranking["positives"],
         "negatives": ranking["negatives"],
+        **{name: ranking[name] for name in FOLLOWED if name in ranking},
         "omitted": np.array([each.omitted for each in found]),
         "auc": ranking["auc"],
         "auc_low": ranking["low"],
@@ -267,3 +254,11 @@ def _warn_of_backwards(found: Sequence[_Scored], upper_limits: Array) -> None:
 def _warn_of_few_clusters(found: Sequence[_Scored]) -> None:
     if few := sum(each.units is not None and each.units < ENOUGH_CLUSTERS for each in found):
         warn(f"With under {ENOUGH_CLUSTERS} clusters in {plural(few, 'row')}, their intervals are too narrow.")
+
+
+def _warn_of_censoring(found: Sequence[_Scored]) -> None:
+    """Of the first row in which a few cases carry most of the weight."""
+    for each in found:
+        if each.units and each.headline.censoring is not None and (caution := concentration(each.headline.censoring)):
+            warn(f"For {', '.join(map(exact, (each.name, *each.key)))}: ", caution)
+            return

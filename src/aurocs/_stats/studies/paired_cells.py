@@ -94,6 +94,6 @@ class PairedCells:
         return 1 / float(self.products.sum())
 
     def effective_cases(self, cells: Flags) -> float:
-        """How many independent cases these cells are worth."""
+        """How many independent cases these cells are worth. Plain rows give a whole number."""
         squares = float(self.products[np.ix_(cells, cells)].sum())
-        return self.share(cells) ** 2 / squares if squares else 0.0
+        return round(self.share(cells) ** 2 / squares, 6) if squares else 0.0

@@ -10,8 +10,9 @@ import numpy as np
 from aurocs._base.types import Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
+from aurocs._kernel.threads import parallel_map
 from aurocs._stats.areas.pairs import auc
-from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.differences import auc_influences
 
 Fixed: TypeAlias = Literal["readers", "cases"]
@@ -24,16 +25,22 @@ _EQUAL_AUCS = 1e-15
 
 def auc_covariances(
     positive: Flags, scores: Sequence[Scores], design: Design, covariance: Covariance
-) -> tuple[list[Tally], Floats, Floats]:
-    """Each score's tally and AUC, and the AUCs' covariance matrix. The jackknife takes no weights or clusters."""
-    tallies, terms = auc_influences(positive, scores, design)
+) -> tuple[Floats, Floats]:
+    """Each score's AUC, and their covariance matrix. The jackknife takes no weights or clusters."""
+
+    def measure(index: int) -> tuple[float, Floats]:
+        (tally,), (own_terms,) = auc_influences(positive, [scores[index]], design)
+        return auc(tally), own_terms
+
+    measured = parallel_map(measure, len(scores), len(scores) * positive.size)
+    terms = np.array([own_terms for _, own_terms in measured])
     if covariance == "jackknife":
         # Leaving a case out moves an AUC by its centred placement over the rest of its class, so nothing is refitted.
-        positives, negatives = (side.cases for side in tallies[0].sides)
+        positives, negatives = (case_count(design, members) for members in (positive, ~positive))
         shrink = 1 - 1 / (positives + negatives)
         on_positives, on_negatives = (math.sqrt(shrink * size / (size - 1)) for size in (positives, negatives))
         terms *= np.where(positive, on_positives, on_negatives)
-    return tallies, np.array([auc(tally) for tally in tallies]), terms @ terms.T
+    return np.array([value for value, _ in measured]), terms @ terms.T
 
 
 class MeanCovariances(NamedTuple):
