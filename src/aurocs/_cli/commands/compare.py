@@ -9,7 +9,7 @@ from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.comparison.metrics import LOWER_IS_BETTER
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
-from aurocs._cli import options
+from aurocs._cli import options, paired_decisions
 from aurocs._cli.files import TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._files.header import fold
@@ -21,6 +21,8 @@ from aurocs._report.sections.ranking import Ranking
 
 def run(
     files: TimedFiles,
+    at: paired_decisions.At = None,
+    output: paired_decisions.Written = None,
     baseline: Annotated[
         str | None, Option(metavar="COL", help="Test each other score against this one, and no other pair.")
     ] = None,
@@ -50,7 +52,11 @@ def run(
         float | None, Option(metavar="P", help="For net_benefit: the risk at which a case is flagged.")
     ] = None,
     method: Annotated[
-        str | None, Option(metavar="NAME", help="delong (the default for auc), bootstrap, venkatraman or wald.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="delong (the default for auc), bootstrap, venkatraman or wald. With --at: tango, exact or wald.",
+        ),
     ] = None,
     alternative: options.Alternative = None,
     confidence_level: options.Level = 0.95,
@@ -64,6 +70,7 @@ def run(
       aurocs compare scores.csv --label y --score old --score new
       aurocs compare scores.csv --label y --score new --baseline old --margin 0.01 --fail-if-worse
       aurocs compare scores.csv --label y --score a --score b --metric tpr --fpr 0.01
+      aurocs compare scores.csv --label y --score a --score b --at a=0.5 --at b=37
     """
     if metric == "concordance":
         raise InputError("A concordance has its own command, which also compares several scores: aurocs concordance.")
@@ -72,6 +79,13 @@ def run(
         raise InputError("--fail-if-worse needs --baseline COL, and sets --alternative itself.")
     sides: Any = alternative or (no_worse if margin or fail_if_worse else "two-sided")
     hypothesis = Hypothesis.checked(sides, margin, confidence_level)
+    if at:
+        options.refuse_with(
+            "with --at", baseline=baseline, threshold=threshold, metric=None if metric == "auc" else metric
+        )
+        options.refuse_with("with --at", fpr=fpr, tpr=tpr, scale=scale, replicates=replicates, seed=seed)
+        return paired_decisions.compared_at(files, at, hypothesis, method, output)
+    options.refuse_with("without --at", output=output)
     test = PairedTest.checked(
         metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, hypothesis, replicates, seed, threshold
     )
