@@ -152,13 +152,27 @@ def test_a_plain_start_does_not_decide_how_the_rest_is_read(read, monkeypatch, n
 
 @pytest.mark.parametrize(
     ("tail", "message"),
-    [("bad,1_0", "not a number"), ("bad,", "missing"), ("late,1", "3 distinct"), ("bad,1,2", "3 cells")],
+    [
+        ("bad,1_0", "not a number"),
+        ("bad,", "missing"),
+        ("late,1", "3 distinct"),
+        ("bad,1,2", "3 cells"),
+        ("bad,+-1", "not a number"),
+        ("bad,1e-400", "outside the range"),
+        ("bad,-9007199254740993\nbad,0.5", "rounded"),
+    ],
 )
 def test_a_fault_after_a_long_plain_start_is_found(read, tail, message):
     plain = "status,score\n" + "good,0\nbad,1\n" * 150_000
-    assert read(plain + "\r\nBAD,50e-2\r\n").thresholds.tolist() == [np.inf, 1, 0.5, 0]
     with pytest.raises(InputError, match=message):
         read(plain + tail)
+
+
+def test_other_spellings_after_a_long_plain_start_are_read(read):
+    plain = "status,score\n" + "good,0\nbad,1\n" * 150_000
+    assert read(plain + "\r\nBAD,50e-2\r\n").thresholds.tolist() == [np.inf, 1, 0.5, 0]
+    curve = read(plain + "bad,NA\n,1\ngood,0.000000\n", missing="omit")
+    assert (curve.omitted, curve.positives, curve.negatives) == (2, 150_000, 150_001)
 
 
 def test_a_late_decimal_is_not_rounded(read):

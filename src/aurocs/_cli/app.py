@@ -1,6 +1,7 @@
 """The `aurocs` command."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -103,6 +104,8 @@ def _run(words: list[str]) -> None:
 def main() -> None:
     # Imports make many objects and little garbage, and the collector would go over them again and again.
     gc.set_threshold(200_000)
+    # The threads of NumPy's BLAS would spin for a tenth of a second once it loads, and slow all else.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
         with guarded():
             _run(sys.argv[1:])

@@ -24,11 +24,10 @@ from aurocs._files.sql import literals
 from aurocs._inputs.column import Column, from_codes, from_objects
 
 _FEW_SPELLINGS = 4
-_NO_CODE = 0
 
 
 class _Codes:
-    """A column of few values. SQL gives each spelling a code from 1 up, so that no text is fetched."""
+    """A column of few values. SQL gives each spelling a code, so that no text is fetched."""
 
     def __init__(self, field: Field, scans: Sequence[Scan], missing: MissingValues, engine: Engine) -> None:
         self._field = field
@@ -36,6 +35,7 @@ class _Codes:
         for scan in scans:
             self._spellings.update(scan.spellings[field])
         self._spellings.setdefault("", 0)
+        self.no_code = len(self._spellings)  # for a spelling that the scan did not see
         self._enum = None
         if len(self._spellings) > _FEW_SPELLINGS:
             self._enum = engine.new_name()
@@ -49,22 +49,22 @@ class _Codes:
 
     def sql(self, scan: Scan) -> str:
         if self._enum is not None:
-            code = f"enum_code(TRY_CAST({scan.texts[self._field]} AS {self._enum}))::UINTEGER"
-            return f"coalesce({code} + 1, {_NO_CODE})"
+            code = f"enum_code(TRY_CAST({scan.texts[self._field]} AS {self._enum}))"
+            return f"coalesce({code}, {self.no_code})"
         cases = [
             f"WHEN {scan.has_text(self._field, text)} THEN {code}::UTINYINT"
-            for code, text in enumerate(self._spellings, 1)
+            for code, text in enumerate(self._spellings)
         ]
-        return f"CASE {' '.join(cases)} ELSE {_NO_CODE}::UTINYINT END"
+        return f"CASE {' '.join(cases)} ELSE {self.no_code}::UTINYINT END"
 
     def column(self, codes: Array) -> Column:
         # Spellings of one value share a code, and the last code stands for a missing value.
         distinct = {level: code for code, level in enumerate([*self.found, None])}
         recoded = [distinct[level] for level in self._levels]
-        if recoded == list(range(len(recoded))):
-            codes = codes - 1
-        else:
-            codes = np.array([0, *recoded], np.min_scalar_type(len(recoded)))[codes]
+        if recoded != list(range(len(recoded))):
+            codes = np.array(recoded, np.min_scalar_type(len(recoded)))[codes]
+        if self.found == [0, 1] and codes.dtype == np.uint8 and codes.max() <= 1:  # the codes are the labels
+            return Column(codes.view(np.int8))
         column = from_codes(codes, list(distinct))
         if self._words:
             shown = listing(self._words)
@@ -94,7 +94,8 @@ class Decoding:
             inner.append(f"{self._cell(scan, field)} AS f{place}")
             if scan.is_guessed(field):  # in two steps, or the cast would be made for each test of it
                 inner.append(f"{scan.rows.cell(field.name).text} AS text{place}")
-                outer.append(numbers.guessed(f"text{place}", f"f{place}", scan.readings[field].missing_words))
+                words = scan.readings[field].missing_words
+                outer.append(numbers.guessed(f"text{place}", f"f{place}", words, scan.rows.table.may_have_odd_signs))
             else:
                 outer.append(f"f{place}")
         named = ", ".join(f"{cell} AS f{place}" for place, cell in enumerate(outer))
@@ -110,19 +111,25 @@ class Decoding:
         stacked = scan.readings if len(scan.readings) > LIMITS["scores"] else {}
         arrays = {}
         if single := [field for field in self.fields if field not in stacked]:
-            arrays = dict(zip(single, self._engine.arrays(self.query(scan, single)), strict=True))
+            arrays = dict(zip(single, self._fetch_each(scan, single), strict=True))
         for reading, fields in grouped(stacked):
             cells = scan.rows.stacked(scan.sources(reading, fields))
             (values,) = self._engine.arrays(f"SELECT {reading.number('cell')} FROM {cells}")
             arrays |= zip(fields, values.reshape(-1, len(fields)).T.copy(), strict=True)
         return arrays
 
+    def _fetch_each(self, scan: Scan, fields: Sequence[Field]) -> list[Array]:
+        floats = {field for field, reading in scan.readings.items() if reading.float_type is not None}
+        if scan.is_long and all(field.is_coded or field in floats for field in fields):  # which are never NULL
+            return self._engine.streamed(self.query(scan, fields), scan.rows.table.likely_rows())
+        return self._engine.arrays(self.query(scan, fields))
+
     def disproves_guess(self, scan: Scan, arrays: dict[Field, Array]) -> bool:
         """Whether there is a cell of a kind that the first rows did not have."""
         for field, array in arrays.items():
-            if field.is_coded and array.min() == _NO_CODE:
+            if field.is_coded and array.max() == self._codes[field].no_code:
                 return True
-            if scan.is_guessed(field) and gaps_in(array) is not None:
+            if scan.is_guessed(field) and _largest_size(array) >= numbers.EXACT_WHOLE_NUMBERS:
                 return True
         return False
 
@@ -143,6 +150,11 @@ class Decoding:
         """Once all the rows have been made columns."""
         for ties in self._ties.values():
             ties.warn()
+
+
+def _largest_size(values: Array) -> float:
+    """NaN is passed over."""
+    return float(max(np.fmax.reduce(values), -np.fmin.reduce(values)))
 
 
 def gaps_in(array: Array) -> Flags | None:

@@ -2,15 +2,17 @@
 
 import errno
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
 import duckdb
+import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.types import Array
 from aurocs._files.sql import literal, parquet_rows
 from aurocs._kernel.threads import cpu_count
 
@@ -57,6 +59,17 @@ class Engine:
     def arrays(self, sql: str) -> list[Any]:
         return list(self.connection.execute(sql).fetchnumpy().values())
 
+    def streamed(self, sql: str, likely_rows: int) -> list[Array]:
+        """As `arrays`, for numbers with no nulls. DuckDB then holds no copy of them, which saves time and memory."""
+        from arro3.core import RecordBatchReader
+
+        try:
+            batches = RecordBatchReader.from_arrow(self.connection.sql(sql))
+            arrays = _gathered(([column.to_numpy() for column in batch.columns] for batch in batches), likely_rows)
+        except Exception:  # through Arrow an error loses its type, so let DuckDB raise it again
+            return self.arrays(sql)
+        return arrays or self.arrays(sql)
+
     def park(self, sql: str, path: Path) -> int:
         """Write a query's rows to a file, and count them. That takes half the time of a table that spills."""
         settings = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 256"
@@ -93,6 +106,23 @@ class Engine:
             raise InputError(
                 f"{name} is damaged or malformed: {cause or error} Mend it, or export it again."
             ) from error
+
+
+def _gathered(batches: Iterable[list[Array]], likely_rows: int) -> list[Array]:
+    """The batches' columns, end to end. Room that is never filled costs no memory."""
+    arrays: list[Array] = []
+    rows = 0
+    for pieces in batches:
+        end = rows + pieces[0].size
+        if not arrays or end > arrays[0].size:
+            larger = [np.empty(max(likely_rows, 2 * end), piece.dtype) for piece in pieces]
+            for array, earlier in zip(larger, arrays, strict=False):
+                array[:rows] = earlier[:rows]
+            arrays = larger
+        for array, piece in zip(arrays, pieces, strict=True):
+            array[rows:end] = piece
+        rows = end
+    return [array[:rows] for array in arrays]
 
 
 def _no_room(folder: object) -> InputError:

@@ -1,14 +1,14 @@
 """One file of any format, as SQL."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 from aurocs._files.sql import literal
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """A column of a file, as an expression for its cell in a row."""
 
     sql: str  # text, unless there is a `number_type`
@@ -16,7 +16,7 @@ class Cell:
     is_stored_number: str | None = None  # for a column of text: a condition on whether this cell was a number
     may_group_by_points: bool = False  # whether there is a sign that 1.234 may be a thousand and more
     local_time: str | None = None  # for an instant, whose text is in UTC: the text in the zone stored with it
-    value_labels: Mapping[str, str] = field(default_factory=dict)  # what a statistics package calls each text
+    value_labels: Mapping[str, str] = MappingProxyType({})  # what a statistics package calls each text
 
     @property
     def text(self) -> str:
@@ -50,6 +50,8 @@ class FileTable:
     place: Callable[[int], str]  # where the relation's row with this index stands in the file
     is_empty_row: str = "false"
     has_nulls: bool = False  # whether the format marks missing values, so that the text NA is not one
+    may_have_odd_signs: bool = True  # whether any cell may hold _ or +, with which a cast takes what is no number
+    likely_rows: Callable[[], int] = lambda: 0  # about how many there are, or somewhat more
     edges: Edges | None = None
     guessed_encoding: str | None = None
     check: Callable[[], None] = lambda: None  # refuses what the last full scan could not parse

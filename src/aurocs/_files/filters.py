@@ -93,7 +93,7 @@ class Filters:
         fields = [Field(name, "number")]
         (reading,) = columns.readings(fields, columns.unusual(fields)).values()
         number = reading.number(reading.source(rows.cell(name)))
-        if reading.is_plain_text or reading.stored_as in ("FLOAT", "DOUBLE"):  # DuckDB puts NaN above all numbers
+        if reading.float_type is not None:  # DuckDB puts NaN above all numbers
             number = f"nullif({number}, 'nan')"
         if reading.style is not None and reading.style.is_percentage and not value.endswith("%") and float(value) > 1:
             raise InputError(f"The column {name!r} holds percentages. Give ", _WHERE, f" {value}% or a fraction.")

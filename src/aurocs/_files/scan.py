@@ -16,6 +16,7 @@ from aurocs._files.sql import is_blank, literal, literals, trimmed
 from aurocs._files.summary_rows import check_summary_rows
 
 _FIRST_ROWS = 2 * LIMITS["groups"]
+_FIRST_NUMBERS = 10_000
 _TOO_MANY_VALUES: dict[str, MessagePart] = {
     "label": "Are the label and the score swapped?",
     "grade": Message("Leave out ", Keyword("order"), " for a score that is a number."),
@@ -26,7 +27,7 @@ _TOO_MANY_VALUES: dict[str, MessagePart] = {
 class Scan:
     """With `may_guess`, a long file whose first rows are all plain is taken to go on that way.
 
-    That saves reading it twice. Any cell that proves the guess wrong is then fetched as NULL, or with no code.
+    That saves reading it twice. Any cell that proves the guess wrong is then fetched as a vast number, or with no code.
     """
 
     def __init__(
@@ -40,15 +41,15 @@ class Scan:
 
         self.spellings, self.row_count = self._count_spellings(_FIRST_ROWS)
         self._refuse_identifiers()
-        is_long = self.row_count >= _FIRST_ROWS
+        self.is_long = self.row_count >= _FIRST_ROWS
         columns = NumberColumns(rows, request, missing)
         self.is_guess = (
             may_guess
-            and is_long
+            and self.is_long
             and len(number_fields) <= LIMITS["scores"]
-            and not (missing.codes or self._may_have_empty_rows() or columns.unusual(number_fields, _FIRST_ROWS))
+            and not (missing.codes or self._may_have_empty_rows() or columns.unusual(number_fields, _FIRST_NUMBERS))
         )
-        if is_long and not self.is_guess:
+        if self.is_long and not self.is_guess:
             self.spellings, self.row_count = self._count_spellings(None)
         unusual = [] if self.is_guess else columns.unusual(number_fields)
         rows.table.check()
@@ -110,7 +111,10 @@ class Scan:
 
     def number(self, field: Field) -> str:
         reading = self.readings[field]
-        return reading.number(reading.source(self.rows.cell(field.name)))
+        number = reading.number(reading.source(self.rows.cell(field.name)))
+        if reading.float_type is None or self.is_guessed(field):
+            return number
+        return f"coalesce({number}, 'nan'::{reading.float_type})"
 
     def is_guessed(self, field: Field) -> bool:
         """Whether it is a number whose text has been seen only in the first rows."""

@@ -40,6 +40,12 @@ class NumberReading(NamedTuple):
     def is_plain_text(self) -> bool:
         return self.stored_as is None and self.style is None
 
+    @property
+    def float_type(self) -> str | None:
+        """The SQL type of its numbers, unless they are whole numbers or booleans."""
+        sql_type = self.stored_as or (self.style.sql_type if self.style else "DOUBLE")
+        return sql_type if sql_type in ("FLOAT", "DOUBLE") else None
+
     def number(self, source: str) -> str:
         """A missing cell is NULL or NaN."""
         if self.stored_as is not None:

@@ -22,16 +22,25 @@ def is_plain(cell: str, number: str) -> str:
     is_exact = (
         f"abs({number}) < {EXACT_WHOLE_NUMBERS} AND ({number} != 0 OR NOT regexp_matches({cell}, '^[^eE]*[1-9]'))"
     )
-    return f"{is_exact} AND NOT contains({cell}, '_') AND NOT contains({cell}, '+-')"
+    return f"{is_exact} AND {_lacks_odd_signs(cell)}"
 
 
-def guessed(cell: str, number: str, words: Collection[str]) -> str:
-    """The plain number, NaN for a missing one, and NULL for any other cell."""
-    return f"CASE WHEN {is_plain(cell, number)} THEN {number} WHEN {is_missing(cell, words)} THEN 'nan'::DOUBLE END"
+def _lacks_odd_signs(cell: str) -> str:
+    return f"NOT contains({cell}, '_') AND NOT contains({cell}, '+-')"
+
+
+def guessed(cell: str, number: str, words: Collection[str], may_have_odd_signs: bool) -> str:
+    """The plain number, or NaN for a missing one. Any other cell gives a value beyond `EXACT_WHOLE_NUMBERS`."""
+    is_usual = f"{number} != 0"
+    if may_have_odd_signs:
+        is_usual += f" AND {_lacks_odd_signs(cell)}"
+    other = f"CASE WHEN {is_missing(cell, words)} THEN 'nan' ELSE 'inf' END::DOUBLE"
+    return f"CASE WHEN {is_usual} THEN {number} WHEN {is_plain(cell, number)} THEN {number} ELSE {other} END"
 
 
 def is_missing(cell: str, words: Collection[str]) -> str:
-    return f"coalesce(lower({trimmed(cell)}), '') IN ({literals(sorted(words))})"
+    """With IN, DuckDB would make a join of it, and then look up every cell, also under a CASE."""
+    return f"list_contains([{literals(sorted(words))}], coalesce(lower({trimmed(cell)}), ''))"
 
 
 def is_unusual(cell: str, number: str, words: Collection[str]) -> str:
@@ -40,7 +49,11 @@ def is_unusual(cell: str, number: str, words: Collection[str]) -> str:
 
 def tidied(cell: str, words: Collection[str]) -> str:
     """The cell's text in one spelling, or NULL if it is missing. The functions below take this text."""
-    return f"CASE WHEN NOT {is_missing(cell, words)} THEN replace(lower({trimmed(cell)}), '\u2212', '-') END"
+    text = f"CASE WHEN NOT {is_missing(cell, words)} THEN replace(lower({trimmed(cell)}), '\u2212', '-') END"
+    is_tidy = rf"regexp_full_match({cell}, '-?\d[\d.,]*')"
+    if codes := sorted(word for word in words if word.lstrip("-")[:1].isdecimal() and "#" not in word):
+        is_tidy += f" AND NOT list_contains([{literals(codes)}], {cell})"
+    return f"CASE WHEN {is_tidy} THEN {cell} ELSE {text} END"
 
 
 def in_any_style(cell: Cell) -> str:

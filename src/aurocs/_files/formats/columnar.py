@@ -104,9 +104,11 @@ def _table(
             return Cell(f"{name}::VARCHAR", local_time=_local_time(name, arrow_schema().field(place).type.tz))
         return Cell(f"{name}::VARCHAR", is_stored_number="true" if stored_as.startswith("DECIMAL") else None)
 
-    return FileTable(
-        source.name, f"{relation} AS stored({', '.join(names)})", header, cell, numbered_row, has_nulls=True
-    )
+    def count_rows() -> int:
+        return int(engine.rows(f"SELECT sum(num_rows) FROM parquet_file_metadata({file_literal(path)})")[0][0])
+
+    renamed = f"{relation} AS stored({', '.join(names)})"
+    return FileTable(source.name, renamed, header, cell, numbered_row, has_nulls=True, likely_rows=count_rows)
 
 
 def _frequency(field: Any) -> str | None:

@@ -37,15 +37,20 @@ def is_text(source: Source) -> bool:
 
 class _Bytes(NamedTuple):
     has_quotes: bool
+    has_odd_signs: bool  # after the first line
     longest_line: int  # or somewhat more
 
 
 def _look_at_bytes(source: Source) -> _Bytes:
-    has_quotes = False
+    has_quotes = has_odd_signs = False
     run = longest_run = 0  # of blocks with no line end
+    first_line = re.match(rb"[^\r\n]*", source.first_bytes())
+    start = first_line.end() if first_line else 0
     with source.path.open("rb", buffering=0) as file:
         while block := file.read(_BLOCK_BYTES):
             has_quotes = has_quotes or b'"' in block
+            has_odd_signs = has_odd_signs or block.find(b"_", start) >= 0 or block.find(b"+", start) >= 0
+            start = 0
             run = 0 if b"\n" in block or b"\r" in block else run + 1
             longest_run = max(longest_run, run)
     if longest_run * _BLOCK_BYTES > _LONGEST_LINE_BYTES:
@@ -53,7 +58,7 @@ def _look_at_bytes(source: Source) -> _Bytes:
             f"{source.name} has a row that is over the limit of {_LONGEST_LINE_BYTES // 10**6} MB. "
             "Export the file without its longest column."
         )
-    return _Bytes(has_quotes, (longest_run + 2) * _BLOCK_BYTES)
+    return _Bytes(has_quotes, has_odd_signs, (longest_run + 2) * _BLOCK_BYTES)
 
 
 def read_delimited(source: Source, request: Request, engine: Engine) -> FileTable:
@@ -61,7 +66,7 @@ def read_delimited(source: Source, request: Request, engine: Engine) -> FileTabl
     layout = find_layout(source, request)
     require_only_titles(layout.above, layout.header, request, source.name)
     require_real_header(layout.header, layout.below, request, source.name)
-    parsed = _Parsed(source, layout, columns_of(layout, request, source), found.longest_line, engine)
+    parsed = _Parsed(source, layout, columns_of(layout, request, source), found, engine)
     if found.has_quotes:
         parsed = _with_right_quotes(parsed, request, engine)
     if parsed.columns.ends_in_nothing:
@@ -72,11 +77,11 @@ def read_delimited(source: Source, request: Request, engine: Engine) -> FileTabl
 class _Parsed:
     """A file as DuckDB parses it in one dialect. Every cell is text until we have looked at it."""
 
-    def __init__(self, source: Source, layout: Layout, columns: Columns, longest_line: int, engine: Engine) -> None:
+    def __init__(self, source: Source, layout: Layout, columns: Columns, found: _Bytes, engine: Engine) -> None:
         self.source = source
         self.layout = layout
         self.columns = columns
-        self.longest_line = longest_line
+        self.bytes = found
         self._engine = engine
         self._cells = column_names(len(columns.names))
         self._rejects = engine.new_name()
@@ -98,8 +103,10 @@ class _Parsed:
             f"columns = {dict.fromkeys(self._cells, 'VARCHAR')}, "
             f"store_rejects = true, rejects_table = '{self._rejects}', rejects_scan = '{self._rejects}_scan'"
         )
-        if self.longest_line > _USUAL_LINE_BYTES:  # DuckDB drops a row that is longer than its buffer, and is silent
-            options += f", max_line_size = {self.longest_line}, buffer_size = {2 * self.longest_line}"
+        if (
+            self.bytes.longest_line > _USUAL_LINE_BYTES
+        ):  # DuckDB drops a row that is longer than its buffer, and is silent
+            options += f", max_line_size = {self.bytes.longest_line}, buffer_size = {2 * self.bytes.longest_line}"
         return f"read_csv({file_literal(self.body.path)}, {options})"
 
     def table(self) -> FileTable:
@@ -112,6 +119,8 @@ class _Parsed:
             self._place,
             is_blank(f"concat({', '.join(self._cells)})"),
             edges=Edges([row for row in self.layout.below if len(row) == width], self._last_rows()),
+            may_have_odd_signs=self.bytes.has_odd_signs,
+            likely_rows=self._likely_rows,
             check=self._check,
             mended=self._mended if self.body is self.source else None,
         )
@@ -150,6 +159,10 @@ class _Parsed:
         rows = (row for row, (_, record) in numbered if row > 1 and len(record) == len(self._cells))
         row = next(islice(rows, index, None), None)
         return f"data row {index + 1:,}" if row is None else f"row {row + len(self.layout.above):,}"
+
+    def _likely_rows(self) -> int:
+        start = self.body.first_bytes(_BLOCK_BYTES)
+        return int(1.1 * start.count(b"\n") * self.body.path.stat().st_size / len(start))
 
     def _last_rows(self) -> list[list[str]]:
         with self.body.path.open("rb") as file:
@@ -230,7 +243,7 @@ def _with_right_quotes(standard: _Parsed, request: Request, engine: Engine) -> _
         layout = layout_in(standard.source, dialect, request)
         if layout is not None and layout.header == standard.layout.header:
             columns = columns_of(layout, request, standard.source)
-            other = _Parsed(standard.source, layout, columns, standard.longest_line, engine)
+            other = _Parsed(standard.source, layout, columns, standard.bytes, engine)
             if not (other.swallowed_rows() or other.rejected_row()):
                 return other
     if swallowed:
