@@ -15,7 +15,19 @@ from aurocs._base.version import __version__
 from aurocs._cli.process import guarded
 
 # Each is a module of `commands`, in the order in which help lists them.
-COMMANDS = ("auc", "curve", "threshold", "compare", "concordance", "report", "monitor", "confusion", "power")
+COMMANDS = (
+    "auc",
+    "curve",
+    "threshold",
+    "compare",
+    "concordance",
+    "summary",
+    "readers",
+    "report",
+    "monitor",
+    "confusion",
+    "power",
+)
 
 _SETTINGS: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
 _HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
