@@ -32,3 +32,13 @@ def test_grade_table():
 def test_the_ecb_test_needs_a_variance():
     with pytest.warns(ROCWarning, match="undefined"):
         assert math.isnan(credit.auc_change_test(aurocs.roc([0, 0, 1, 1], [1, 2, 3, 4]), initial_auc=1).p_value)
+
+
+def test_the_jeffreys_interval_ends_where_the_test_rejects():
+    def table(pds):
+        labels, grades, counts = [0, 1, 0, 1, 0], [1, 1, 2, 2, 3], [99, 1, 60, 40, 25]
+        return credit.grade_table(labels, grades, counts=counts, pd=dict(enumerate(pds, 1)), method="jeffreys")
+
+    limits = table([0.5] * 3)
+    assert table(limits["low"])["p_value"] == pytest.approx([0.025, 0.025, 0])
+    assert table(limits["high"])["p_value"] == pytest.approx([0.975] * 3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
+from aurocs._stats.decisions.backtests import jeffreys_limits
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.uncertainty.rate_intervals import METHODS, proportion_limits
@@ -28,6 +29,8 @@ from aurocs.credit._pds import PDsLike, master_scale, pds_of_grades
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+GradeMethod: TypeAlias = Literal[RateMethod, "jeffreys"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -103,7 +106,7 @@ def grade_table(
     counts: ColumnLike | None = None,
     missing: Missing = "raise",
     confidence_level: float = 0.95,
-    method: RateMethod = "wilson",
+    method: GradeMethod = "wilson",
 ) -> GradeTable:
     """Tabulate each grade's defaults, and test its PD against them.
 
@@ -118,8 +121,9 @@ def grade_table(
         As for `aurocs.roc`, with the grades as the scores.
     confidence_level : float, default 0.95
         Of the observed rates' intervals.
-    method : {"wilson", "clopper_pearson"}, default "wilson"
-        For those intervals.
+    method : {"wilson", "clopper_pearson", "jeffreys"}, default "wilson"
+        For those intervals. The first two describe the rate, and are not the test's. "jeffreys" is: in a grade
+        with any default, the PD lies under it exactly when `p_value` is under half of one minus the level.
 
     Returns
     -------
@@ -136,6 +140,7 @@ def grade_table(
     European Central Bank (2019).
     Wilson (1927).
     Clopper and Pearson (1934).
+    Brown, Cai and DasGupta (2001).
 
     Examples
     --------
@@ -145,7 +150,7 @@ def grade_table(
     [0.452, 0.018]
     """
     confidence_level = proportion("confidence_level", confidence_level)
-    one_of("method", method, METHODS)
+    one_of("method", method, (*METHODS, "jeffreys"))
     scale = master_scale(pd, grades, data)
     sample = read_sample(
         labels,
@@ -162,7 +167,7 @@ def tabulate_grades(
     grades: Scores,
     pd: Floats | Mapping[Any, float] | None,
     confidence_level: float,
-    method: RateMethod = "wilson",
+    method: GradeMethod,
 ) -> GradeTable:
     """`pd` holds each row's PD, or each grade's. The sample has no weights or clusters."""
     found, codes = _safest_first(grades)
@@ -195,11 +200,14 @@ def _safest_first(scores: Scores) -> tuple[Array, Ints]:
     return grades, codes
 
 
-def _default_rates(obligors: Array, defaults: Array, confidence_level: float, method: RateMethod) -> dict[str, Array]:
+def _default_rates(obligors: Array, defaults: Array, confidence_level: float, method: GradeMethod) -> dict[str, Array]:
     observed = divide(defaults, obligors)
-    low, high = np.full((2, obligors.size), np.nan)
-    for row in np.flatnonzero(obligors):
-        low[row], high[row] = proportion_limits(observed.item(row), obligors.item(row), confidence_level, method)
+    if method == "jeffreys":
+        low, high = jeffreys_limits(obligors, defaults, confidence_level)
+    else:
+        low, high = np.full((2, obligors.size), np.nan)
+        for row in np.flatnonzero(obligors):
+            low[row], high[row] = proportion_limits(observed.item(row), obligors.item(row), confidence_level, method)
     return {"obligors": obligors, "defaults": defaults, "observed_rate": observed, "low": low, "high": high}
 
 

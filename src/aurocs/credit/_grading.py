@@ -17,6 +17,7 @@ _MOST_GRADES = 40  # more than any master scale in use has
 class Grading(NamedTuple):
     grades: Scores
     source: Literal["score", "pd", "bands"]
+    ranges: tuple[str, ...] = ()  # of the bands, which are numbered from the safest
 
 
 def is_graded(grades: tuple[Any, ...] | None, distinct_scores: int) -> bool:
@@ -36,5 +37,7 @@ def grading(scores: Scores, pds: Floats, design: Design, bins: int | Array) -> G
     shown = bands.shown(values_in_band)
     band_of_value = np.repeat(np.arange(shown.size), values_in_band[shown])
     all_names = bands.names(values)
-    names = tuple(all_names[band] for band in shown)
-    return Grading(Scores(band_of_value[codes], scores.direction, names), "bands")
+    safest_first = slice(None) if scores.direction == "higher" else slice(None, None, -1)
+    ranges = tuple(all_names[band] for band in shown[safest_first])
+    numbers = tuple(range(1, shown.size + 1))[safest_first]
+    return Grading(Scores(band_of_value[codes], scores.direction, numbers), "bands", ranges)

@@ -1,12 +1,13 @@
 """Each grade's PD against its defaults."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.table import records
+from aurocs._base.table import records, row_count
 from aurocs._base.text import exact, level, plural, printable
 from aurocs._base.types import Array
 from aurocs._inputs.column import Column
@@ -27,9 +28,8 @@ from aurocs.credit._options import checked_bins
 _METHOD = (
     "Each grade's PD, and the portfolio's, was back-tested by the one-sided Jeffreys test of the European Central "
     "Bank (2019), which takes defaults as independent. Its p-values are not adjusted for the number of grades. "
-    "Observed default rates have Wilson (1927) intervals."
+    "Observed default rates have the Jeffreys intervals that go with the test (Brown, Cai and DasGupta 2001)."
 )
-_NOTE = "A small Jeffreys p means that the PD is too low."
 _AS_SAMPLED = "The back-test counts the defaults as sampled, so it does not hold if either class was oversampled."
 
 
@@ -39,7 +39,8 @@ class Backtest:
     pd_name: str
     table: GradeTable
     graded_by: str  # "score", "pd" or "bands"
-    confidence_level: float
+    ranges: Sequence[str]  # of the bands
+    confidence_level: float  # of the one-sided test
 
     @classmethod
     def of(cls, sample: Sample, scores: Scores, pds: Column, confidence_level: float, bins: int | Array = 10) -> Self:
@@ -49,41 +50,46 @@ class Backtest:
                 f" does not work with {obstacle}, because the Jeffreys test counts independent obligors whose "
                 "outcomes are all known. Give one row for each such obligor, or leave out the PDs.",
             )
-        grades, source = grading(scores, pds.values, sample.design, bins)
-        table = tabulate_grades(sample, grades, pds.values, confidence_level)
-        return cls(scores.name or "score", pds.name or "pd", table, source, confidence_level)
+        grades, source, ranges = grading(scores, pds.values, sample.design, bins)
+        table = tabulate_grades(sample, grades, pds.values, _two_sided(confidence_level), "jeffreys")
+        return cls(scores.name or "score", pds.name or "pd", table, source, ranges, confidence_level)
 
     @property
     def unit(self) -> str:
         return "band" if self.graded_by == "bands" else "grade"
 
+    def _rows(self) -> list[dict[str, Any]]:
+        ranges: Sequence[str | None] = self.ranges or [None] * row_count(self.table)
+        return [{**row, "range": scores} for row, scores in zip(records(self.table), ranges, strict=True)]
+
     def content(self) -> Content:
         return {
             "pd": self.pd_name,
             "graded_by": self.graded_by,
-            "confidence_level": self.confidence_level,
-            "grades": records(self.table),
+            "confidence_level": _two_sided(self.confidence_level),
+            "grades": self._rows(),
             "portfolio": self.table.portfolio.to_dict(),
         }
 
     def verdict(self) -> str:
         whole = self.table.portfolio
         alpha = 1 - self.confidence_level
-        overall = "is too low" if whole["p_value"] <= alpha else "is not shown to be too low"
+        overall = "is too low" if self._is_too_low(whole) else "is not shown to be too low"
         sentence = (
             f"The mean PD of {printable(self.name)}, {credit_cells.rate(whole['pd']).text}, {overall} for the "
             f"observed default rate of {credit_cells.rate(whole['observed_rate']).text} (Jeffreys test, "
             f"{prose.p_clause(whole['p_value'])})."
         )
         held = [row for row in records(self.table) if row["obligors"]]
-        too_low = [
-            f"{exact(row['grade'])} ({prose.p_clause(row['p_value'])})" for row in held if row["p_value"] <= alpha
-        ]
+        too_low = [f"{exact(row['grade'])} ({prose.p_clause(row['p_value'])})" for row in held if self._is_too_low(row)]
         if not too_low:
             return f"{sentence} No {self.unit}'s PD is too low at the {level(alpha)} level."
-        return (
-            f"{sentence} The PD is too low in {len(too_low)} of {plural(len(held), self.unit)}: {'; '.join(too_low)}."
-        )
+        share = f"{len(too_low)} of {plural(len(held), self.unit)}"
+        return f"{sentence} The PD is too low in {share}: {prose.series(too_low, 'and')}."
+
+    def _is_too_low(self, row: Mapping[str, Any]) -> bool:
+        """With a tiny PD and few accounts, the p-value is small even though nobody defaulted."""
+        return bool(row["defaults"] > 0 and row["p_value"] <= 1 - self.confidence_level)
 
     def _remarks(self) -> list[str]:
         remarks = []
@@ -92,6 +98,11 @@ class Backtest:
         elif self.graded_by == "bands":
             remarks.append("The score is continuous, so it is cut into bands, each with its accounts' mean PD.")
         rows = records(self.table)
+        alpha = 1 - self.confidence_level
+        if thin := [row["grade"] for row in rows if not row["defaults"] and row["p_value"] <= alpha]:
+            remarks.append(
+                f"In {self._named(thin)}, nobody defaulted, and p is small only because so few are expected to."
+            )
         if cautious := [row["grade"] for row in rows if row["pd"] > row["high"]]:
             remarks.append(
                 f"In {self._named(cautious)}, the PD lies above the observed rate's whole interval, to which the "
@@ -106,24 +117,31 @@ class Backtest:
         return f"the {noun} {prose.series([exact(grade) for grade in grades], 'and')}"
 
     def _grid(self, limits: Limits) -> Grid:
-        rows: list[Any] = [*records(self.table), {"grade": "Portfolio", **self.table.portfolio}]
+        rows: list[Any] = [*self._rows(), {"grade": "Portfolio", "range": "", **self.table.portfolio}]
+        two_sided = _two_sided(self.confidence_level)
         columns: list[tuple[str, list[Cell]]] = [
             (self.unit.title(), [cells.exact(row["grade"]) for row in rows]),
             ("Accounts", [cells.count(row["obligors"]) for row in rows]),
             ("Defaults", [cells.count(row["defaults"]) for row in rows]),
             ("Default rate", [credit_cells.known(credit_cells.rate, row["observed_rate"]) for row in rows]),
             (
-                prose.interval_heading(self.confidence_level),
+                prose.interval_heading(two_sided),
                 [credit_cells.rates(row["low"], row["high"]) for row in rows],
             ),
             ("PD", [credit_cells.known(credit_cells.rate, row["pd"]) for row in rows]),
             ("Jeffreys p", [credit_cells.known(cells.p_value, row["p_value"]) for row in rows]),
         ]
+        if self.ranges:
+            columns.insert(1, ("Scores", [row["range"] for row in rows]))
         if "jeffreys_p_value" in limits.by_column:
             lights = [limits.light("jeffreys_p_value", row["p_value"]) for row in rows]
             columns.append(("Light", [credit_cells.light(light) for light in lights]))
         caption = f"The back-test of {self.pd_name} by {self.unit}, from the safest"
-        return Grid.of_columns(caption, columns, notes=[_NOTE], short_name="Back-test")
+        note = (
+            f"A small Jeffreys p means that the PD is too low. The test is one-sided, so its "
+            f"{level(1 - self.confidence_level)} level goes with a {level(two_sided)} interval."
+        )
+        return Grid.of_columns(caption, columns, 2 if self.ranges else 1, notes=[note], short_name="Back-test")
 
     def worst_grade(self) -> tuple[Any, float]:
         """The grade with the smallest p-value, and that value."""
@@ -139,6 +157,11 @@ class Backtest:
     def printed(self) -> Block:
         heading = Heading(f"Back-test of {self.name}")
         return Passage([heading, self._grid(Limits.checked(None)), Paragraph([self.verdict(), *self._remarks()])])
+
+
+def _two_sided(confidence_level: float) -> float:
+    """The level of the interval whose lower limit is where the one-sided test starts to reject."""
+    return max(round(2 * confidence_level - 1, 12), 0.0)
 
 
 def _obstacle(design: Design) -> str | None:
@@ -170,6 +193,6 @@ def section(study: Study) -> Section:
         blocks=blocks,
         findings=[Finding(Topic.WHOLE_SAMPLE, backtest.verdict()) for backtest in backtests if backtest],
         methods=[_METHOD],
-        sources=["European Central Bank (2019)", "Wilson (1927)"],
+        sources=["European Central Bank (2019)", "Brown, Cai and DasGupta (2001)"],
         score_content=[{"backtest": backtest and backtest.content()} for backtest in backtests],
     )

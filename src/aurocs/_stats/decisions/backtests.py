@@ -19,3 +19,14 @@ def jeffreys(obligors: Array, defaults: Array, pd: Array) -> Floats:
     from scipy.special import betainc
 
     return np.where(obligors > 0, betainc(defaults + 0.5, obligors - defaults + 0.5, pd), np.nan)
+
+
+def jeffreys_limits(obligors: Array, defaults: Array, confidence_level: float) -> tuple[Floats, Floats]:
+    """The PDs that the test does not reject on either side, stretched to hold an observed rate of 0 or 1."""
+    from scipy.special import betaincinv
+
+    tail = (1 - confidence_level) / 2
+    shape = defaults + 0.5, obligors - defaults + 0.5
+    low = np.where(defaults == 0, 0.0, betaincinv(*shape, tail))
+    high = np.where(defaults == obligors, 1.0, betaincinv(*shape, 1 - tail))
+    return np.where(obligors > 0, low, np.nan), np.where(obligors > 0, high, np.nan)
