@@ -36,10 +36,10 @@ _PICTURES = (".png", ".svg", ".pdf")
 
 @dataclass(frozen=True, kw_only=True)
 class MonitoredFiles(Files):
-    label: Annotated[  # type: ignore[assignment]
+    label: Annotated[
         str | None,
         Option(metavar="COL", help="The column of outcomes, empty where they are not in yet. Without it, PSI only."),
-    ] = None
+    ] = None  # type: ignore[assignment]
 
 
 def run(

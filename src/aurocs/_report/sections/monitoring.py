@@ -39,6 +39,18 @@ _METHODS = (
     "The population stability index (PSI) compares each period's scores, with or without outcomes, to the baseline's.",
     "A period's light is the worst over the limits that could be applied to it.",
 )
+_HEADINGS = {
+    "rows": "Accounts",
+    "defaults": "Defaults",
+    "default_rate": "Rate",
+    "pd": "PD",
+    "jeffreys_p_value": "Jeffreys p",
+    "auc": "AUC",
+    "low": "lower CI",
+    "high": "upper CI",
+    "change_p_value": "ECB p",
+    "psi": "PSI",
+}
 _REASONS = {"no positives": "no defaults", "no negatives": "only defaults", "no outcomes": "no outcomes yet"}
 
 
@@ -88,8 +100,8 @@ class MonitoredScore:
         basis = basis_of(table)
         keys = key_columns(table)
 
-        def measured(column: str, cell_of: Callable[[float], Cell]) -> list[Cell]:
-            return [credit_cells.known(cell_of, value) for value in table[column].tolist()]
+        def measured(column: str, cell_of: Callable[[float], Cell]) -> tuple[str, list[Cell]]:
+            return _HEADINGS[column], [credit_cells.known(cell_of, value) for value in table[column].tolist()]
 
         def count(value: float) -> Cell:
             return cells.count(int(value) if table["rows"].dtype.kind == "i" else value)
@@ -97,15 +109,15 @@ class MonitoredScore:
         intervals = [credit_cells.indexes(low, high) for low, high in zip(table["low"], table["high"], strict=True)]
         columns: list[tuple[str, list[Cell]]] = [
             *((key, [cells.exact(value) for value in table[key].tolist()]) for key in keys),
-            ("Accounts", measured("rows", count)),
-            ("Defaults", measured("defaults", count)),
-            ("Rate", measured("default_rate", credit_cells.rate)),
-            ("PD", measured("pd", credit_cells.rate)),
-            ("Jeffreys p", measured("jeffreys_p_value", cells.p_value)),
-            ("AUC", measured("auc", credit_cells.index)),
+            measured("rows", count),
+            measured("defaults", count),
+            measured("default_rate", credit_cells.rate),
+            measured("pd", credit_cells.rate),
+            measured("jeffreys_p_value", cells.p_value),
+            measured("auc", credit_cells.index),
             (prose.interval_heading(basis.confidence_level, basis.method), intervals),
-            ("ECB p", measured("change_p_value", cells.p_value)),
-            ("PSI", measured("psi", credit_cells.index)),
+            measured("change_p_value", cells.p_value),
+            measured("psi", credit_cells.index),
             ("Light", [credit_cells.light(light) for light in table["light"]]),
             ("Notes", self._notes()),
         ]
@@ -116,7 +128,8 @@ class MonitoredScore:
     def _notes(self) -> list[Cell]:
         notes: list[Cell] = []
         for row in records(self.table):
-            remarks = [row["breaches"], _REASONS.get(row["reason"], row["reason"])]
+            breaches = [_HEADINGS[column] for column in row["breaches"].split(", ") if column]
+            remarks = [", ".join(breaches), _REASONS.get(row["reason"], row["reason"])]
             if row["small_sample"]:
                 remarks.append("small sample")
             if 0 < row["pending"] < row["rows"]:
