@@ -1,0 +1,89 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import aurocs
+from aurocs import credit
+
+MONITOR = "monitor now.csv --by booked --period quarter --baseline dev.csv"
+
+
+def quarters(book):
+    return pd.to_datetime(book["booked"]).dt.quarter
+
+
+def column(content, name):
+    return [row[name] for row in content["rows"]]
+
+
+def test_the_rows_are_those_of_the_function(command, development, current):
+    book = current.assign(bad=current["bad"].astype("Int64").mask(quarters(current) == 4))
+    book.to_csv("now.csv", index=False)
+    options = "--pd old --initial-auc new=0.7 --limits limits.toml --baseline-weight own_w --psi-bins 5"
+    content = command(f"{MONITOR} --label bad --score old --score new {options} --json")
+    assert column(content, "booked") == [f"2024-Q{quarter}" for quarter in range(1, 5)] * 2
+    for score, own in (("old", {"pd": "old"}), ("new", {"initial_auc": 0.7})):
+        baseline = aurocs.roc("bad", score, data=development, weights="own_w")
+        table = credit.monitor(
+            "bad", score, by=quarters(book), data=book, baseline=baseline, limits="limits.toml", bins=5, **own
+        )
+        found = pd.DataFrame(content["rows"]).query("score == @score")
+        assert found["light"].tolist() == table["light"].tolist()
+        for name in ("rows", "defaults", "pd", "jeffreys_p_value", "auc", "low", "change_p_value", "psi", "pending"):
+            assert found[name].astype(float).tolist() == pytest.approx(table[name].tolist(), nan_ok=True)
+
+
+def test_without_a_label_neither_file_needs_one(command, development, current):
+    labelled = command(f"{MONITOR} --label bad --score grade --weight w --baseline-weight own_w --json")
+    current.drop(columns="bad").to_csv("now.csv", index=False)
+    development.drop(columns="bad").to_csv("dev.csv", index=False)
+    bare = command(f"{MONITOR} --score grade --weight w --baseline-weight own_w --json")
+    assert column(bare, "psi") == pytest.approx(column(labelled, "psi"))
+    assert column(bare, "rows") == pytest.approx(column(labelled, "rows"))
+    assert column(bare, "auc") == [None] * 4
+
+
+def test_a_saved_curve_is_a_baseline(command, development):
+    aurocs.roc("bad", "grade", data=development).save("dev.npz")
+    line = f"{MONITOR} --label bad --score grade --json"
+    assert command(line.replace("dev.csv", "dev.npz"))["rows"] == command(line)["rows"]
+
+
+def test_the_text_shows_each_period_and_its_light(command):
+    text = command(f"{MONITOR} --label bad --score new --limits limits.toml")
+    periods = [line for line in text.splitlines() if line.startswith("2024-Q")]
+    assert len(periods) == 4
+    assert all("Red" in line and "PSI" in line for line in periods)
+    assert "Jeffreys" not in text
+
+
+def test_each_kind_of_output_is_written(command):
+    line = f"{MONITOR} --label bad --score old --pd old --limits limits.toml"
+    rows = pd.DataFrame(command(f"{line} -o table.csv --json")["rows"])
+    assert pd.read_csv("table.csv")["psi"].tolist() == pytest.approx(rows["psi"].tolist(), rel=1e-12)
+    command(f"{line} -o trend.svg")
+    assert "Amber limit" in Path("trend.svg").read_text("utf-8")
+    command(f"{line} -o pack.html")
+    page = Path("pack.html").read_text("utf-8")
+    assert f"In 2024-Q4, old has {rows['rows'][3]} accounts" in page
+    assert "<svg" in page
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--score old --initial-auc 0.7", "--initial-auc has no effect without --label"),
+        ("--label bad --score old --weight w", "--baseline-unweighted"),
+        ("--label bad --score old --score new --pd grade_pd", "could be for any score"),
+        ("--label bad --score old --score new -o trend.png", "one score's trends"),
+        ("--label bad --score old --pd grade", "Give probabilities"),
+        ("--label bad --score old --psi-bins 3,1,2", "--psi-bins is"),
+        ("--label bad --score old --psi-floor 2", "--psi-floor is"),
+        ("--label bad --score old --limits dev.csv", "not TOML"),
+        ("--label bad --score old --limits absent.toml", "absent.toml"),
+        ("--label bad --score old -o dev.csv", "never overwritten"),
+    ],
+)
+def test_refusals(command, options, message):
+    assert message in command(f"{MONITOR} {options}", status=2)
