@@ -33,7 +33,7 @@ _ECB_METHOD = (
 )
 _NO_INDEX = "There is no stability index under censoring. `aurocs monitor` gives it from the scores alone."
 _SAMPLES_METHOD = (
-    "It was also compared with the baseline's by DeLong's test for independent samples. Unless bands were given, the "
+    "It was also compared with the baseline's by a t test for independent samples. Unless bands were given, the "
     "population stability index (Siddiqi 2006) has a bin for each grade, or else cuts at the baseline's quantiles and "
     "keeps any very common value apart."
 )

@@ -9,7 +9,7 @@ from aurocs._analysis.curve.roc import ROC, named_tally_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint, set_prevalence_of
 from aurocs._base.choices import RateMethod
 from aurocs._base.results import Estimate, plain
-from aurocs._base.text import exact, level, percent, rounded
+from aurocs._base.text import exact, percent, rounded
 from aurocs._report import cells, prose
 from aurocs._report.blocks import PAGE_WIDE, Block, Figure, Grid, Heading, Paragraph, Passage
 from aurocs._report.cells import Cell
@@ -18,7 +18,6 @@ from aurocs._report.sections import credit_cells, swap_set, threshold
 from aurocs._report.sections.threshold import Choice, Decision
 from aurocs._report.study import RESTATED, Study
 from aurocs._report.words import WORDS
-from aurocs._stats.decisions.best_threshold import Goal
 from aurocs.credit._strategy import approval_rate, nearest_cutoffs
 
 if TYPE_CHECKING:
@@ -26,13 +25,6 @@ if TYPE_CHECKING:
 
 _APPROVAL_RATES = (1.0, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.25)
 _NEAR = 0.005  # a cut-off this close to the chosen one would only repeat its row
-_AIMS = {
-    "youden": "the widest gap between the shares of defaults and of non-defaults that it rejects",
-    "cost": "the lowest expected cost",
-    "tpr": "rejecting the most defaults",
-    "tnr": "accepting the most non-defaults",
-}
-_COMPLEMENTS = {"max_flag_rate": "an approval rate of at least", "min_npv": "a bad rate of at most"}
 _BOOKED_ONLY = "These rates hold among the accounts whose outcome is known, and say nothing of applicants never booked."
 _METHOD = (
     "The approval rate is the share that the cut-off does not flag, and the bad rate the share of those that defaulted."
@@ -119,7 +111,7 @@ class Lending:
             ("Defaults rejected", [cells.share(point.tpr) for point in points]),
             ("Non-defaults rejected", [cells.share(point.fpr) for point in points]),
         ]
-        caption = "The strategy: the bad rate at each approval rate"
+        caption = f"The strategy: the bad rate at each approval rate{mark}"
         return Grid.of_columns(caption, columns, notes=restated_notes, short_name="Strategy")
 
     def _name(self, policy: _Policy) -> str:
@@ -179,18 +171,10 @@ def _blocks(study: Study, lending: Lending, decision: Decision) -> list[Block]:
         sentences.append(f"Its expected cost is {study.restated(rounded(decision.point.cost))} an account.")
     if decision.chosen_by != "given":
         sentences.append(
-            f"It was chosen on this sample for {_aim(study.settings.goal())}, so expect it to do a "
+            f"It was chosen on this sample for {threshold.aim_in(study)}, so expect it to do a "
             "little worse on new accounts."
         )
     return [Paragraph(sentences), lending.grid(study.restated_notes)]
-
-
-def _aim(goal: Goal) -> str:
-    """What the cut-off was chosen for, in a lender's words where there are any."""
-    if goal.criterion not in _AIMS or not set(goal.constraints) <= set(_COMPLEMENTS):
-        return threshold.aim_of(goal)
-    limits = [f"{_COMPLEMENTS[name]} {level(1 - limit)}" for name, limit in goal.constraints.items()]
-    return f"{_AIMS[goal.criterion]}, with {' and '.join(limits)}" if limits else _AIMS[goal.criterion]
 
 
 def _draw_strategies(choices: Sequence[tuple[ROC, OperatingPoint]], *, ax: "Axes") -> None:

@@ -53,7 +53,8 @@ class SwapSet:
             }
             for name, point in zip(self.names, self.points, strict=True)
         ]
-        return {"first": models[0], "second": models[1], "swaps": records(self.table)}
+        swaps = [{**row, "rows": row["positives"] + row["negatives"]} for row in records(self.table)]
+        return {"first": models[0], "second": models[1], "swaps": swaps}
 
     def verdict(self) -> str:
         old, new = map(printable, self.names)
