@@ -188,7 +188,8 @@ class _Writer:
 
     def caption(self) -> str:
         scores = list(dict.fromkeys(self.table["score"].tolist()))
-        subject = _in_words(scores) if len(scores) <= 3 else f"{len(scores):,} markers"
+        is_listable = len(scores) == 1 or (len(scores) <= 3 and not any("," in name for name in scores))
+        subject = _in_words(scores) if is_listable else f"{len(scores):,} markers"
         caption = f"Diagnostic accuracy of {subject}"
         if self.setting.outcome is not None:
             caption += f" for {self.setting.outcome}"

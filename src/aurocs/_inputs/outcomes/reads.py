@@ -76,7 +76,7 @@ class Reads:
             if model is not None:
                 model = replace(model, values=model.values[complete])
 
-        reads = [replace(column, values=column.values[own_rows]) for own_rows in grid for column in scores]
+        reads = [replace(column, values=column.values.take(own_rows)) for own_rows in grid for column in scores]
         readers = [column.name for column in scores] if self.readers is None else layout.readers.names
         return ReadCases(Sample(positive, reads, design), readers, layout.modalities.names, model, omitted)
 
@@ -115,7 +115,7 @@ class _Layout:
         """From a value for each row, the one that all the rows of each case share."""
         shared = np.empty(len(self._case_names), values.dtype)
         shared[self.case_codes] = values
-        differs = shared[self.case_codes] != values
+        differs = shared.take(self.case_codes) != values
         if not differs.any():
             return shared
         case = self.case_codes[differs.argmax()]
@@ -136,38 +136,39 @@ class _Layout:
             clusters=None if design.clusters is None else self.of_cases(design.clusters, "clusters"),
         )
 
-    def complete_cases(self, *, may_omit: bool) -> tuple[Flags, Ints]:
+    def complete_cases(self, *, may_omit: bool) -> tuple[Flags, Array]:
         """Which cases have every read, and for each modality and reader the rows of those cases."""
         cases = len(self._case_names)
-        sessions = self._session_of_rows()
-        if self._sessions * cases == sessions.size:
-            grid = self._grid(sessions, self.case_codes, np.arange(sessions.size), cases)
+        if self._sessions * cases == self.case_codes.size:
+            grid = self._grid(self._session_of_rows(), self.case_codes, cases)
             if grid.min() >= 0:
                 return np.ones(cases, bool), grid
 
+        sessions = self._session_of_rows()
         self._refuse_repeats(sessions)
         complete = np.bincount(self.case_codes) == self._sessions
         if not (may_omit and complete.any()):
             raise self._missing_read_error(sessions, complete)
         kept = np.flatnonzero(complete[self.case_codes])
         renumbered = (np.cumsum(complete) - 1)[self.case_codes[kept]]
-        return complete, self._grid(sessions[kept], renumbered, kept, int(complete.sum()))
+        return complete, kept[self._grid(sessions[kept], renumbered, int(complete.sum()))]
 
     def _session_of_rows(self) -> Ints:
-        """A number for each row's modality and reader."""
+        """A new array, with a number for each row's modality and reader."""
         if self.modalities.codes is None:
-            return np.zeros(self.case_codes.size, np.int64) if self.readers.codes is None else self.readers.codes
-        sessions = self.modalities.codes * len(self.readers.names)
+            sessions = np.zeros(self.case_codes.size, np.int64)
+        else:
+            sessions = self.modalities.codes * len(self.readers.names)
         if self.readers.codes is not None:
             sessions += self.readers.codes
         return sessions
 
-    def _grid(self, sessions: Ints, case_codes: Ints, row_numbers: Ints, cases: int) -> Ints:
-        """The row of each session and case, or -1."""
-        grid = np.full(self._sessions * cases, -1)
-        places = sessions * cases
+    def _grid(self, sessions: Ints, case_codes: Ints, cases: int) -> Array:
+        """The row of each session and case, or -1. It uses up `sessions`, since fresh memory is most of its cost."""
+        places = np.multiply(sessions, cases, out=sessions)
         places += case_codes
-        grid[places] = row_numbers
+        grid = np.full(self._sessions * cases, -1, np.min_scalar_type(-places.size))
+        grid[places] = np.arange(places.size, dtype=grid.dtype)
         return grid.reshape(self._sessions, cases)
 
     def _describe(self, session: int, case: int) -> str:

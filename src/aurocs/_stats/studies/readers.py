@@ -10,7 +10,6 @@ import numpy as np
 from aurocs._base.types import Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._kernel.threads import parallel_map
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.differences import auc_influences
@@ -27,20 +26,23 @@ def auc_covariances(
     positive: Flags, scores: Sequence[Scores], design: Design, covariance: Covariance
 ) -> tuple[Floats, Floats]:
     """Each score's AUC, and their covariance matrix. The jackknife takes no weights or clusters."""
+    scale = _jackknife_scale(positive, design) if covariance == "jackknife" else 1.0
+    aucs, terms = np.empty(len(scores)), np.empty((0, 0))
+    for index, own in enumerate(scores):  # one at a time, since keeping the tallies would cost more than making them
+        (tally,), (own_terms,) = auc_influences(positive, [own], design)
+        if index == 0:
+            terms = np.empty((len(scores), own_terms.size))
+        np.multiply(own_terms, scale, out=terms[index])
+        aucs[index] = auc(tally)
+    return aucs, terms @ terms.T
 
-    def measure(index: int) -> tuple[float, Floats]:
-        (tally,), (own_terms,) = auc_influences(positive, [scores[index]], design)
-        return auc(tally), own_terms
 
-    measured = parallel_map(measure, len(scores), len(scores) * positive.size)
-    terms = np.array([own_terms for _, own_terms in measured])
-    if covariance == "jackknife":
-        # Leaving a case out moves an AUC by its centred placement over the rest of its class, so nothing is refitted.
-        positives, negatives = (case_count(design, members) for members in (positive, ~positive))
-        shrink = 1 - 1 / (positives + negatives)
-        on_positives, on_negatives = (math.sqrt(shrink * size / (size - 1)) for size in (positives, negatives))
-        terms *= np.where(positive, on_positives, on_negatives)
-    return np.array([value for value, _ in measured]), terms @ terms.T
+def _jackknife_scale(positive: Flags, design: Design) -> Floats:
+    """On DeLong's terms. Leaving a case out moves an AUC by its centred placement over the rest of its class."""
+    positives, negatives = (case_count(design, members) for members in (positive, ~positive))
+    shrink = 1 - 1 / (positives + negatives)
+    on_positives, on_negatives = (math.sqrt(shrink * size / (size - 1)) for size in (positives, negatives))
+    return np.where(positive, on_positives, on_negatives)
 
 
 class MeanCovariances(NamedTuple):
