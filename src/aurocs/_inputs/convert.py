@@ -8,39 +8,10 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
-from aurocs._base.types import Array, ColumnLike, DeviceArray
+from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.column import Column, from_codes, from_objects
 from aurocs._inputs.frames import frame_columns, is_frame, library_of
-
-
-def is_tensor(value: object) -> bool:
-    """Whether this is an array of a library, other than NumPy, that may keep it on a device."""
-    if isinstance(value, np.ndarray) or library_of(value) in ("polars", "pyarrow", "pandas"):
-        return False
-    return hasattr(value, "__dlpack__") and hasattr(value, "device")
-
-
-def plain_tensor(tensor: DeviceArray) -> DeviceArray:
-    """A tensor with no gradient, in a type that NumPy also has."""
-    from array_api_compat import array_namespace
-
-    if hasattr(tensor, "detach"):
-        tensor = tensor.detach()
-    xp = array_namespace(tensor)
-    is_narrow = any(name in str(tensor.dtype) for name in ("bfloat16", "float8"))
-    return xp.astype(tensor, xp.float32) if is_narrow else tensor
-
-
-def to_host(tensor: DeviceArray) -> Array:
-    if isinstance(tensor, np.ndarray):
-        return tensor
-    tensor = plain_tensor(tensor)
-    if hasattr(tensor, "cpu"):  # PyTorch
-        return np.asarray(tensor.cpu())
-    if hasattr(tensor, "get"):  # CuPy
-        return np.asarray(tensor.get())
-    default = tensor.__array_namespace__().__array_namespace_info__().default_device()
-    return np.asarray(tensor if default is None else tensor.to_device(default))
+from aurocs._inputs.tensors import in_numpy_type, is_tensor, to_host
 
 
 def to_column(value: ColumnLike | Column, role: str) -> Column:
@@ -86,14 +57,21 @@ def _from_list(items: Any, role: str) -> Column:
     if kinds == {int} and (numbers := np.array(items)).dtype.kind == "i":
         return Column(numbers)
     if any(hasattr(kind, "__len__") and not issubclass(kind, str | bytes) for kind in kinds):
-        items = [item.tolist() if hasattr(item, "tolist") else item for item in items]
+        items = [_as_python(item) for item in items]
         return _from_array(np.array(items, object), role)
     return from_objects(items, role)
+
+
+def _as_python(item: Any) -> Any:
+    if is_tensor(item):
+        item = to_host(item)
+    return item.tolist() if hasattr(item, "tolist") else item
 
 
 def _from_array(array: Array, role: str) -> Column:
     if array.ndim != 1:
         _require_one_column(array.shape, role)
+    array = in_numpy_type(array)
     masked = None
     if type(array) is not np.ndarray:
         masked = np.ma.getmaskarray(array).ravel()

@@ -12,8 +12,8 @@ from aurocs._base.messages import Option
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.column import Column, from_objects, is_number
-from aurocs._inputs.convert import is_tensor, to_host
 from aurocs._inputs.keys import sorted_codes
+from aurocs._inputs.tensors import in_numpy_type, is_tensor, to_host
 from aurocs._kernel import kernel_for
 
 
@@ -34,7 +34,7 @@ def as_array(value: Any, name: str) -> Array:
         if hasattr(value, "toarray"):
             raise TypeError(f"{name} is sparse. Convert it with toarray().")
         try:
-            value = to_host(value) if is_tensor(value) else np.asarray(value)
+            value = to_host(value) if is_tensor(value) else in_numpy_type(np.asarray(value))
         except ValueError:
             raise InputError(f"The rows of {name} differ in length. Give an array.") from None
     array: Array = value

@@ -16,6 +16,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.labels import positive_label
+from aurocs._inputs.tensors import as_array
 from aurocs._stats.areas.partial import PartialArea
 from aurocs.metrics._areas import average_precision_score, roc_auc_score
 
@@ -162,9 +163,9 @@ class _Scorer:
 
     def __call__(self, estimator: Any, X: Any, y: ColumnLike, sample_weight: ColumnLike | None = None) -> float:
         # Rows are matched by position, as scikit-learn has it.
-        labels = np.asarray(y)
+        labels = as_array(y)
         classes = _classes_of(estimator, labels)
-        weights = None if sample_weight is None else np.asarray(sample_weight)
+        weights = None if sample_weight is None else as_array(sample_weight)
         if labels.shape[1:] > (1,) or len(classes) > 2:
             scores = _responses(estimator, X, ("predict_proba", "decision_function"))
             return self._of_many_classes(labels, scores, classes, weights)
@@ -245,7 +246,7 @@ def _responses(estimator: Any, X: Any, methods: tuple[str, str]) -> Array:
         responses = getattr(estimator, method)(X)
         if isinstance(responses, list):  # a model with an output for each label gives a matrix for each
             return np.column_stack([matrix[:, -1] for matrix in responses])
-        return np.asarray(responses)
+        return as_array(responses)
     raise InputError(
         f"{type(estimator).__name__} has neither predict_proba nor decision_function, so it gives no scores to rank."
     )
