@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, suggestion
 
 
@@ -18,7 +19,15 @@ def library_of(value: object) -> str:
 
 
 def is_frame(value: object) -> bool:
-    return hasattr(value, "columns")
+    # The type is asked first, since a lazy frame would work out its columns to answer.
+    return hasattr(type(value), "columns") or hasattr(value, "columns")
+
+
+def is_lazy(value: object) -> bool:
+    """Whether this is a query that we can run: a Polars LazyFrame or a DuckDB relation."""
+    return type(value).__name__ == "DuckDBPyRelation" or (
+        library_of(value) == "polars" and hasattr(type(value), "collect")
+    )
 
 
 class _FrameColumns(Mapping[Any, Any]):
@@ -53,14 +62,46 @@ def frame_columns(data: Any) -> Mapping[Any, Any]:
         return {name: data[name] for name in data.dtype.names}
     if library_of(data) == "pandas" and data.ndim == 2:
         return _FrameColumns(data.columns.tolist(), data.__getitem__)
+    if is_lazy(data):
+        raise InputError(
+            "Each query may give its rows in another order, so a lazy frame cannot be a column. Pass it as ",
+            Keyword("data"),
+            ", and name its columns.",
+        )
     import narwhals as nw
 
     frame = nw.from_native(data, eager_only=True, pass_through=True)
     if not isinstance(frame, nw.DataFrame):
         raise InputError(
-            f"data is a {type(data).__name__}. Give a dataframe or a dict of columns; collect a lazy frame first."
+            f"data is a {type(data).__name__}. Give a dataframe or a dict of columns; collect any other table first."
         )
     return _FrameColumns(frame.columns, lambda name: frame[name].to_native())
+
+
+def with_columns_read(data: Any, arguments: Iterable[Any]) -> Any:
+    """If `data` is lazy, the columns of it that these arguments name. One query reads them, so their rows match."""
+    if not is_lazy(data):
+        return data
+    is_polars = library_of(data) == "polars"
+    names = data.collect_schema().names() if is_polars else data.columns
+    wanted = {name for argument in arguments for name in _possible_names(argument)}
+    # By position, since both libraries read patterns, dots or letter case into a name.
+    places = [place for place, name in enumerate(names) if name in wanted]
+    if not places:
+        columns = []
+    elif is_polars:
+        columns = data.select(sys.modules["polars"].nth(places)).collect().get_columns()
+    else:
+        columns = list(data.project(", ".join(f"#{place + 1} AS c{place}" for place in places)).fetchnumpy().values())
+    read = {names[place]: column for place, column in zip(places, columns, strict=True)}
+    return _FrameColumns(names, read.__getitem__)
+
+
+def _possible_names(argument: Any) -> list[str]:
+    if isinstance(argument, Mapping):
+        argument = list(argument.values())
+    items = argument if isinstance(argument, list | tuple) else [argument]
+    return [item for item in items if isinstance(item, str)]
 
 
 def is_column_name(value: object, data: Any) -> bool:
