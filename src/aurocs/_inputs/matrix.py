@@ -1,6 +1,8 @@
 """Scores with a column for each class, label or horizon."""
 
+import sys
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ import numpy as np
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.types import Array, TableLike
-from aurocs._inputs.convert import is_tensor, to_host
-from aurocs._inputs.frames import frame_columns, is_column_name, is_frame
+from aurocs._inputs.column import is_missing
+from aurocs._inputs.frames import frame_columns, is_column_name, is_frame, library_of, look_up
+from aurocs._inputs.tensors import as_array, is_tensor
 from aurocs._kernel.threads import parallel_map
 
 _BLOCK_CELLS = 2**15
@@ -19,6 +22,11 @@ class ScoreColumns(NamedTuple):
     columns: list[Any]
     names: list[Any] | None = None
     are_copies: bool = False
+
+    @property
+    def own_names(self) -> list[Any] | None:
+        """None also for a dataframe's default of 0, 1, ..., which names nothing."""
+        return None if self.names == list(range(len(self.columns))) else self.names
 
 
 def by_column(matrix: Array) -> Array:
@@ -34,20 +42,50 @@ def by_column(matrix: Array) -> Array:
     return columns
 
 
-def score_columns(scores: Any, data: TableLike | None, each: str = "class") -> ScoreColumns:
-    """The columns of a matrix, mapping or table, or those that a list names. There is one for `each`."""
+def score_columns(scores: Any, data: TableLike | None, each: str = "class", role: str = "scores") -> ScoreColumns:
+    """The columns of a matrix, mapping, table or column of vectors, or those that a list names. One is for `each`."""
+    if is_column_name(scores, data):
+        scores = look_up(scores, role, frame_columns(data))
     if isinstance(scores, Mapping) or is_frame(scores):
         columns = frame_columns(scores)
         return ScoreColumns(list(columns.values()), names=list(columns))
     if isinstance(scores, list | tuple) and scores and all(is_column_name(name, data) for name in scores):
         return ScoreColumns(list(scores), names=list(scores))
     try:
-        matrix = to_host(scores) if is_tensor(scores) else np.asanyarray(scores)
+        matrix = _as_matrix(scores)
     except ValueError:
-        raise InputError(f"The rows of scores differ in length. Give each a score for every {each}.") from None
+        raise InputError(f"The rows of {role} differ in length. Give each a value for every {each}.") from None
     if matrix.ndim != 2:
-        raise InputError(f"scores has shape {matrix.shape}. Give a row for each case and a column for each {each}.")
-    within_limit("classes", matrix.shape[1], "Is scores transposed?")
-    if isinstance(matrix, np.ma.MaskedArray):
-        return ScoreColumns(list(matrix.T))
-    return ScoreColumns(list(by_column(np.asarray(matrix))), are_copies=True)
+        raise InputError(f"{role} has shape {matrix.shape}. Give a row for each case and a column for each {each}.")
+    within_limit("classes", matrix.shape[1], f"Is {role} transposed?")
+    is_masked = isinstance(matrix, np.ma.MaskedArray)
+    by_place = list(matrix.T if is_masked else by_column(np.asarray(matrix)))
+    if by_place and library_of(scores) == "pandas" and hasattr(scores, "index"):
+        # One column that carries the index is enough to have it checked against the others'.
+        by_place[0] = sys.modules["pandas"].Series(by_place[0], index=scores.index, copy=False)
+    return ScoreColumns(by_place, are_copies=not is_masked)
+
+
+def _as_matrix(given: Any) -> Array:
+    if hasattr(given, "toarray"):  # one of SciPy's sparse matrices, as labels often are
+        return np.asarray(given.toarray())
+    if isinstance(given, list | tuple) and given and is_tensor(given[0]):
+        return np.stack([as_array(row) for row in given])
+    array = as_array(given)
+    if array.ndim != 1 or array.dtype != object:
+        return array
+    return _from_vectors(array.tolist())
+
+
+def _from_vectors(cells: list[Any]) -> Array:
+    """A cell that holds no vector is a row of missing values."""
+    is_vector = np.array([hasattr(cell, "__len__") and not isinstance(cell, str | bytes) for cell in cells], bool)
+    others = [cell for cell, flag in zip(cells, is_vector, strict=True) if not flag]
+    if not is_vector.any() or not all(map(is_missing, others)):
+        return np.empty(len(cells), object)
+    vectors = np.ma.stack([as_array(cell) for cell in compress(cells, is_vector)])
+    if not others and not np.ma.is_masked(vectors):
+        return np.asarray(vectors)
+    matrix = np.ma.masked_all((len(cells), *vectors.shape[1:]), vectors.dtype)
+    matrix[is_vector] = vectors
+    return matrix
