@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.types import TableLike
-from aurocs._inputs.column import Column
+from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.convert import to_column
 from aurocs._inputs.frames import frame_columns, is_column_name, is_frame, library_of, look_up
 
@@ -56,6 +56,21 @@ class ColumnReader:
             raise InputError(Option(role), " is empty. Name at least one column.")
         return columns
 
+    def leave_out(self, label: Any) -> None:
+        """Take from every column the rows in which the first has this label. Whatever else they hold is not checked."""
+        labels = self.columns[0]
+        ignored = labels.equals(label)
+        if labels.missing is not None:
+            ignored &= ~labels.missing
+        if not ignored.any():
+            return
+        kept = ~ignored
+        for column in self.columns:
+            taken = column.take(kept)
+            column.values, column.locate = taken.values, taken.locate
+            if column.missing is not None:
+                column.missing = column.missing[kept]
+
     def _named_columns(self) -> Mapping[Any, Any]:
         columns = frame_columns(self._data)
         self._data = columns  # so that a wide table's names are gone through once
@@ -75,3 +90,18 @@ class ColumnReader:
                 f"{self._index_subject} and {subject} have different pandas indexes, so their rows may not match. "
                 "Align them with reindex(), or call to_numpy() on each to match them by position."
             )
+
+
+def checked_ignore(ignore: Any, positive: Any = None) -> Any:
+    if ignore is None:
+        return None
+    if np.ndim(ignore) != 0 or isinstance(ignore, set) or is_missing(ignore):
+        raise InputError(
+            Option("ignore"),
+            f" is {ignore!r}. Give one label; for missing values, pass ",
+            Keyword("missing", "omit"),
+            ".",
+        )
+    if positive is not None and ignore == positive:
+        raise InputError(Option("ignore"), " and ", Option("positive"), f" are both {ignore!r}. Name two labels.")
+    return python_value(ignore)
