@@ -1,0 +1,88 @@
+# The public names. `__init__.py` reads these imports, which must be relative, and makes each when it is first used.
+
+from . import credit, metrics, power
+from ._analysis.comparison.compare import compare
+from ._analysis.comparison.difference import Difference, compare_independent
+from ._analysis.comparison.result import Comparison
+from ._analysis.curve.accumulator import ROCAccumulator
+from ._analysis.curve.binormal import Binormal
+from ._analysis.curve.bootstrap import Band, Bootstrap, ChosenThreshold
+from ._analysis.curve.build import load, roc, roc_auc, roc_from_counts
+from ._analysis.curve.calibration import Calibration
+from ._analysis.curve.pairs import Pairs
+from ._analysis.curve.roc import ROC
+from ._analysis.groups.across_groups import Average, Decomposition
+from ._analysis.groups.group_aucs import GroupAUCs, auc_by_group
+from ._analysis.groups.groups import Groups, roc_by_group
+from ._analysis.groups.multiclass import Multiclass, roc_multiclass
+from ._analysis.outcomes.concordance import Concordance, concordance
+from ._analysis.outcomes.over_time import AUCOverTime, auc_over_time
+from ._analysis.studies.adjusted import AdjustedROC, adjusted_roc
+from ._analysis.studies.decisions import DecisionComparison, compare_decisions
+from ._analysis.studies.reader_result import ReaderStudy
+from ._analysis.studies.readers import reader_study
+from ._analysis.studies.summary import Summary, summary
+from ._analysis.thresholds.confusion import Confusion, OperatingPoint, confusion
+from ._base.errors import InputError, ROCWarning, UndefinedROCError
+from ._base.results import Estimate, HypothesisTest
+from ._base.table import Table
+from ._base.version import __version__
+from ._files.from_file import roc_from_file
+from ._inputs.outcomes.censored import Censored
+from ._report.report import Report, report
+
+__all__ = [
+    "ROC",
+    "AUCOverTime",
+    "AdjustedROC",
+    "Average",
+    "Band",
+    "Binormal",
+    "Bootstrap",
+    "Calibration",
+    "Censored",
+    "ChosenThreshold",
+    "Comparison",
+    "Concordance",
+    "Confusion",
+    "DecisionComparison",
+    "Decomposition",
+    "Difference",
+    "Estimate",
+    "GroupAUCs",
+    "Groups",
+    "HypothesisTest",
+    "InputError",
+    "Multiclass",
+    "OperatingPoint",
+    "Pairs",
+    "ROCAccumulator",
+    "ROCWarning",
+    "ReaderStudy",
+    "Report",
+    "Summary",
+    "Table",
+    "UndefinedROCError",
+    "__version__",
+    "adjusted_roc",
+    "auc_by_group",
+    "auc_over_time",
+    "compare",
+    "compare_decisions",
+    "compare_independent",
+    "concordance",
+    "confusion",
+    "credit",
+    "load",
+    "metrics",
+    "power",
+    "reader_study",
+    "report",
+    "roc",
+    "roc_auc",
+    "roc_by_group",
+    "roc_from_counts",
+    "roc_from_file",
+    "roc_multiclass",
+    "summary",
+]

@@ -1,0 +1,21 @@
+"""Imports are most of the time that a command takes on a small file."""
+
+import subprocess
+import sys
+
+import aurocs
+
+_SCRIPT = "import sys, aurocs._cli.app as app\ntry: app.main()\nfinally: print(*sys.modules, file=sys.stderr)"
+
+
+def test_auc_on_plain_rows_loads_only_what_it_needs(loans_file):
+    arguments = ["auc", loans_file, "--label", "status", "--positive", "bad", "--score", "int_rate"]
+    done = subprocess.run([sys.executable, "-c", _SCRIPT, *arguments], capture_output=True, text=True, check=True)
+    heavy = {"aurocs._analysis", "aurocs.credit", "arro3", "jinja2", "matplotlib", "pandas", "pydantic", "scipy"}
+    assert "duckdb" in done.stderr.split()
+    assert heavy.intersection(done.stderr.split()) == set()
+
+
+def test_every_public_name_loads():
+    assert set(aurocs.__all__) <= set(dir(aurocs))
+    assert all(hasattr(aurocs, name) for name in aurocs.__all__ if name != "spark")
