@@ -67,7 +67,7 @@ def growth() -> None:
     header("Work", "1e6 rows", "1e7 rows", "Time grows", "Memory at 1e7", "Memory grows")
     large = works(10**7)
     for name, call in works(10**6).items():
-        times = race({"small": call, "large": large[name]}, rounds=2)
+        times = race({"small": call, "large": large[name]}, rounds=3)
         peak = peak_memory(large[name])
         row(
             name,

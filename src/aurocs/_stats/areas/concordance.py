@@ -4,7 +4,7 @@ A pair is a *case*, whose outcome is known to be the worse, and its *partner*. W
 their outcomes, one pass each way gives every row's pairs, and so the estimate and its influence values.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -12,13 +12,12 @@ import numpy as np
 
 from aurocs._base.errors import warn
 from aurocs._base.types import Array, Flags, Floats, Ints
-from aurocs._inputs.follow_up import FollowUp
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.areas.pairs import auc_of_pairs, dot
-from aurocs._stats.tally.censoring import censoring_of, concentration
+from aurocs._stats.tally.censoring import censoring_of, concentration, sort_by_time
 from aurocs._stats.tally.units import by_unit, effective_count, row_masses, with_safe_weights
 
 
@@ -96,8 +95,10 @@ class ComparablePairs:
         discordant = sum(sums.behind for sums in of_cases)
         concordance = auc_of_pairs(concordant, tied, discordant)
 
-        derivatives = (1 - concordance) * self.as_case
-        derivatives -= concordance * self.as_partner
+        # Each row's pairs, counted 1, 1/2 or 0, less the concordance for each. In place, since the rows may be many.
+        derivatives = self.as_case + self.as_partner
+        derivatives *= -concordance
+        derivatives += self.as_case
         for sums in of_cases:
             derivatives -= sums.behind_by_row
         for sums in of_partners:
@@ -118,37 +119,29 @@ def ordered_pairs(outcomes: Array, design: Design) -> ComparablePairs:
 
 def censored_pairs(design: Design, *, weigh_censoring: bool) -> ComparablePairs:
     """Each event by the horizon, with every row that is known not to have had the event by that time."""
-    assert design.follow_up is not None
-    keys = _time_keys(design.follow_up)
-    order, opens = kernel_for(keys).sort_rows(keys, False)
-    design, unit = with_safe_weights(design.take(order))
-    assert design.follow_up is not None
-    states = design.follow_up.states()
+    follow_up = design.follow_up
+    assert follow_up is not None
+    order, opens = sort_by_time(follow_up.times, ~follow_up.has_event)
+    states = follow_up.states()
+    # Only the censoring weights need the times again, and putting those in order is slow.
+    design, unit = with_safe_weights(replace(design, follow_up=follow_up if weigh_censoring else None).take(order))
     masses = row_masses(design, order.size)
-    weights: Floats | float = 1.0
-    if weigh_censoring:  # a pair is seen only if both its rows are followed long enough, so each has a weight
-        censoring = censoring_of(design)
-        if caution := concentration(censoring, cases_only=True):
-            warn(caution)
-        weights = censoring.weights()
-    cases = masses * weights * states.cases
-    roles = _both_roles(cases * weights, masses, case_comes_first=True)
-    if design.follow_up.controls == "non_cases" and states.competing.any():
+    # A pair is seen only if both its rows are followed long enough, so under Uno's method each has a weight.
+    weights = _censoring_weights(design) if weigh_censoring else None
+    weighted = masses if weights is None else masses * weights
+    cases = weighted * states.cases[order]
+    roles = _both_roles(cases if weights is None else cases * weights, masses, case_comes_first=True)
+    if follow_up.controls == "non_cases" and states.competing.any():
         # A row whose competing event came earlier will never have the event.
-        roles += _both_roles(cases, masses * weights * states.competing, case_comes_first=False)
+        roles += _both_roles(cases, weighted * states.competing[order], case_comes_first=False)
     return _comparable(order, opens, design, unit, roles)
 
 
-def _time_keys(follow_up: FollowUp) -> Array:
-    """Whole numbers that sort by time, and at one time put the events before the rest."""
-    times = follow_up.times
-    if times.dtype.kind == "f" and times.itemsize <= 8:
-        ranks = times.astype(np.float64, copy=False).view(np.uint64)  # the sign bit is shifted out
-    else:
-        ranks = kernel_for(times).rank_scores(times, False)[1].view(np.uint64)
-    keys = ranks << 1
-    keys |= ~follow_up.has_event
-    return keys
+def _censoring_weights(design: Design) -> Floats:
+    censoring = censoring_of(design)
+    if caution := concentration(censoring, cases_only=True):
+        warn(caution)
+    return censoring.weights()
 
 
 def _both_roles(cases: Floats, partners: Floats, *, case_comes_first: bool) -> list[_Role]:
@@ -172,5 +165,6 @@ def _pair_masses(role: _Role, opens: Flags) -> Floats:
     if not opens.all():  # rows with one outcome all take the sum at the first of them
         before *= opens[: others.size]
         np.maximum.accumulate(before, out=before)
-    masses: Floats = (before[::-1] if role.others_come_later else before) * role.masses
+    masses: Floats = before[::-1] if role.others_come_later else before
+    masses *= role.masses
     return masses

@@ -69,19 +69,32 @@ def _sums_from(values: Array) -> Floats:
     return np.cumsum(values[::-1])[::-1]
 
 
+def sort_by_time(times: Array, comes_last: Flags) -> tuple[Ints, Flags]:
+    """As the kernel's `sort_rows`. At each time, the flagged rows make a run of their own after the rest."""
+    if times.dtype.kind == "f" and times.itemsize <= 8:
+        ranks = times.astype(np.float64, copy=False).view(np.uint64)  # no time is negative, so its bits sort alike
+    else:
+        ranks = kernel_for(times).rank_scores(times, False)[1].view(np.uint64)
+    keys = ranks << 1
+    keys |= comes_last
+    return kernel_for(keys).sort_rows(keys, False)
+
+
 class CensoringSteps(NamedTuple):
     of_rows: Ints
     times: Array  # at which somebody is censored, rising
 
     @classmethod
     def of(cls, times: Array, is_censored: Flags) -> Self:
-        distinct, ranks = kernel_for(times).rank_scores(times, False)
-        censors = np.zeros(distinct.size, bool)
-        censors[ranks[is_censored]] = True
-        twice_earlier = np.cumulative_sum(2 * censors[:-1], dtype=np.int64, include_initial=True)
-        steps = twice_earlier[ranks]
-        steps += is_censored
-        return cls(steps, distinct[censors])
+        order, opens = sort_by_time(times, is_censored)
+        censored = is_censored[order]
+        # A step is passed on entering a run of rows that are censored at one time, and again on leaving it.
+        passed = (opens & censored).view(np.uint8)
+        first_censored = order[passed.view(bool)]
+        passed[1:] += opens[1:] & censored[:-1]
+        steps = np.empty(order.size, np.int64)
+        steps[order] = np.cumsum(passed, dtype=np.min_scalar_type(2 * order.size))
+        return cls(steps, times[first_censored])
 
     def last_before(self, horizon: float) -> int:
         """The step of every row that outlives all the censoring before the horizon."""
