@@ -9,6 +9,7 @@ import numpy as np
 from aurocs._base.types import Array, ColumnLike, Flags, Missing, TableLike
 from aurocs._inputs.align import ColumnReader
 from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.frames import is_lazy, with_columns_read
 from aurocs._inputs.gaps import Omitted, find_gaps
 from aurocs._inputs.keys import Grouping, group_rows
 from aurocs._inputs.masses import read_counts, read_weights
@@ -33,6 +34,14 @@ class RowOptions:
     missing: Missing = "raise"
     by: Any = None
     limits_groups: bool = True
+    ignore: Any = None  # the label of the rows to leave out unseen
+
+    def for_columns(self, *arguments: Any) -> "RowOptions":
+        """With a lazy `data` read: the columns that these arguments and the options name."""
+        if not is_lazy(self.data):
+            return self
+        named = [*arguments, self.weights, self.counts, self.clusters, self.by]
+        return replace(self, data=with_columns_read(self.data, named))
 
 
 class OtherColumn(NamedTuple):
@@ -91,6 +100,9 @@ class Rows:
         others: Sequence[OtherColumn],
         allow_empty: bool,
     ) -> None:
+        if options.data is not None:
+            scores = [model.scores for model in models]
+            options = options.for_columns(*outcome.values(), *scores, *(other.values for other in others))
         reader = ColumnReader(options.data)
         self.options = options
         self._models = models
@@ -108,6 +120,8 @@ class Rows:
         weights = None if options.weights is None else reader.read(options.weights, "weights")
         self._count_column = None if options.counts is None else reader.read(options.counts, "counts")
         clusters = None if options.clusters is None else reader.read(options.clusters, "clusters")
+        if options.ignore is not None:
+            reader.leave_out(options.ignore)
         self._needed_columns = self._needed(reader.columns) if others else reader.columns
         self._gaps = find_gaps(self._needed_columns, options.missing)
         self._kept = None if self._gaps is None else ~self._gaps
