@@ -10,6 +10,7 @@ from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
 from aurocs._base.types import Direction
 from aurocs._cli import credit_options, options, terminal
+from aurocs._cli.adjusting import Adjusting, Covariate, Residuals, Strata
 from aurocs._cli.files import Files, TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._inputs.gaps import Omitted
@@ -56,6 +57,11 @@ def run(
         str | None,
         Option(metavar="SIZE", help="Stay near this much memory, such as 1GB, by working on disk. Still exact."),
     ] = None,
+    strata: Strata = None,
+    covariate: Covariate = None,
+    distribution: Residuals = None,
+    replicates: options.Replicates = None,
+    seed: options.Seed = None,
 ) -> Output:
     """Show how well each score ranks: the AUC with its interval, Gini and KS.
 
@@ -64,11 +70,19 @@ def run(
       aurocs auc loans.csv --label status --positive bad --score pd --by region
       aurocs auc loans.csv --label bad --score fico --lower fico --fail-under 0.7
       aurocs auc loans.csv --label bad --score grade --pd grade_pd --initial-auc 0.75
+      aurocs auc study.csv --label ill --score marker --covariate age --covariate site
       aurocs auc 'logs/*.parquet' --label click --score p --memory-limit 1GB
     """
     proportion("confidence_level", confidence_level)
     checked_method(method)
     interval = cast(AUCMethod | None, method)
+    if not covariate:
+        options.refuse_with("without --covariate", replicates=replicates, seed=seed)
+    if adjusting := Adjusting.if_asked(strata, covariate, distribution):
+        adjusting.refuse(
+            by=by or None, fail_under=fail_under, memory_limit=memory_limit, pd=pd, initial_auc=initial_auc
+        )
+        return adjusting.aucs(files, confidence_level, interval, replicates, seed)
     floor = None if fail_under is None else number("fail_under", fail_under, 0, 1)
     if memory_limit is not None:
         options.refuse_with("with --memory-limit", pd=pd, initial_auc=initial_auc)
