@@ -43,6 +43,8 @@ def _finding(decision: Decision) -> str:
     matrix = decision.matrix
     sensitivity, specificity = (_in_words(matrix, name) for name in ("tpr", "tnr"))
     rule = printable(decision.point.rule)
+    if decision.point.flag_rate == 0:
+        return f"With {rule} as positive, nobody tests positive, so every case is missed."
     text = f"With {rule} as positive, sensitivity is {sensitivity} and specificity {specificity}."
     if decision.chosen_by != "given":
         text += " That cut-off was chosen on these data, so both are optimistic."

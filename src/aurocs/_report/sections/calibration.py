@@ -135,22 +135,22 @@ def _finding(study: Study, result: _Calibrated) -> str | None:
     if study.settings.prevalence is not None:
         where = f" at a {study.words.prevalence} of {percent(study.settings.prevalence)}"
     is_guess = guesses_probabilities(study.settings)
-    if faults := _faults(study, result):
+    alpha = 1 - study.confidence_level
+    if faults := _faults(study, result, alpha / _STRICTER):
         subject = f"If {name} is meant as a probability, it" if is_guess else name
         return f"{subject} is miscalibrated{where}: {'; and '.join(faults)}."
     if is_guess:
         return None
+    if signs := _faults(study, result, alpha):
+        return f"The calibration of {name} is in some doubt{where}: {'; and '.join(signs)}."
     evidence = f"observed over expected {prose.with_limits(measures['observed_to_expected'])}"
     if result.fit.reason is None:
         evidence += f", slope {prose.with_limits(measures['slope'])}"
-    if result.tests[result.shape_test].p_value <= 1 - study.confidence_level:
-        evidence += f", though {_shape_evidence(study, result)}"
     return f"The {study.words.probabilities} of {name} do not clearly depart from the outcomes{where}: {evidence}."
 
 
-def _faults(study: Study, result: _Calibrated) -> list[str]:
+def _faults(study: Study, result: _Calibrated, alpha: float) -> list[str]:
     fit, words = result.fit, study.words
-    alpha = (1 - study.confidence_level) / _STRICTER
     with collecting_warnings():  # the intervals that are shown have given them
         ratio = fit.interval("observed_to_expected", confidence_level=1 - alpha)
         slope = fit.interval("slope", confidence_level=1 - alpha)
@@ -168,15 +168,11 @@ def _faults(study: Study, result: _Calibrated) -> list[str]:
         faults.append(
             f"its {words.probabilities} are {spread}, with a slope of {prose.with_limits(result.measures['slope'])}"
         )
-    if not faults and result.tests[result.shape_test].p_value <= alpha:
-        evidence = _shape_evidence(study, result)
+    p_value = result.tests[result.shape_test].p_value
+    if not faults and p_value <= alpha:
+        evidence = f"{_TEST_NAMES[result.shape_test]} gives {prose.p_clause(p_value, words.least_p)}"
         faults.append(f"in parts of their range its {words.probabilities} depart from the outcomes ({evidence})")
     return faults
-
-
-def _shape_evidence(study: Study, result: _Calibrated) -> str:
-    p_value = result.tests[result.shape_test].p_value
-    return f"{_TEST_NAMES[result.shape_test]} gives {prose.p_clause(p_value, study.words.least_p)}"
 
 
 def _blocks(study: Study, result: _Calibrated) -> list[Block]:
@@ -212,7 +208,9 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
 
 
 def _outcome(study: Study, test: HypothesisTest) -> str:
-    statistic = cells.statistic(test.statistic).text
+    if math.isnan(test.p_value):
+        return "no result"
+    statistic = f"{test.statistic:.2f}"
     evidence = prose.p_clause(test.p_value, study.words.least_p)
     if test.degrees_of_freedom is None:
         return f"z = {statistic}, {evidence}"
@@ -283,7 +281,7 @@ def _methods(study: Study, result: _Calibrated) -> list[str]:
     sentences = [
         "Calibration was assessed by the ratio of observed to expected, Cox's (1958) slope and intercept, the Brier "
         f"(1950) score with its isotonic decomposition (Dimitriadis, Gneiting and Jordan 2021), and {tests}.",
-        "Miscalibration is reported as a finding where that ratio, the slope or the last of those tests is "
+        "Miscalibration is reported as clear where that ratio, the slope or the last of those tests is "
         f"significant at the {(1 - study.confidence_level) / _STRICTER:.2g} level.",
     ]
     if study.settings.clip is not None:

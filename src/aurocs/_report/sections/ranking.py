@@ -86,7 +86,7 @@ class Ranking:
         if self.small_sample_auc:
             limits = prose.span(trusted.low, trusted.high, 3)
             sentences.append(
-                f"That interval is too narrow, since {self.weakness}; rely on the score interval, {limits}."
+                f"That interval does not hold, since {self.weakness}; rely on the score interval, {limits}."
             )
         if trusted.high < 0.5:
             sentences.append("That is worse than chance, so check its direction.")

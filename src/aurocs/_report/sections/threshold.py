@@ -115,11 +115,6 @@ def aim_in(study: Study) -> str:
     return f"{aim}, with {limits}" if limits else aim
 
 
-def aim_of(goal: Goal) -> str:
-    limits = _limits_of(goal)
-    return f"{_AIMS[goal.criterion]}, with {limits}" if limits else _AIMS[goal.criterion]
-
-
 def _limits_of(goal: Goal) -> str:
     return " and ".join(f"{_LIMITS[name]} {limit:g}" for name, limit in goal.as_given)
 
