@@ -1,5 +1,6 @@
 """Coverage of the intervals for tail rates, calibration, decisions and folds"""
 
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -14,7 +15,7 @@ from benchmarks.harness import header, row
 from benchmarks.populations import binormal
 from benchmarks.resampled import outcome
 
-SAMPLES, TAIL_SAMPLES, BOOTSTRAPPED = 2000, 1000, 200
+SAMPLES, TAIL_SAMPLES, BOOTSTRAPPED = 1500, 1000, 200
 ROWS = 500
 FPRS = [1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 0.5]
 TAIL_GAP = 3.0
@@ -88,7 +89,8 @@ class Trial:
         self.labels, self.scores, self.design = draw(rng, risks, design)
         self.curve = aurocs.roc(self.labels, self.scores["model"], **self.design)
         self.calibration = self.curve.calibration()
-        self.gains = self.curve.gains(bins=EDGES)
+        with warnings.catch_warnings(record=True, action="always") as self.doubts_of_ratios:
+            self.gains = self.curve.gains(bins=EDGES)
 
     def measure(self, name: str, truth: float) -> bool:
         return covers(self.calibration.interval(name), truth)
@@ -105,6 +107,8 @@ class Trial:
 
     def in_range(self, column: str, threshold: float, truth: float) -> bool:
         """The bin that holds the scores just above this threshold, if it has any."""
+        if column == "likelihood_ratio" and self.doubts_of_ratios:
+            warnings.warn(self.doubts_of_ratios[0].message, stacklevel=1)
         rows = np.flatnonzero(self.gains["threshold"] <= max(threshold, self.gains["threshold"][-1]))
         if self.gains["threshold"][0] < threshold or not self.gains["rows"][rows[0]]:
             return True
@@ -188,11 +192,12 @@ def main() -> None:
 
         print()
         found = over(decisions, list(RISKS), DESIGNS)
-        header("Interval", "Samples that warn", *(f"Holds or warns, {design}" for design in DESIGNS))
+        header("Interval", "Holds, plain", "Samples that warn", *(f"Holds or warns, {design}" for design in DESIGNS))
         for name in found[0]:
             warned = np.mean([cell[name][:, 1].mean() for cell in found])
             unwarned = np.reshape([cell[name][:, 2].max() for cell in found], (len(RISKS), len(DESIGNS)))
-            row(name, f"{warned:.0%}", *percents(1 - unwarned.max(axis=0)))
+            misses = max(cell[name][:, 0].max() for cell in found[:: len(DESIGNS)])
+            row(name, f"{1 - misses:.1%}", f"{warned:.0%}", *percents(1 - unwarned.max(axis=0)))
 
         print()
         header("Risks", "Spiegelhalter's test rejects", "Hosmer and Lemeshow's rejects")

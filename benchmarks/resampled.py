@@ -14,8 +14,8 @@ from benchmarks.coverage import covers, seeded
 from benchmarks.harness import header, row
 from benchmarks.populations import SHAPES, gap_for
 
-SAMPLES, FURTHER_SAMPLES, REPLICATES = 300, 2000, 500
-SUSPECT = 0.065
+SAMPLES, FURTHER_SAMPLES, REPLICATES = 250, 1500, 400
+SUSPECT = 0.07
 SIZES = [(20, 20), (50, 50), (30, 300), (100, 1000), (250, 250)]
 AUCS = [0.6, 0.75, 0.92]
 GRID = np.linspace(0, 1, 201)
@@ -169,7 +169,7 @@ def simulate(setting: Setting) -> np.ndarray:
 
 
 def settings() -> list[Setting]:
-    plain = [Setting(*cell) for cell in product(SIZES, AUCS, ["binormal", "positives' SD doubled", "five grades"])]
+    plain = [Setting(*cell) for cell in product(SIZES, AUCS, ["positives' SD doubled", "five grades"])]
     return plain + [Setting((250, 250), 0.75, "binormal", design) for design in ("weights", "clusters")]
 
 

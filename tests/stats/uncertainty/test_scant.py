@@ -34,6 +34,8 @@ def paired(**options):
         (lambda: paired(metric="partial_auc", fpr=(0, 1e-4)), "1 flagged negatives.*tpr_interval"),
         (RESAMPLED.ks, "lies too high"),
         (SMALL.auc, 'method="score".*unpublished'),
+        (SMALL.band, "misranked cases"),
+        (SMALL.best_threshold, "misranked cases"),
         (SMALL.average_precision, "misranked positives"),
     ],
 )

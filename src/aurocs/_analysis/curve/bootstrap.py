@@ -316,7 +316,7 @@ class Bootstrap(Result):
         Warns
         -----
         ROCWarning
-            If a pointwise band has rows that rest on few cases, as those near either end do.
+            If the band rests on few cases, as a pointwise one does near either end.
 
         References
         ----------
@@ -335,7 +335,9 @@ class Bootstrap(Result):
         if (low == high).all():
             warn(ALL_EQUAL)
         tpr = tpr_at(*points(self._shape), grid)
-        if not simultaneous:
+        if simultaneous:
+            scant.check_simultaneous_band(self._shape, self._named.label)
+        else:
             scant.check_pointwise_band(self._shape, grid, tpr)
         return Band({"fpr": grid, "tpr": tpr, "low": low, "high": high}, self.confidence_level, bool(simultaneous))
 
@@ -376,7 +378,7 @@ class Bootstrap(Result):
         Warns
         -----
         ROCWarning
-            If none meets them in some replicates, the score separates the sample perfectly, or a limit rests
+            If none meets them in some replicates, the score separates the sample perfectly, or the choice rests
             on too few rows.
 
         References
@@ -407,7 +409,7 @@ class Bootstrap(Result):
         if apparent.youden == 1:
             warn("The score separates this sample perfectly, so the bootstrap cannot see any optimism in its rates.")
         else:
-            scant.check_limits(named.tally, named.label, goal.constraints)
+            scant.check_choice(named.tally, named.label, goal.constraints)
         return ChosenThreshold(
             apparent=apparent,
             threshold=apparent.threshold,

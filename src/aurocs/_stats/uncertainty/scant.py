@@ -20,10 +20,12 @@ from aurocs._stats.uncertainty.auc_inference import UNPUBLISHED
 from aurocs._stats.uncertainty.variance import effective_sizes
 
 ENOUGH_ROWS = 10
+_ENOUGH_FOR_SHAPE = 4
 _ENOUGH_FOR_AUC = 6
 _ENOUGH_FOR_PRECISION = 15
 _ENOUGH_FOR_KS = 100
 _TOLERATED_BIAS = 0.1  # in standard errors
+_MORE_DATA = "Only a larger sample mends that."
 
 
 class _Rows(NamedTuple):
@@ -85,21 +87,33 @@ def check_matrix(tally: Tally, name: str, *, fpr: float, tpr: float) -> None:
     _warn_of(f"This threshold of {name}", rows, "at(threshold).table() gives intervals that allow for that.")
 
 
-def check_limits(tally: Tally, name: str, limits: Mapping[str, float]) -> None:
-    """A threshold that is chosen to meet a limit on one class's rate is a quantile of that class."""
-    fpr, tpr = limits.get("max_fpr"), limits.get("min_tpr")
-    rows = _scarcest(tally, (0, 1) if fpr is None else (fpr, fpr), (0, 1) if tpr is None else (tpr, tpr))
+def check_choice(tally: Tally, name: str, limits: Mapping[str, float]) -> None:
+    subject = f"The chosen threshold of {name}"
+    if "max_fpr" not in limits and "min_tpr" not in limits:
+        _check_overlap(tally, subject, _MORE_DATA, _ENOUGH_FOR_SHAPE)
+        return
+    # A threshold that meets a limit on one class's rate is a quantile of that class.
+    fpr, tpr = ((limits[option], limits[option]) if option in limits else (0, 1) for option in ("max_fpr", "min_tpr"))
     advice = Message(Phrase("use_guarantee", "guaranteed_threshold"), " holds a limit with a stated confidence.")
-    _warn_of(f"The chosen threshold of {name}", rows, advice)
+    _warn_of(subject, _scarcest(tally, fpr, tpr), advice)
 
 
-def check_auc(tally: Tally, name: str) -> None:
+def _check_overlap(tally: Tally, subject: str, advice: MessagePart, enough: int) -> None:
+    """What takes in the whole curve is decided by the cases that lie among the other class."""
     area = auc(tally)
     if area in (0, 1):  # every replicate is then the same, which has a warning of its own
         return
     rows = _Rows(min(effective_sizes(tally)) * min(area, 1 - area), "misranked cases of the smaller class")
+    _warn_of(subject, rows, advice, enough)
+
+
+def check_auc(tally: Tally, name: str) -> None:
     advice = Message("ROC.auc_interval holds with ", Keyword("method", "score"), ". ", UNPUBLISHED)
-    _warn_of(f"The AUC of {name}", rows, advice, _ENOUGH_FOR_AUC)
+    _check_overlap(tally, f"The AUC of {name}", advice, _ENOUGH_FOR_AUC)
+
+
+def check_simultaneous_band(tally: Tally, name: str) -> None:
+    _check_overlap(tally, f"The band of {name}", _MORE_DATA, _ENOUGH_FOR_SHAPE)
 
 
 def check_average_precision(tally: Tally, name: str) -> None:
@@ -110,7 +124,7 @@ def check_average_precision(tally: Tally, name: str) -> None:
         _Rows(positives * (1 - value), "misranked positives"),
         _Rows(negatives, "negatives"),
     )
-    _warn_of(f"The average precision of {name}", rows, "Only a larger sample mends that.", _ENOUGH_FOR_PRECISION)
+    _warn_of(f"The average precision of {name}", rows, _MORE_DATA, _ENOUGH_FOR_PRECISION)
 
 
 def check_ks(tally: Tally, name: str, *, draws: Floats) -> None:
