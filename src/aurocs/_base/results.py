@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date, time, timedelta
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -23,15 +24,17 @@ def read_only(values: Array) -> Array:
 
 
 def plain(value: Any) -> Any:
-    """Results, arrays and mappings as dicts, lists and Python numbers."""
+    """Results, arrays and mappings as dicts, lists and Python numbers. Dates, periods and intervals become text."""
     if isinstance(value, Result):
         return value.to_dict()
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return value.tolist() if value.dtype.kind in "biufU" else plain(value.tolist())
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
+    if isinstance(value, date | time | timedelta) or type(value).__name__ in ("Period", "Interval"):
+        return str(value)
     return value
 
 

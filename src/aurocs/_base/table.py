@@ -14,7 +14,7 @@ from aurocs._base.atomic import PathLike, replacing
 from aurocs._base.choices import usual_name
 from aurocs._base.equality import same
 from aurocs._base.errors import InputError
-from aurocs._base.results import Result, read_only
+from aurocs._base.results import Result, plain, read_only
 from aurocs._base.text import exact, listing, printable, rounded
 from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array
@@ -66,7 +66,7 @@ class Table(Result, Mapping[str, Array]):
         dict of str to list
             Each column by its name.
         """
-        return {name: column.tolist() for name, column in self.items()}
+        return {name: plain(column) for name, column in self.items()}
 
     def to_pandas(self) -> Any:
         """Give the table to pandas, which must be installed.
@@ -162,7 +162,7 @@ def table_from_rows(rows: list[dict[str, Any]]) -> Table:
 
 
 def records(table: Table) -> list[dict[str, Any]]:
-    columns = [column.tolist() for column in table.values()]
+    columns = [plain(column) for column in table.values()]
     return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

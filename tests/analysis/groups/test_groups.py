@@ -132,7 +132,7 @@ def test_an_absent_class_is_reported_and_not_averaged():
 
 def test_columns_are_never_matched_to_classes_by_a_guess():
     ordered = pd.Categorical(["lo", "mid", "hi"], ["lo", "mid", "hi"], ordered=True)
-    for labels, scores in ((ordered, np.eye(3)), ([1, 2, 1], pd.DataFrame(np.eye(3)))):
+    for labels, scores in ((ordered, np.eye(4)[:3]), ([1, 2, 1], pd.DataFrame(np.eye(3)))):
         with pytest.raises(InputError, match="classes="):
             aurocs.roc_multiclass(labels, scores)
 

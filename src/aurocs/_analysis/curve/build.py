@@ -16,6 +16,7 @@ from aurocs._inputs.outcomes.counted import read_counted
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
+from aurocs._inputs.tensors import own_device
 from aurocs._kernel import count_unchecked_pairs
 from aurocs._stats.areas.pairs import auc_of_rows
 from aurocs._stats.tally.build import tally_rows
@@ -94,8 +95,9 @@ def roc(
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
-    sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options, allow_censored=True)
-    return curve_of(sample, sample.scores[0])
+    with own_device(scores):
+        sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options, allow_censored=True)
+        return curve_of(sample, sample.scores[0])
 
 
 def roc_auc(
@@ -149,12 +151,13 @@ def roc_auc(
         if won + lost:
             return won / (won + lost)
     options = RowOptions(data=data, positive=positive, weights=weights, counts=counts, missing=missing)
-    sample = read_in_place(labels, ScoreArgument(scores, direction, order), options, allow_censored=True)
-    if sample.design.follow_up is not None:
-        return curve_of(sample, sample.scores[0]).auc
-    auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
-    if math.isnan(auc):
-        sample.require_both_classes()
+    with own_device(scores):
+        sample = read_in_place(labels, ScoreArgument(scores, direction, order), options, allow_censored=True)
+        if sample.design.follow_up is not None:
+            return curve_of(sample, sample.scores[0]).auc
+        auc = auc_of_rows(sample.positive, sample.scores[0], sample.design)
+        if math.isnan(auc):
+            sample.require_both_classes()
     return auc
 
 

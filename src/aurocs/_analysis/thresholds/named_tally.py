@@ -10,10 +10,10 @@ from aurocs._analysis.thresholds.confusion import OperatingPoint, Origin, priced
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
-from aurocs._base.results import plain
 from aurocs._base.text import exact, listing, printable
 from aurocs._base.thresholds import Brackets
 from aurocs._base.types import Array, Ints
+from aurocs._inputs.column import python_value
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
@@ -110,7 +110,7 @@ class NamedTally:
     def at(self, threshold: Any) -> OperatingPoint:
         if np.ndim(threshold):
             raise InputError("at() takes one threshold. For several, use table(thresholds=...).")
-        return self._operating_point(int(self.points([threshold])[0]), plain(threshold))
+        return self._operating_point(int(self.points([threshold])[0]), python_value(threshold))
 
     def at_point(self, point: int) -> OperatingPoint:
         return self._operating_point(point, self.thresholds(np.array([point])).tolist()[0])
