@@ -40,9 +40,8 @@ inline std::tuple<double, double, double> weigh_cell_pairs(Cells<double> cells) 
         fp += cells.negatives[cell - 1];
         return TwoSums{tp * cells.negatives[cell], fp * cells.positives[cell]};
     });
-    const double tied =
-        pairwise_sum(0, cells.size, [cells](std::size_t cell) { return cells.positives[cell] * cells.negatives[cell]; });
-    return {untied.first, tied, untied.second};
+    const auto tied_in = [cells](std::size_t cell) { return cells.positives[cell] * cells.negatives[cell]; };
+    return {untied.first, pairwise_sum(0, cells.size, tied_in), untied.second};
 }
 
 // Over the cases of the first class, the squared distances from `centre` of twice the second class's

@@ -113,7 +113,9 @@ double auc_within(Members<Key> positives, Members<Key> negatives) {
         positives.sort();
         negatives.sort();
     }
-    const auto twice_higher = is_small ? twice_higher_pair_by_pair<Key> : twice_higher_in_order<Key>;
+    const auto twice_higher = [is_small](Members<Key> own, Members<Key> other) {
+        return is_small ? twice_higher_pair_by_pair(own, other) : twice_higher_in_order(own, other);
+    };
     if (!positives.masses) return twice_higher(positives, negatives) / (2 * static_cast<double>(pairs));
     positives.normalise();
     negatives.normalise();

@@ -76,6 +76,10 @@ def results(design):
         for goal in GOALS:
             chosen = resampled.best_threshold(**goal)
             found[f"best by {goal}"] = [chosen.low, chosen.high, chosen.corrected["youden"]]
+        if design in ("plain", "tied", "counted"):
+            models = {"a": scores, "b": scores + scrambled(4001) / 4}
+            test = aurocs.compare(LABELS, models, method="venkatraman", replicates=200, **options)
+            found["venkatraman"] = [test.statistic, test.p_value]
         found["redrawn"] = [resampled.redrawn]
     return {name: [float(value) for value in values] for name, values in found.items()}
 

@@ -8,6 +8,7 @@
 
 #include "../bootstrap/draw.hpp"
 #include "../bootstrap/replica.hpp"
+#include "../permute.hpp"
 #include "binding.hpp"
 
 namespace aurocs {
@@ -116,10 +117,20 @@ void measure_row_draws(const Statistic& statistic, const std::vector<UrnArgument
     }
 }
 
+std::uint64_t permuted_distance_of(Flags labels, Indices cases, Flags swapped, Flags reversed) {
+    const size_t ranks = swapped.size();
+    require_length("labels", labels.size(), 2 * ranks);
+    require_length("cases", cases.size(), 2 * ranks);
+    require_length("reversed", reversed.size(), ranks);
+    require_indices("cases", cases.data(), cases.size(), ranks);
+    return permuted_distance({labels.data(), cases.data(), ranks}, swapped.data(), reversed.data());
+}
+
 }  // namespace
 
 void bind_resampling(nb::module_& module) {
     bind(module, "draw_rows", draw_rows);
+    bind(module, "permuted_distance", permuted_distance_of);
     bind(module, "measure_masses", measure_masses<Count>);
     bind(module, "measure_masses", measure_masses<double>);
     bind(module, "measure_cell_draws", measure_cell_draws);

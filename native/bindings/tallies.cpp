@@ -4,6 +4,7 @@
 #include "../few.hpp"
 #include "../merge.hpp"
 #include "../sort.hpp"
+#include "../weighted.hpp"
 #include "binding.hpp"
 
 namespace aurocs {
@@ -84,67 +85,31 @@ void number_rows(In<KeyOf<Score>> keys, In<Row> rows, bool descending, size_t fi
     merge_classes(keys.data(), keys.size(), keys.data(), 0, number);
 }
 
-// Sorts one range's keys, and gives the place that each came from. Returns the number of cells.
 template <class Key>
-size_t sort_noting_places(Out<Key> keys, Out<Row> places) {
+WeightedRows<Key> weighted_rows(const Out<Key>& keys, const Out<Row>& rows, const Out<double>& weights) {
     require_countable(keys.size());
-    require_length("places", places.size(), keys.size());
-    const size_t size = keys.size();
-    const auto items = sorted_items<Key, Row>(size, [from = keys.data()](size_t place) {
-        return Keyed<Key, Row>{from[place], static_cast<Row>(place)};
-    });
-    Key* const sorted = keys.data();
-    Row* const place_of = places.data();
-    size_t cells = 0;
-    for (size_t i = 0; i < size; ++i) {
-        sorted[i] = items[i].key;
-        place_of[i] = items[i].value;
-        cells += i == 0 || items[i].key != items[i - 1].key;
-    }
-    return cells;
+    require_length("rows", rows.size(), keys.size());
+    require_length("weights", weights.size(), keys.size());
+    return {keys.data(), rows.data(), weights.data(), keys.size()};
 }
 
-// Adds up one range's rows in its cells, and tells each row its cell. `keys` and `places` are
-// from `sort_noting_places`, and the rest is as dealt, with the negatives first. The sort keeps the order of a
-// cell's rows, so its sums round as the twin's do.
+template <class Key>
+size_t sort_weighted_range(Out<Key> keys, Out<Row> rows, Out<double> weights, size_t negatives) {
+    require(negatives <= keys.size(), "negatives is past the end of keys");
+    return sort_weighted(weighted_rows(keys, rows, weights), negatives);
+}
+
+// `sums` has both classes' masses, and then both classes' sums of squared weights.
 template <class Score>
-void weigh_cells(In<KeyOf<Score>> keys, In<Row> places, size_t negatives, In<Row> rows, In<double> weights,
-                 const std::optional<In<int64_t>>& counts, bool descending, size_t first_cell, Out<Score> scores,
-                 const std::array<Out<double>, 4>& sums, Out<int64_t> cell_of_row) {
-    const size_t size = keys.size(), room = scores.size();
-    require_length("places", places.size(), size);
-    require_length("rows", rows.size(), size);
-    require_length("weights", weights.size(), size);
-    require_indices("places", places.data(), size, size);
-    require_indices("rows", rows.data(), size, cell_of_row.size());
-    for (const Out<double>& column : sums) {
-        require_length("a column of sums", column.size(), room);
-        std::fill_n(column.data(), room, 0.0);
-    }
-    const auto& [positive_masses, negative_masses, positive_squares, negative_squares] = sums;
-    const int64_t* const count_of = data_or_null("counts", counts, cell_of_row.size());
-    double* const masses[] = {negative_masses.data(), positive_masses.data()};
-    double* const squares[] = {negative_squares.data(), positive_squares.data()};
-    const KeyCodec<Score> codec(descending);
-    const auto* const key = keys.data();
-    const Row *const place_of = places.data(), *const row_at = rows.data();
-    const double* const weight_at = weights.data();
-    Score* const score_of = scores.data();
-    int64_t* const cell_of = cell_of_row.data();
-    constexpr size_t look_ahead = 24;  // the rows of a range lie far apart
-    size_t cell = 0;
-    for (size_t i = 0; i < size; ++i) {
-        prefetch(cell_of + row_at[place_of[std::min(i + look_ahead, size - 1)]]);
-        cell += i > 0 && key[i] != key[i - 1];
-        require(cell < room, "scores has no room for all the cells");
-        const size_t place = place_of[i], row = row_at[place];
-        const bool is_positive = place >= negatives;
-        const double mass = count_of ? weight_at[place] * static_cast<double>(count_of[row]) : weight_at[place];
-        score_of[cell] = codec.decode(key[i]);
-        masses[is_positive][cell] += mass;
-        squares[is_positive][cell] += mass * weight_at[place];
-        cell_of[row] = static_cast<int64_t>(first_cell + cell);
-    }
+void weigh_cells_of_range(Out<KeyOf<Score>> keys, Out<Row> rows, Out<double> weights,
+                          const std::optional<In<int64_t>>& counts, bool descending, size_t first_cell,
+                          Out<Score> scores, const std::array<Out<double>, 4>& sums, Out<int64_t> cell_of_row) {
+    require_indices("rows", rows.data(), rows.size(), cell_of_row.size());
+    for (const Out<double>& column : sums) require_length("a column of sums", column.size(), scores.size());
+    const WeightedCells<Score> cells{
+        scores.data(), {sums[0].data(), sums[1].data()}, {sums[2].data(), sums[3].data()}, scores.size(), first_cell};
+    weigh_cells(weighted_rows(keys, rows, weights), data_or_null("counts", counts, cell_of_row.size()),
+                KeyCodec<Score>(descending), cells, cell_of_row.data());
 }
 
 }  // namespace
@@ -155,7 +120,7 @@ void bind_tallies(nb::module_& module) {
         bind(module, "sort", sort<Key>);
         bind(module, "sort_with", sort_with<Key, double>);
         bind(module, "sort_with", sort_with<Key, Row>);
-        bind(module, "sort_noting_places", sort_noting_places<Key>);
+        bind(module, "sort_weighted", sort_weighted_range<Key>);
         bind(module, "count_cells", count_cells<Key>);
     });
     for_each_score_type([&](auto score) {
@@ -163,7 +128,7 @@ void bind_tallies(nb::module_& module) {
         bind(module, "fill_cells", fill_cells<Score>);
         bind(module, "fill_few", fill_few<Score>);
         bind(module, "number_rows", number_rows<Score>);
-        bind(module, "weigh_cells", weigh_cells<Score>);
+        bind(module, "weigh_cells", weigh_cells_of_range<Score>);
     });
 }
 

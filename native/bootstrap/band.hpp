@@ -62,7 +62,8 @@ struct LargestGap {
         vectorise([curve, drawn_x, up = up, across = across] {
             const double all_tp = curve.tpr.total(), all_fp = curve.fpr.total();
             for (std::size_t point = 0; point < curve.points; ++point) {
-                drawn_x[point] = across * (curve.fpr.flagged[point] / all_fp) + up * (curve.tpr.flagged[point] / all_tp);
+                const double fpr = curve.fpr.flagged[point] / all_fp, tpr = curve.tpr.flagged[point] / all_tp;
+                drawn_x[point] = across * fpr + up * tpr;
             }
         });
         const Sheared sample{x.data(), [this](std::size_t point) { return y[point]; }, x.size()};

@@ -114,8 +114,10 @@ public:
     // measure(cells, workspace, values) writes `width` values, or returns false to leave the replicate to Python.
     template <class Measure>
     Statistic(std::size_t width, Measure measure) : width_(width) {
-        const auto call = [shared = std::make_shared<const Measure>(std::move(measure))](
-                              auto cells, auto& workspace, double* values) { return (*shared)(cells, workspace, values); };
+        const auto shared = std::make_shared<const Measure>(std::move(measure));  // it may hold a whole curve
+        const auto call = [shared](auto cells, auto& workspace, double* values) {
+            return (*shared)(cells, workspace, values);
+        };
         counted_ = call;
         weighted_ = call;
     }

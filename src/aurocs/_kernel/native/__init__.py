@@ -3,7 +3,7 @@
 from aurocs._kernel.native.arrays import accepts
 from aurocs._kernel.native.groups import cross_aucs, group_aucs
 from aurocs._kernel.native.pairs import count_pairs, count_unchecked_pairs, weigh_pairs
-from aurocs._kernel.native.resampling import Statistic, draw_rows, measure_draws, measure_masses
+from aurocs._kernel.native.resampling import Statistic, draw_rows, measure_draws, measure_masses, permuted_distance
 from aurocs._kernel.native.scans import is_finite, mark_ones
 from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter, weigh_cell_pairs, weigh_placements
@@ -32,6 +32,7 @@ __all__ = [
     "mark_ones",
     "measure_draws",
     "measure_masses",
+    "permuted_distance",
     "place_rows",
     "rank_scores",
     "scatter",

@@ -4,6 +4,7 @@ import numpy as np
 
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import _native
+from aurocs._kernel.native.arrays import as_bytes
 from aurocs._kernel.recipes import Recipe
 
 Statistic = _native.Statistic
@@ -13,6 +14,12 @@ def draw_rows(slot_of_row: Array, slots: int, key: int) -> Ints:
     hits = np.empty(slots, np.int64)
     _native.draw_rows(slot_of_row, key, hits)
     return hits
+
+
+def permuted_distance(labels: Flags, cases: Array, swapped: Flags, reversed_ranks: Flags) -> int:
+    return _native.permuted_distance(
+        as_bytes(labels).ravel(), cases.ravel(), as_bytes(swapped), as_bytes(reversed_ranks)
+    )
 
 
 def measure_masses(statistic: Statistic, masses: Array) -> Floats | None:

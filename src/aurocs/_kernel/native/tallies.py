@@ -139,10 +139,13 @@ def weigh_scores(
     keys, rows, moved = ranges.keys, ranges.tags, ranges.weights
     assert rows is not None
     assert moved is not None
-    places = np.empty(keys.size, np.uint32)
+
+    def dealt(index: int) -> tuple[Array, Array, Floats]:
+        span = ranges.rows(index)
+        return keys[span], rows[span], moved[span]
 
     def sort(index: int) -> int:
-        return _native.sort_noting_places(keys[ranges.rows(index)], places[ranges.rows(index)])
+        return _native.sort_weighted(*dealt(index), ranges.negative_count(index))
 
     edges = list(accumulate(ranges.map(sort), initial=0))
     distinct = np.empty(edges[-1], wide.dtype)
@@ -151,10 +154,9 @@ def weigh_scores(
     wide_counts = None if counts is None else widened(counts)
 
     def fill(index: int) -> None:
-        span, own = ranges.rows(index), slice(edges[index], edges[index + 1])
-        dealt = (keys[span], places[span], ranges.negative_count(index), rows[span], moved[span])
+        own = slice(edges[index], edges[index + 1])
         own_sums = [column[own] for column in sums]
-        _native.weigh_cells(*dealt, wide_counts, descending, own.start, distinct[own], own_sums, cells)
+        _native.weigh_cells(*dealt(index), wide_counts, descending, own.start, distinct[own], own_sums, cells)
 
     ranges.map(fill)
     return distinct.astype(scores.dtype, copy=False), cells, sums

@@ -7,7 +7,7 @@ array API standard, so they run wherever the arrays live.
 from aurocs._kernel.twin.arrays import by_class, namespace
 from aurocs._kernel.twin.groups import cross_aucs, group_aucs
 from aurocs._kernel.twin.pairs import count_pairs, weigh_pairs
-from aurocs._kernel.twin.resampling import draw_rows
+from aurocs._kernel.twin.resampling import draw_rows, permuted_distance
 from aurocs._kernel.twin.scans import is_finite, mark_ones
 from aurocs._kernel.twin.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.twin.sums import (
@@ -41,6 +41,7 @@ __all__ = [
     "largest_gap",
     "mark_ones",
     "namespace",
+    "permuted_distance",
     "place_rows",
     "rank_scores",
     "scatter",

@@ -16,7 +16,7 @@ from aurocs._kernel.recipes import UrnRecipe
 _DRAWS_PER_BINOMIAL = 30
 
 
-class _KeyedGenerator(threading.local):
+class KeyedGenerator(threading.local):
     """One generator for each thread, since a new key costs far less than a new generator."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class Urn:
         else:
             self._filled = np.flatnonzero(cases_by_unit)
             self._chances = cases_by_unit[self._filled] / self._cases
-            self._generator_for = _KeyedGenerator()
+            self._generator_for = KeyedGenerator()
 
     def hits(self, index: int) -> Ints:
         """How often this replicate draws each unit."""
