@@ -19,9 +19,9 @@ def _sort(scores: DeviceArray, descending: bool) -> tuple[DeviceArray, DeviceArr
     if descending:
         order = xp.flip(order)
     ordered = xp.take(scores, order)
-    opens = xp.ones(ordered.shape, dtype=xp.bool, device=ordered.device)
-    if ordered.shape[0]:
-        opens[1:] = ordered[1:] != ordered[:-1]
+    opens = xp.ones(min(ordered.shape[0], 1), dtype=xp.bool, device=ordered.device)
+    if ordered.shape[0] > 1:
+        opens = xp.concat([opens, ordered[1:] != ordered[:-1]])  # JAX's arrays cannot be written to
     distinct = ordered[opens]
     if xp.isdtype(distinct.dtype, "real floating"):
         distinct = distinct + 0.0  # -0.0 becomes 0.0
