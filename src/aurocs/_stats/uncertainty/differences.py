@@ -15,7 +15,8 @@ from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Side, Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
-from aurocs._stats.uncertainty.variance import correction, effective_sizes, influence, placements
+from aurocs._stats.uncertainty.plain_terms import PlainTerms
+from aurocs._stats.uncertainty.variance import effective_sizes, influence, placements
 
 
 class JointVariance:
@@ -61,21 +62,15 @@ def auc_influences(positive: Flags, models: Sequence[Scores], design: Design) ->
 
 
 def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Tally], Floats]:
-    """What `influence` gives, from the kernel's placements and in place."""
-    p = int(np.count_nonzero(positive))
-    n = positive.size - p
-    to_share = np.array([2.0 * p, -2.0 * n])[positive.view(np.uint8)]
-    scales = np.array([math.sqrt(correction(size)) / size for size in (n, p)])[positive.view(np.uint8)]
+    plain = PlainTerms(positive)
+    p, n = plain.positives, plain.negatives
     tallies, terms = [], np.empty((len(models), positive.size))
     for scores, own in zip(models, terms, strict=True):
         distinct, *counts = kernel_for(scores.values).place_rows(
             scores.values, positive, scores.direction == "higher", own
         )
         tallies.append(Tally(distinct, Side(counts[0], p, p), Side(counts[1], n, n), scores.direction))
-        own /= to_share
-        own += positive
-        own -= auc(tallies[-1])
-        own *= scales
+        plain.convert(own, auc(tallies[-1]))
     return tallies, terms
 
 
