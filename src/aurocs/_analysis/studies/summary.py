@@ -18,11 +18,10 @@ from aurocs._base.messages import Option
 from aurocs._base.table import Table, key_columns
 from aurocs._base.text import exact, level
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
-from aurocs._draw.forest_chart import Forest, Series
-from aurocs._inputs.frames import frame_columns, is_frame, library_of
+from aurocs._inputs.frames import frame_columns, is_frame, library_of, with_columns_read
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
-from aurocs._inputs.outcomes.censored import Censored
+from aurocs._inputs.outcomes.censored import Censored, Followed
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.rows import RowOptions
@@ -240,6 +239,8 @@ def summary(
     >>> table["rule"].tolist(), table["tpr"].tolist(), table["tnr"].tolist()
     (['grade >= 2', 'grade >= 3'], [0.85, 0.6], [0.8, 0.95])
     """
+    outcome = Followed(labels).arguments().values() if isinstance(labels, Censored) else [labels]
+    data = with_columns_read(data, [*outcome, scores, weights, counts, clusters, by])
     if is_frame(data):
         data = frame_columns(data)  # once, and not for each score
     models = _models(scores, data, direction, order)
