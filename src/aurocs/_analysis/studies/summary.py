@@ -18,6 +18,7 @@ from aurocs._base.messages import Option
 from aurocs._base.table import Table, key_columns
 from aurocs._base.text import exact, level
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
+from aurocs._draw.forest_chart import Forest, Series
 from aurocs._inputs.frames import frame_columns, is_frame, library_of, with_columns_read
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
