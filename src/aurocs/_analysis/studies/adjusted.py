@@ -22,6 +22,7 @@ from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
+from aurocs._kernel.threads import parallel_map
 from aurocs._stats.areas import points
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
@@ -189,7 +190,8 @@ class AdjustedROC(Result):
         require_resamplable(adjustment.tally)
         assert adjustment.tally.rows is not None
         sampler = row_sampler(adjustment.tally.rows, plan.keys)
-        draws = np.array([adjustment.auc_with(sampler.masses(index)) for index in range(plan.replicates)])
+        work = plan.replicates * adjustment.tally.rows.cells.size
+        draws = np.array(parallel_map(lambda index: adjustment.auc_with(sampler.masses(index)), plan.replicates, work))
         estimate = plan.estimate(self.auc, draws)
         if failed := np.count_nonzero(np.isnan(draws)):
             warn(

@@ -76,14 +76,16 @@ class PaperTable(NamedTuple):
     caption: str
     columns: Sequence[PaperColumn]
     text_columns: int
-    notes: Sequence[str]
+    notes: Sequence[str]  # the abbreviations come first
+    has_cut_offs: bool
+    is_screen: bool
 
 
 def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int, space: str) -> PaperTable:
     writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8), space)
     keys = writer.key_columns()
     columns = [*keys, *writer.size_columns(), *writer.ranking_columns(), *writer.cut_off_columns()]
-    return PaperTable(writer.caption(), columns, len(keys), writer.notes())
+    return PaperTable(writer.caption(), columns, len(keys), writer.notes(), plan.has_cut_offs, setting.is_screen)
 
 
 def p_text(p_value: float) -> str:
@@ -118,7 +120,7 @@ class _Writer:
     def size_columns(self) -> list[PaperColumn]:
         positives, negatives = self.setting.classes
         columns = [self._column("positives", positives), self._column("negatives", negatives)]
-        if "censored" in self.table:
+        if self.setting.horizon is not None:
             columns = [self._column("cases", positives), self._column("controls", "Controls")]
             if self.table["competing"].any():
                 columns.append(self._column("competing", "Competing"))
@@ -135,7 +137,7 @@ class _Writer:
             aucs[row] = self.table["reason"][row]
         columns = [self._column("auc", self._with_interval("AUC"), aucs)]
         for name, heading in (("gini", "Gini"), ("information_value", "IV")):
-            if name in self.table and not np.isnan(self.table[name]).all():
+            if self.setting.is_screen and not np.isnan(self.table[name]).all():
                 columns.append(self._column(name, heading, [self._number(value) for value in self.table[name]]))
         columns.append(self._column("p_value", "P", [p_text(p) for p in self.table["p_value"]]))
         if self._shows_adjustment():
@@ -215,7 +217,7 @@ class _Writer:
 
     def _abbreviations(self) -> str:
         terms = ["AUC, area under the receiver operating characteristic curve", "CI, confidence interval"]
-        if "information_value" in self.table:
+        if self.setting.is_screen and self.setting.horizon is None:
             terms.append("IV, information value")
         if self.plan.has_cut_offs:
             terms += [

@@ -107,9 +107,11 @@ def as_paper(table: Summary, digits: int = 2, *, space: str = " ") -> PaperTable
 def _save_in_word(table: Summary, path: PathLike, digits: int) -> None:
     from aurocs._base.office.word import WordTable, save_table
 
-    paper = as_paper(table, digits, space="\N{NO-BREAK SPACE}")
+    paper = as_paper(table, digits)
+    if paper.has_cut_offs:  # it is then too wide to have each estimate on one line
+        paper = as_paper(table, digits, space="\N{NO-BREAK SPACE}")
     rows = [list(row) for row in zip(*(column.texts for column in paper.columns), strict=True)]
-    if "rule" in table:
+    if paper.has_cut_offs:
         cut_off = [column.name for column in paper.columns].index("rule")
         for row in set(range(len(rows))) - set(first_rows(table)):
             rows[row][:cut_off] = [""] * cut_off  # a further cut-off stands under the first, without what they share
