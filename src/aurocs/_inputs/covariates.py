@@ -1,7 +1,7 @@
 """Covariates as the numeric terms of a linear model."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import exact
-from aurocs._base.types import Flags, Floats
+from aurocs._base.types import Flags, Floats, Ints
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import sorted_codes
+
+_FEW_CODES = 8
 
 
 class Terms(NamedTuple):
@@ -41,6 +43,7 @@ def linear_terms(columns: Sequence[Column], positive: Flags) -> Terms:
             values.append(finite_numbers(column))
             continue
         levels, codes = sorted_codes(column)
+        _refuse_stray_text(column, levels, codes)
         fix = Message(f"{column.subject} has a term for each of its values. Give it as ", Keyword("strata"), ".")
         within_limit("model terms", len(names) + len(levels) - 1, fix)
         unmatched = ~np.isin(codes, codes[~positive])
@@ -56,3 +59,23 @@ def linear_terms(columns: Sequence[Column], positive: Flags) -> Terms:
             values.append((codes == code).astype(np.float64))
     within_limit("model terms", len(names), "Give fewer covariates.")
     return Terms(covariates, names, np.array(values))
+
+
+def _refuse_stray_text(column: Column, levels: Sequence[Any], codes: Ints) -> None:
+    """One word among ages would otherwise turn every age into a category."""
+    is_text = np.array([not _reads_as_number(level) for level in levels])
+    if not column.ordered and is_text.any() and np.count_nonzero(~is_text) > max(is_text.sum(), _FEW_CODES):
+        raise InputError(
+            f"{column.subject} holds numbers, and text such as {levels[is_text.argmax()]!r} in "
+            f"{column.first(is_text[codes])}. Mend those values, or if all are categories give it as ",
+            Keyword("strata"),
+            ".",
+        )
+
+
+def _reads_as_number(level: Any) -> bool:
+    try:
+        float(str(level).replace(",", "."))
+    except ValueError:
+        return False
+    return True

@@ -180,6 +180,7 @@ def test_strata_without_a_class():
         ({"covariates": ["site", "at_b"]}, "'at_b' is collinear with 'site=B'"),
         ({"covariates": ["age", "ill"]}, "'ill' is constant"),
         ({"covariates": "ward"}, r"no negative has, in 1 of 240 rows, first at index 5 \('ICU'\)"),
+        ({"covariates": "typed"}, "text such as '90\\+' in 1 of 240 rows, first at index 5"),
         ({"covariates": "huge"}, "infinite in 1 of 240 rows, first at index 5"),
         ({"covariates": "marker"}, "explain the negatives' scores exactly"),
         ({"covariates": "age", "strata": "site"}, "exactly one"),
@@ -194,6 +195,7 @@ def test_bad_covariates(options, message):
         months=12 * frame["age"] + 3,
         at_b=frame["site"] == "B",
         ward=np.where(is_odd, "ICU", "general"),
+        typed=np.where(is_odd, "90+", (frame.index % 20).astype(str)),
         huge=frame["age"].mask(is_odd, math.inf),
     )
     with pytest.raises(InputError, match=message):

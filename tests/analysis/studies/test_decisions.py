@@ -250,6 +250,7 @@ def test_the_result_is_a_value_that_prints_and_draws():
         ({"thresholds": {"a": [0, 1], "b": 1}}, "gives 2 for 'a'"),
         ({"thresholds": {"a": 1, "c": 1}}, "names 'c'"),
         ({"direction": "lower"}, "are for scores"),
+        ({"weights": [1e-150] * 4 + [1e150] * 4}, "Scale its weights up"),
         ({"names": ("a",)}, "two at a time"),
     ],
 )

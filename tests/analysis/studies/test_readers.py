@@ -226,6 +226,10 @@ def test_small_studies_warn_or_are_refused():
     with pytest.warns(ROCWarning, match="effective cases"):
         study_of(made_up(cases=24))
     frame = made_up(cases=120)
+    with pytest.warns(ROCWarning, match="variance is 0"):
+        study_of(frame.assign(rating=frame["truth"]))
+    with pytest.warns(ROCWarning, match="few for an AUC as high"):
+        study_of(frame.assign(rating=frame["rating"] + 3 * frame["truth"]), margin=0.01)
     with pytest.warns(ROCWarning, match="reader C under 1 .* backwards"):
         study_of(
             frame.assign(

@@ -25,7 +25,7 @@ from aurocs._inputs.outcomes.binary import Binary
 from aurocs._inputs.outcomes.predictions import Predicted
 from aurocs._inputs.rows import RowOptions, read_rows
 from aurocs._inputs.sample import Sample
-from aurocs._stats.studies.paired_cells import PairedCells
+from aurocs._stats.studies.paired_cells import IS_POSITIVE, PairedCells
 from aurocs._stats.studies.paired_rates import LIKELIHOOD_RATIOS
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.rates import PROPORTIONS, divide
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _PROPORTIONS = tuple(rate for rate in (*RATE_ALIASES, *PROPORTIONS) if rate != "prevalence")
 REPORTED: dict[RateName, str] = {"tpr": "Sensitivity", "tnr": "Specificity", "ppv": "PPV", "npv": "NPV"}
+_LEAST_SHARE = 1e-100  # its square must still be a float
 _FLAGGED_BY = ("both", "first only", "second only", "neither")
 
 
@@ -368,6 +369,10 @@ def decisions_at(sample: Sample, thresholds: Sequence[Any]) -> DecisionCompariso
 def _compared(sample: Sample, matrices: dict[str, Confusion], flags: Sequence[Any]) -> DecisionComparison:
     first, second = matrices
     cells = PairedCells.of(sample.positive, flags[0], flags[1], sample.design)
+    if min(cells.share(IS_POSITIVE), cells.share(~IS_POSITIVE)) < _LEAST_SHARE:
+        raise InputError(
+            Option("weights"), f" leave a class under {_LEAST_SHARE:g} of the whole. Scale its weights up."
+        )
     return DecisionComparison(
         first=first, second=second, matrices=Named(matrices), omitted=sum(sample.omitted), _cells=cells
     )

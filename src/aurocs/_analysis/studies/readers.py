@@ -303,6 +303,8 @@ def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:
     sizes, best = effective_sizes(tally), float(panel.aucs.mean(axis=1).max())
     if min(sizes) < _ENOUGH_CASES:
         warn(f"A class has under {_ENOUGH_CASES} effective cases, so intervals and tests overstate the certainty.")
+    elif any(not panel.error_of_mean(modality).size for modality in range(len(panel.aucs))):
+        warn("A mean AUC's variance is 0, as under perfect or constant ratings. That does not make it certain.")
     elif not is_symmetric and AUCVariance(best, 1.0, *sizes).is_small:
         warn(f"The cases are few for an AUC as high as {best:.3f}, so the test can reject too often.")
 
