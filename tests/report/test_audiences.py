@@ -81,6 +81,14 @@ def test_a_clinical_report_has_the_tables_of_a_diagnostic_study(data):
     assert "optimistic" in report(data, audience="clinical").findings[-1]
 
 
+def test_only_cut_offs_that_were_given_are_compared(data):
+    scores, thresholds = ["risk", "sex", "marker"], {"risk": 0.3, "marker": 1}
+    found = report(data, scores, audience="clinical", threshold=thresholds).to_dict()["paired_accuracy"]
+    wanted = aurocs.compare_decisions("y", list(thresholds), data=data, thresholds=thresholds)
+    assert found == [{"rate": rate, **wanted.difference(rate).to_dict()} for rate in ("tpr", "tnr")]
+    assert report(data, scores, audience="clinical", threshold=0.3).to_dict()["paired_accuracy"] is None
+
+
 @pytest.mark.parametrize("audience", [None, "credit", "clinical"])
 def test_each_source_that_the_methods_cite_is_listed(data, audience):
     options = {"probabilities": "risk", "baseline": aurocs.roc("y", "risk", data=data), "prevalence": 0.1}

@@ -25,6 +25,7 @@ from aurocs._report.sections import (
     methods,
     net_benefit,
     notes,
+    paired_accuracy,
     ranking,
     segments,
     threshold,
@@ -86,6 +87,7 @@ LAYOUTS: Mapping[Audience | None, Sequence[Part]] = {
         Part("comparison", comparison.section, "Comparison of the tests"),
         Part("curves", curves.section),
         Part("threshold", accuracy.section),
+        Part("paired_accuracy", paired_accuracy.section, joins="threshold"),
         Part("explorer", explorer.section),
         Part("calibration", calibration.section),
         Part("net_benefit", net_benefit.section),
@@ -115,7 +117,7 @@ _SCORE_FIELDS = (
     *("band", "threshold", "gains", "calibration", "net_benefit", "segments", "baseline"),
     *("lights", "backtest", "initial_auc", "cutoff"),
 )
-_FIELDS = ("comparison", "data", "notes", "limits", "swap_sets")
+_FIELDS = ("comparison", "paired_accuracy", "data", "notes", "limits", "swap_sets")
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,10 @@ _ENTRIES = {
         "Goodness of fit tests for the multiple logistic regression model. Communications in Statistics: Theory and "
         "Methods 9, 1043–1069."
     ),
+    "McNemar (1947)": (
+        "Note on the sampling error of the difference between correlated proportions or percentages. "
+        "Psychometrika 12, 153–157."
+    ),
     "Mercaldo, Lau and Zhou (2007)": (
         "Confidence intervals for predictive values with an emphasis to case-control studies. Statistics in Medicine "
         "26, 2170–2183."
@@ -55,6 +59,10 @@ _ENTRIES = {
     ),
     "Spiegelhalter (1986)": (
         "Probabilistic prediction in patient management and clinical trials. Statistics in Medicine 5, 421–433."
+    ),
+    "Tango (1998)": (
+        "Equivalence test and confidence interval for the difference in proportions for the paired-sample design. "
+        "Statistics in Medicine 17, 891–908."
     ),
     "Uno, Cai, Tian and Wei (2007)": (
         "Evaluating prediction rules for t-year survivors with censored regression models. Journal of the American "

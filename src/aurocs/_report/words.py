@@ -31,6 +31,8 @@ class Words:
     observed_rate: str
     roc_axes: tuple[str, str]
     roc_caption: str
+    error_costs: tuple[str, str] = ("Cost of a false positive", "Cost of a false negative")
+    rates: tuple[str, str, str, str] = ("TPR", "FPR", "PPV, P(D|E)", "NPV")
     direction: str  # the heading over "higher" and "lower"
     decimals: int | None = None  # of an AUC in a table
     least_p: float = LEAST_P_VALUE
@@ -78,6 +80,8 @@ WORDS: Mapping[Audience | None, Words] = {
         observed_rate="default rate",
         roc_axes=("Share of non-defaults rejected", "Share of defaults rejected"),
         roc_caption="the share of defaults against the share of non-defaults that each cut-off rejects",
+        error_costs=("Cost of rejecting a non-default", "Cost of accepting a default"),
+        rates=("Defaults rejected", "Non-defaults rejected", "Bad rate of rejected", "Good rate of accepted"),
         direction="Riskier end",
         decimals=4,
     ),
@@ -101,6 +105,7 @@ WORDS: Mapping[Audience | None, Words] = {
         roc_axes=("1 − specificity", "Sensitivity"),
         roc_caption="sensitivity against 1 − specificity, at every cut-off",
         direction="Positive end",
+        rates=("Sensitivity", "1 − specificity", "PPV", "NPV"),
         decimals=3,
         least_p=0.001,
     ),
