@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOANS := examples/data/lending_club.csv --label status --positive bad
 SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
 
-.PHONY: demo test lint docs bench platforms clean
+.PHONY: demo test lint docs bench frameworks platforms clean
 
 demo: .venv/.aurocs
 	@mkdir -p out
@@ -28,12 +28,19 @@ docs: .venv/.group-docs
 bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark)
 	$(BIN)/python -m benchmarks $(SUITES)
 
+# In an environment of their own, since they take several GB and pin NumPy.
+frameworks:
+	$(PYTHON) -m venv .venv-frameworks
+	.venv-frameworks/bin/pip install --quiet "pip>=25.1"
+	.venv-frameworks/bin/pip install --quiet . --group frameworks
+	AUROCS_REQUIRE_FRAMEWORKS=1 .venv-frameworks/bin/pytest -q -m frameworks tests/inputs/test_frameworks.py
+
 platforms:
 	platforms/arm
 	platforms/windows
 
 clean:
-	rm -rf .venv build out site
+	rm -rf .venv .venv-frameworks build out site
 
 .venv/.pip:
 	$(PYTHON) -m venv .venv

@@ -179,3 +179,20 @@ def test_the_main_job_loads_nothing_heavier_than_numpy():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     heavy = {"scipy", "matplotlib", "duckdb", "narwhals", "jinja2", "pandas", "sklearn", "typer", "rich"}
     assert not heavy & set(loaded)
+
+
+def test_a_tensor_too_long_to_sort_on_its_device_is_copied(monkeypatch):
+    labels, scores = (xp.asarray(values, device=xp.Device("device1")) for values in (LABELS, SCORES))
+    monkeypatch.setattr("aurocs._inputs.device._MOST_ROWS", len(LABELS) - 1)
+    monkeypatch.setattr("aurocs._inputs.device._on_device", lambda *_: pytest.fail("rows stayed on the device"))
+    assert aurocs.roc_auc(labels, scores) == AUC
+
+
+def test_ignored_rows_are_left_out_on_the_device(monkeypatch):
+    labels, scores = (
+        xp.asarray(values, device=xp.Device("device1")) for values in ([*LABELS, -100], [*SCORES, np.nan])
+    )
+    monkeypatch.setattr("aurocs._inputs.device.read_sample", lambda *_, **__: pytest.fail("rows went to the host"))
+    batches = aurocs.ROCAccumulator(ignore=-100)
+    batches.update(labels, scores)
+    assert batches.result().auc == AUC

@@ -8,7 +8,6 @@ from typing import Any
 
 from aurocs._base.types import ColumnLike, DeviceArray
 from aurocs._inputs.column import Column, is_number
-from aurocs._inputs.convert import is_tensor, plain_tensor, to_host
 from aurocs._inputs.gaps import checked_missing
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.masses import MAX_TOTAL_COUNT
@@ -18,10 +17,15 @@ from aurocs._inputs.read import read_sample
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import Scores, checked_direction
+from aurocs._inputs.tensors import follows_the_standard, is_tensor, plain_tensor, to_host
 from aurocs._kernel.twin import namespace
 
 # Apple's GPUs have no float64, and share their memory with the host anyway.
 _HOST_DEVICES = ("cpu", "mps", "TFRT_CPU")
+# PyTorch sorts no more elements than this on a GPU.
+_MOST_ROWS = 2**31 - 1
+# PyTorch can hold these, but can do next to nothing with them.
+_SIGNED_FORMS = {"uint16": "int32", "uint32": "int64"}
 
 
 def read_in_place(
@@ -46,14 +50,18 @@ def _can_stay(labels: Any, model: ScoreArgument, options: RowOptions) -> bool:
         return False
     checked_missing(options.missing)
     scores: DeviceArray = model.scores
-    if str(scores.device).startswith(_HOST_DEVICES) or not (options.positive is None or is_number(options.positive)):
+    if not all(label is None or is_number(label) for label in (options.positive, options.ignore)):
         return False
-    if not scores.shape or not scores.shape[0]:
+    if str(scores.device).startswith(_HOST_DEVICES):
+        return False
+    if not (follows_the_standard(scores) and scores.shape and 0 < scores.shape[0] <= _MOST_ROWS):
         return False
     shapes = [(scores.shape[0],), (scores.shape[0], 1)]
     masses: list[DeviceArray] = [column for column in (options.weights, options.counts) if column is not None]
     for column in (scores, labels, *masses):
         if not (is_tensor(column) and column.device == scores.device and column.shape in shapes):
+            return False
+        if _type_name(column) == "uint64":
             return False
     return "float64" in namespace(scores).__array_namespace_info__().dtypes(device=scores.device)
 
@@ -61,16 +69,25 @@ def _can_stay(labels: Any, model: ScoreArgument, options: RowOptions) -> bool:
 def _on_device(given_labels: DeviceArray, model: ScoreArgument, options: RowOptions) -> Sample | None:
     """The sample, or None if a value needs the host's policy."""
     xp = namespace(model.scores)
-    scores = _flat(xp, model.scores)
-    if not xp.isdtype(scores.dtype, ("real floating", "signed integer")) or bool(xp.any(xp.isnan(scores))):
-        return None
     labels = _flat(xp, given_labels)
     if labels.dtype == xp.bool:
         labels = xp.astype(labels, xp.int8)
+    scores = _flat(xp, model.scores)
+    weights = None if options.weights is None else _flat(xp, options.weights)
+    counts = None if options.counts is None else _flat(xp, options.counts)
+    if options.ignore is not None:
+        kept = xp.astype(labels, xp.float64) != float(options.ignore)  # a narrow type would wrap -100 around
+        labels, scores, weights, counts = (
+            None if each is None else each[kept] for each in (labels, scores, weights, counts)
+        )
+        if not bool(xp.any(kept)):
+            return None
+    if not xp.isdtype(scores.dtype, ("real floating", "signed integer")) or bool(xp.any(xp.isnan(scores))):
+        return None
     low, high = xp.min(labels), xp.max(labels)
     if not bool(xp.all((labels == low) | (labels == high))):
         return None
-    design = _design(xp, options)
+    design = _design(xp, weights, counts)
     if design is None:
         return None
     found = Column(to_host(xp.stack([low, high])))
@@ -85,17 +102,22 @@ def _on_device(given_labels: DeviceArray, model: ScoreArgument, options: RowOpti
 
 
 def _flat(xp: Any, column: DeviceArray) -> DeviceArray:
+    if signed := _SIGNED_FORMS.get(_type_name(column)):
+        column = xp.astype(column, getattr(xp, signed))
     return xp.reshape(plain_tensor(column), (-1,))
 
 
-def _design(xp: Any, options: RowOptions) -> Design | None:
+def _type_name(column: DeviceArray) -> str:
+    return str(column.dtype).rpartition(".")[2]
+
+
+def _design(xp: Any, weights: DeviceArray, counts: DeviceArray) -> Design | None:
     design = Design()
-    if options.weights is not None:
-        design.weights = xp.astype(_flat(xp, options.weights), xp.float64)
+    if weights is not None:
+        design.weights = xp.astype(weights, xp.float64)
         if not bool(xp.all((design.weights > 0) & xp.isfinite(design.weights))):
             return None
-    if options.counts is not None:
-        counts = _flat(xp, options.counts)
+    if counts is not None:
         if not xp.isdtype(counts.dtype, "integral") or int(xp.min(counts)) <= 0:
             return None
         if float(xp.sum(xp.astype(counts, xp.float64))) >= MAX_TOTAL_COUNT:
