@@ -67,7 +67,13 @@ def test_every_public_name_is_in_the_reference():
 
 
 def test_a_class_that_users_construct_describes_its_arguments():
-    for kind in (aurocs.Confusion, aurocs.ROCAccumulator):
+    for kind in (
+        aurocs.Censored,
+        aurocs.Confusion,
+        aurocs.ROCAccumulator,
+        aurocs.MulticlassAccumulator,
+        aurocs.MultilabelAccumulator,
+    ):
         assert names_in(sections(kind)["Parameters"]) == {
             name for name in inspect.signature(kind).parameters if not name.startswith("_")
         }

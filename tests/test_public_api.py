@@ -44,7 +44,13 @@ def members(name, kind):
         for base in kind.__mro__[1:]
         if base.__name__ in (*aurocs.__all__, "Mapping", "ValueError", "UserWarning", "float")
     )
-    if kind in (aurocs.Confusion, aurocs.ROCAccumulator):
+    if kind in (
+        aurocs.Censored,
+        aurocs.Confusion,
+        aurocs.ROCAccumulator,
+        aurocs.MulticlassAccumulator,
+        aurocs.MultilabelAccumulator,
+    ):
         yield from parameters(name, kind)
     fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     own = {member for base in kind.__mro__ if base.__module__.startswith("aurocs") for member in vars(base)}
@@ -146,6 +152,7 @@ def table_columns():
     results += [
         aurocs.compare(labels, {"a": scores, "b": -scores}),
         aurocs.roc_multiclass(labels, np.c_[-scores, scores]),
+        aurocs.roc_multilabel(np.c_[labels, labels], np.c_[-scores, scores]),
     ]
     tables = {f"{type(result).__name__}.table": result.table() for result in results}
     tables |= {

@@ -11,10 +11,12 @@ from ._analysis.curve.build import load, roc, roc_auc, roc_from_counts
 from ._analysis.curve.calibration import Calibration
 from ._analysis.curve.pairs import Pairs
 from ._analysis.curve.roc import ROC
+from ._analysis.groups.accumulators import MulticlassAccumulator, MultilabelAccumulator
 from ._analysis.groups.across_groups import Average, Decomposition
 from ._analysis.groups.group_aucs import GroupAUCs, auc_by_group
 from ._analysis.groups.groups import Groups, roc_by_group
 from ._analysis.groups.multiclass import Multiclass, roc_multiclass
+from ._analysis.groups.multilabel import Multilabel, roc_multilabel
 from ._analysis.outcomes.concordance import Concordance, concordance
 from ._analysis.outcomes.over_time import AUCOverTime, auc_over_time
 from ._analysis.studies.adjusted import AdjustedROC, adjusted_roc
@@ -54,6 +56,9 @@ __all__ = [
     "HypothesisTest",
     "InputError",
     "Multiclass",
+    "MulticlassAccumulator",
+    "Multilabel",
+    "MultilabelAccumulator",
     "OperatingPoint",
     "Pairs",
     "ROCAccumulator",
@@ -84,5 +89,6 @@ __all__ = [
     "roc_from_counts",
     "roc_from_file",
     "roc_multiclass",
+    "roc_multilabel",
     "summary",
 ]

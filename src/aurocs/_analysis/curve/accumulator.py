@@ -8,9 +8,9 @@ from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.curve.pooling import require_same
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.thresholds.named_tally import NamedTally
-from aurocs._base.checks import whole
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, Missing
+from aurocs._inputs.align import checked_ignore
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.gaps import Omitted, checked_missing
 from aurocs._inputs.labels import labels_seen, positive_label
@@ -18,6 +18,7 @@ from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import checked_direction, checked_order
+from aurocs._inputs.tensors import own_device
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.streaming.stream import Stream
 
@@ -85,6 +86,8 @@ class ROCAccumulator:
     max_points : int, optional
         Bound the memory, and the curve to this many points. `ROC.auc_bounds` and `ROC.tpr_bounds` are
         then hard limits on the exact values. No score range is needed, and the tails stay exact.
+    ignore : optional
+        A label, such as -100, that marks the rows to leave out. Their scores may be anything.
 
     Examples
     --------
@@ -104,13 +107,13 @@ class ROCAccumulator:
         missing: Missing = "raise",
         max_points: int | None = None,
         name: str | None = None,
+        ignore: Any = None,
     ) -> None:
         self._name = name
         self._missing = checked_missing(missing)
         self._order = None if order is None else checked_order(order)
-        if max_points is not None:
-            max_points = whole("max_points", max_points, coarsen.FEWEST_POINTS)
-        self._batches = _Batches.empty(positive, checked_direction(direction), max_points)
+        self._ignore = checked_ignore(ignore, positive)
+        self._batches = _Batches.empty(positive, checked_direction(direction), coarsen.checked_max_points(max_points))
 
     def reset(self) -> None:
         """Forget every batch, and keep the options."""
@@ -139,8 +142,11 @@ class ROCAccumulator:
         """
         batches = self._batches
         model = ScoreArgument(scores, batches.direction, self._order)
-        options = RowOptions(positive=batches.positive, weights=weights, counts=counts, missing=self._missing)
-        batches.add_sample(read_in_place(labels, model, options, allow_empty=True))
+        options = RowOptions(
+            positive=batches.positive, weights=weights, counts=counts, missing=self._missing, ignore=self._ignore
+        )
+        with own_device(scores):
+            batches.add_sample(read_in_place(labels, model, options, allow_empty=True))
 
     def update_from(self, *others: "ROCAccumulator") -> None:
         """Add all the batches of other accumulators.
@@ -185,8 +191,7 @@ class ROCAccumulator:
         return curve
 
     def __repr__(self) -> str:
-        max_points = self._batches.max_points
-        size = "exact" if max_points is None else f"at most {max_points:,} points"
+        size = coarsen.size_text(self._batches.max_points)
         return f"<ROCAccumulator of {self._batches.stream.rows:,} rows, {size}>"
 
 

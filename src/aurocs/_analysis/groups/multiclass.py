@@ -2,130 +2,64 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.charts.curve_charts import overlay
-from aurocs._analysis.curve.roc import ROC, plotted
-from aurocs._analysis.groups.keyed import keyed_table
+from aurocs._analysis.groups.per_class import PerClass
 from aurocs._analysis.thresholds.named_tally import NamedTally
-from aurocs._base.checks import proportion
-from aurocs._base.choices import AUCMethod, OverlaidKind
-from aurocs._base.errors import UndefinedROCError, warn
-from aurocs._base.results import Named, Result, lazy, plain
-from aurocs._base.table import Table, as_html
-from aurocs._base.text import exact, listing, rounded
-from aurocs._base.types import Array, ColumnLike, Floats, Missing, TableLike
-from aurocs._inputs.outcomes.classes import ClassSample, read_classes
+from aurocs._base.errors import InputError, UndefinedROCError, warn
+from aurocs._base.messages import Keyword
+from aurocs._base.results import lazy
+from aurocs._base.text import exact, listing
+from aurocs._base.types import ColumnLike, Missing, TableLike
+from aurocs._inputs.align import checked_ignore
+from aurocs._inputs.keys import in_order
+from aurocs._inputs.outcomes.classes import ClassRows, ClassSample, listed_classes, read_classes
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas import multiclass
-from aurocs._stats.streaming import headlines
 from aurocs._stats.tally.build import tally_rows
-from aurocs._stats.tally.tally import Tally
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+# A gap in the macro AUC that is no longer put down to chance.
+_CLEARLY_BETTER = 0.05
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Multiclass(Result):
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Multiclass(PerClass):
     """The outcome of `roc_multiclass`. A class with no rows is in `absent`, and in none of the means."""
 
-    _sample: ClassSample
-    _aucs: Floats
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        """The class of each column of scores."""
-        return self._sample.classes
-
-    @property
-    def absent(self) -> tuple[Any, ...]:
-        """The classes that no row has as its label."""
-        return tuple(label for label, auc in zip(self.classes, self._aucs, strict=True) if np.isnan(auc))
+    _source: ClassSample | list[NamedTally]  # an accumulator keeps tallies, and no rows
 
     @property
     def omitted(self) -> int:
         """The cases that ``missing="omit"`` left out."""
-        return sum(self._sample.omitted[0])
-
-    @property
-    def macro_auc(self) -> float:
-        """The mean of the classes' AUCs against the rest."""
-        return float(np.nanmean(self._aucs))
-
-    @lazy
-    def weighted_auc(self) -> float:
-        """That mean, weighted by each class's share of the cases."""
-        masses = multiclass.class_masses(self._sample.codes, self._sample.design, len(self.classes))
-        return float(np.average(np.nan_to_num(self._aucs), weights=masses))
+        source = self._source
+        return sum(source.omitted[0] if isinstance(source, ClassSample) else source[0].omitted)
 
     @lazy
     def hand_till_auc(self) -> float:
-        """The mean AUC over all ordered pairs of classes, which does not depend on their shares."""
-        sample = self._sample
+        """The mean AUC over all ordered pairs of classes, which does not depend on their shares.
+
+        For the result of a `MulticlassAccumulator` it is an `InputError`.
+        """
+        sample = self._source
+        if not isinstance(sample, ClassSample):
+            raise InputError(
+                "hand_till_auc needs each row's class, and an accumulator keeps only each class against the rest. "
+                "Use macro_auc, or call roc_multiclass on all the rows."
+            )
         return float(np.nanmean(multiclass.against_each_other(sample.codes, sample.scores, sample.design)))
 
-    @lazy
-    def _tallies(self) -> list[Tally]:
-        codes, design = self._sample.codes, self._sample.design
-        return [
-            tally_rows(codes == own, Scores(column, "higher"), design) for own, column in enumerate(self._sample.scores)
-        ]
-
-    @lazy
-    def curves(self) -> Named[ROC]:
-        """Each class that has rows, with its curve against the rest."""
-        curves = {}
-        for label, tally, omitted in zip(self.classes, self._tallies, self._sample.omitted, strict=True):
-            if tally.has_both_classes:
-                curves[label] = ROC(NamedTally(tally, exact(label), None, omitted))
-        return Named(curves)
-
-    def table(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Table:
-        """List each class's AUC against the rest, with its interval.
-
-        Parameters
-        ----------
-        confidence_level, method
-            As for `ROC.auc_interval`.
-
-        Returns
-        -------
-        Table
-            Columns: `class`, and those of `Groups.table` from `positives` to `reason`.
-
-        Warns
-        -----
-        ROCWarning
-            If a class is too small for the method.
-        """
-        level = proportion("confidence_level", confidence_level)
-        by_class = [headlines.summarise(tally) for tally in self._tallies]
-        return self._by_class(headlines.columns(by_class, level, method, "classes"))
-
-    def _by_class(self, columns: dict[str, Array]) -> Table:
-        return keyed_table(["class"], [(label,) for label in self.classes], columns)
-
-    def plot(
-        self, kind: OverlaidKind = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any
-    ) -> "Axes":
-        """Draw the classes' curves over each other.
-
-        Parameters
-        ----------
-        kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
-        ax, log_fpr, **style
-            As for `ROC.plot`.
-
-        Returns
-        -------
-        matplotlib Axes
-        """
-        curves = [(exact(label), plotted(curve)) for label, curve in self.curves.items()]
-        return overlay(curves, kind, ax, log_fpr, style)
+    def _tallies(self) -> list[NamedTally]:
+        sample = self._source
+        if not isinstance(sample, ClassSample):
+            return sample
+        tallies = []
+        for own, label in enumerate(sample.classes):
+            tally = tally_rows(sample.codes == own, Scores(sample.scores[own], "higher"), sample.design)
+            tallies.append(NamedTally(tally, exact(label), None, sample.omitted[own]))
+        return tallies
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain Python values, at full precision.
@@ -134,24 +68,10 @@ class Multiclass(Result):
         -------
         dict
             `classes`, `absent`, `omitted`, the three means, and under "aucs" each class's AUC against the rest.
+            From an accumulator, "hand_till_auc" is None.
         """
-        names = ("classes", "absent", "omitted", "macro_auc", "weighted_auc", "hand_till_auc")
-        return {name: plain(getattr(self, name)) for name in names} | {"aucs": self._aucs.tolist()}
-
-    def _summary(self) -> str:
-        sizes = f"{len(self.classes):,} classes, {len(self.absent):,} absent"
-        if self.omitted:
-            sizes += f", {self.omitted:,} omitted"
-        return f"{sizes}: macro AUC {rounded(self.macro_auc)}, weighted {rounded(self.weighted_auc)}"
-
-    def __hash__(self) -> int:
-        return hash(self.macro_auc)
-
-    def __repr__(self) -> str:
-        return f"<Multiclass of {self._summary()}>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self._summary(), self._by_class({"auc": self._aucs}))
+        hand_till = self.hand_till_auc if isinstance(self._source, ClassSample) else None
+        return {**self._fields(), "hand_till_auc": hand_till, "aucs": self._aucs.tolist()}
 
 
 def roc_multiclass(
@@ -159,6 +79,7 @@ def roc_multiclass(
     scores: ColumnLike | TableLike,
     *,
     classes: Iterable[Any] | None = None,
+    ignore: Any = None,
     data: TableLike | None = None,
     weights: ColumnLike | None = None,
     counts: ColumnLike | None = None,
@@ -171,10 +92,13 @@ def roc_multiclass(
     ----------
     labels : list, array, series or tensor of shape (n,)
         Each case's true class.
-    scores : array of shape (n, classes), dataframe, mapping, or with `data` a list of column names
+    scores : array of shape (n, classes), dataframe, mapping, column of vectors, or a list of column names
         Probabilities or logits. They are ranked as they are, with no softmax, so the two can differ.
     classes : list, optional
-        The class of each column. By default the columns' names, or else the sorted labels.
+        The class of each column. By default the columns' names, or else the labels: in their own order if they
+        are an ordered categorical, and otherwise sorted.
+    ignore : optional
+        A label, such as -100, that marks the rows to leave out. Their scores may be anything.
     data, weights, counts, clusters, missing
         As for `roc`.
 
@@ -192,7 +116,7 @@ def roc_multiclass(
     Warns
     -----
     ROCWarning
-        If a class has no rows.
+        If a class has no rows, or if ordered labels fit the columns clearly better once they are sorted.
 
     References
     ----------
@@ -204,13 +128,46 @@ def roc_multiclass(
     >>> round(roc_multiclass(["cat", "dog", "fox", "fox"], scores).macro_auc, 4)
     0.8472
     """
-    options = RowOptions(data=data, weights=weights, counts=counts, clusters=clusters, missing=missing)
-    sample = read_classes(labels, scores, classes, options)
-    result = Multiclass(sample, multiclass.against_the_rest(sample.codes, sample.scores, sample.design))
-    if len(result.absent) == len(result.classes):
-        raise UndefinedROCError(
-            "The rows hold fewer than two classes. Check the labels and any zero weights or counts."
-        )
-    if result.absent:
-        warn(f"No row has the class {listing(result.absent)}, so the means leave it out.")
+    options = RowOptions(
+        data=data, weights=weights, counts=counts, clusters=clusters, missing=missing, ignore=checked_ignore(ignore)
+    )
+    rows = read_classes(labels, scores, listed_classes(classes), options)
+    sample = rows.matched(rows.clues.classes(rows.found))
+    result = Multiclass(
+        _classes=sample.classes,
+        _aucs=multiclass.against_the_rest(sample.codes, sample.scores, sample.design),
+        _positives=multiclass.class_masses(sample.codes, sample.design, len(sample.classes)),
+        _source=sample,
+    )
+    require_classes(result, options.ignore)
+    if rows.clues.order is not None and rows.clues.given is None and not rows.clues.names:
+        _warn_if_columns_look_sorted(rows, result)
     return result
+
+
+def require_classes(result: Multiclass, ignore: Any) -> None:
+    if len(result.absent) == len(result.classes):
+        raise too_few_classes()
+    if absent := [label for label in result.absent if label != ignore]:
+        warn(f"No row has the class {listing(absent)}, so the means leave it out.")
+
+
+def too_few_classes() -> UndefinedROCError:
+    return UndefinedROCError("The rows hold fewer than two classes. Check the labels and any zero weights or counts.")
+
+
+def _warn_if_columns_look_sorted(rows: ClassRows, result: Multiclass) -> None:
+    """scikit-learn sorts a model's classes, whatever order the labels have of their own."""
+    by_sorting = tuple(in_order(list(result.classes)))
+    if by_sorting == result.classes:
+        return
+    other = rows.matched(by_sorting)
+    macro_auc = float(np.nanmean(multiclass.against_the_rest(other.codes, other.scores, other.design)))
+    if macro_auc > result.macro_auc + _CLEARLY_BETTER:
+        warn(
+            f"The columns are taken in the labels' own order, {listing(result.classes)}, for a macro AUC of "
+            f"{result.macro_auc:.3f}. In sorted order, which is how most models give them, it is {macro_auc:.3f}. "
+            "Name each column's class with ",
+            Keyword("classes"),
+            ".",
+        )

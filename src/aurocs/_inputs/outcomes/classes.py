@@ -10,7 +10,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, Ints
-from aurocs._inputs.column import Column, python_value
+from aurocs._inputs.column import python_value
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import in_order, sorted_codes
 from aurocs._inputs.matrix import ScoreColumns, score_columns
@@ -30,64 +30,111 @@ class ClassSample:
     omitted: list[Omitted]  # as each class against the rest sees them
 
 
+@dataclass(frozen=True)
+class ColumnClues:
+    """What says which class each column of scores is for, apart from the labels that occur."""
+
+    count: int
+    names: list[Any] | None
+    order: list[Any] | None  # of labels that have one of their own
+    given: tuple[Any, ...] | None
+    ignore: Any
+
+    def classes(self, found: list[Any]) -> tuple[Any, ...]:
+        if self.given is not None:
+            return checked_classes(self.given, self.names, self.count)
+        if self.names:
+            return _classes_from_names(self.names, found)
+        if self.order is None:
+            return _classes_from_labels(found, self.count, self.ignore)
+        categories = [label for label in self.order if label != self.ignore]
+        for listed in (categories, [label for label in categories if label in found], self.order):
+            if len(listed) == self.count:
+                return tuple(listed)
+        return _classes_from_labels(found, self.count, self.ignore)
+
+    def are_enough(self, found: list[Any]) -> bool:
+        """Whether further labels could no longer change `classes`."""
+        return self.given is not None or len(found) >= self.count
+
+
+@dataclass(slots=True)
+class ClassRows:
+    """Checked rows, before the columns of scores are matched to classes."""
+
+    clues: ColumnClues
+    found: list[Any]  # the labels of omitted rows too, which still tell which column is which
+    kept_labels: list[Any]
+    codes: Ints  # each row's index among `kept_labels`
+    scores: list[Array]
+    design: Design
+    omitted: dict[Any, Omitted]  # as each label in `found` against the rest sees them
+    omitted_by_others: Omitted
+
+    def matched(self, classes: tuple[Any, ...]) -> ClassSample:
+        place = {label: index for index, label in enumerate(classes)}
+        if unknown := [label for label in self.kept_labels if label not in place]:
+            raise InputError(
+                f"labels holds {listing(unknown)}, which ", Option("classes"), f" lacks. It lists {listing(classes)}."
+            )
+        codes = np.array([place[label] for label in self.kept_labels], np.int64)[self.codes]
+        omitted = [self.omitted.get(label, self.omitted_by_others) for label in classes]
+        return ClassSample(classes, codes, self.scores, self.design, omitted)
+
+
 @dataclass(slots=True)
 class Classes:
     labels: ColumnLike
-    classes: Iterable[Any] | None
+    classes: tuple[Any, ...] | None
     scores: ScoreColumns
 
     def arguments(self) -> dict[str, ColumnLike]:
         return {"labels": self.labels}
 
-    def interpret(self, rows: Rows) -> ClassSample:
+    def interpret(self, rows: Rows) -> ClassRows:
         labels = rows.outcome_columns[0]
         for column in rows.score_columns:
             column.require_numbers()
-        found, codes = sorted_codes(rows.kept(labels))
-        # Labels of omitted rows still tell which column is which.
-        classes = self._class_of_each_column(labels, found if codes.size == labels.values.size else labels.distinct())
-        place = {label: index for index, label in enumerate(classes)}
-        if unknown := [label for label in found if label not in place]:
-            raise InputError(
-                f"labels holds {listing(unknown)}, which ", Option("classes"), f" lacks. It lists {listing(classes)}."
-            )
+        kept_labels, codes = sorted_codes(rows.kept(labels))
+        found = kept_labels if codes.size == labels.values.size else labels.distinct()
         scores = [rows.select(column.values) for column in rows.score_columns]
         if not self.scores.are_copies:
             scores = [values.copy() for values in scores]
-        return ClassSample(
-            classes,
-            np.array([place[label] for label in found], np.int64)[codes],
-            scores,
-            rows.design.copy(),
-            [rows.omitted(labels.equals(label)) if rows.has_gaps else Omitted() for label in classes],
+        order = list(labels.levels) if labels.ordered and labels.levels is not None else None
+        return ClassRows(
+            clues=ColumnClues(len(scores), self.scores.own_names, order, self.classes, rows.options.ignore),
+            found=found,
+            kept_labels=kept_labels,
+            codes=codes,
+            scores=scores,
+            design=rows.design.copy(),
+            omitted={label: rows.omitted(labels.equals(label)) for label in found} if rows.has_gaps else {},
+            omitted_by_others=rows.omitted(np.zeros(labels.values.size, bool)),
         )
 
-    def _class_of_each_column(self, labels: Column, found: list[Any]) -> tuple[Any, ...]:
-        columns = len(self.scores.columns)
-        names = self.scores.names
-        if names == list(range(columns)):  # a dataframe's default, which names nothing
-            names = None
-        if self.classes is not None:
-            return _checked_classes(self.classes, names, columns)
-        if names:
-            return _classes_from_names(names, found)
-        return _classes_from_labels(found, columns, labels.ordered)
 
-
-def read_classes(labels: ColumnLike, scores: Any, classes: Iterable[Any] | None, options: RowOptions) -> ClassSample:
+def read_classes(
+    labels: ColumnLike, scores: Any, classes: tuple[Any, ...] | None, options: RowOptions, *, allow_empty: bool = False
+) -> ClassRows:
+    options = options.for_columns(labels, scores)
     given = score_columns(scores, options.data)
     if len(given.columns) < 2:
         raise InputError("scores needs a column for each of two or more classes. For one score, use roc().")
     names = given.names or range(len(given.columns))
     models = [ScoreArgument(column, name=str(name)) for column, name in zip(given.columns, names, strict=True)]
-    return read_rows(Classes(labels, classes, given), models, options)
+    return read_rows(Classes(labels, classes, given), models, options, allow_empty=allow_empty)
 
 
-def _checked_classes(given: Iterable[Any], names: list[Any] | None, columns: int) -> tuple[Any, ...]:
+def listed_classes(classes: Iterable[Any] | None) -> tuple[Any, ...] | None:
+    if classes is None:
+        return None
+    if not isinstance(classes, Iterable):
+        raise InputError(Option("classes"), f" is {classes!r}. Give a list, with the class of each column.")
+    return tuple(map(python_value, classes))
+
+
+def checked_classes(classes: tuple[Any, ...], names: list[Any] | None, columns: int) -> tuple[Any, ...]:
     option = Option("classes")
-    if not isinstance(given, Iterable):
-        raise InputError(option, f" is {given!r}. Give a list, with the class of each column.")
-    classes = tuple(map(python_value, given))
     if len(set(classes)) != columns or len(classes) != columns:
         raise InputError(
             option, f" is {listing(classes)}, but scores has {columns} columns. Name each one's class once."
@@ -106,15 +153,11 @@ def _classes_from_names(names: list[Any], found: list[Any]) -> tuple[Any, ...]:
     return tuple(by_text.get(str(name), name) for name in names)
 
 
-def _classes_from_labels(found: list[Any], columns: int, is_ordered: bool) -> tuple[Any, ...]:
+def _classes_from_labels(found: list[Any], columns: int, ignore: Any) -> tuple[Any, ...]:
     if len(found) == columns:
-        if is_ordered and found != in_order(found):
-            raise InputError(
-                f"The labels are ordered {listing(found)}, but a model may sort them {listing(in_order(found))}. ",
-                _NAME_THEM,
-            )
         return tuple(in_order(found))
-    if 0 in found and set(found) <= set(range(columns)):
+    # Labels that start at 0 are the columns' own numbers. A padding label of 0 may have a column too.
+    if (0 in found or ignore == 0) and set(found) <= set(range(columns)):
         return tuple(range(columns))
     raise InputError(
         f"scores has {columns} columns, but labels has {len(found):,} classes: {listing(found)}. ", _NAME_THEM

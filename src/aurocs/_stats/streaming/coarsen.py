@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aurocs._base.checks import whole
 from aurocs._base.errors import warn
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._stats.areas import pairs
@@ -13,6 +14,14 @@ from aurocs._stats.tally.tally import Tally
 
 FEWEST_POINTS = 32
 _WIDE = 0.01
+
+
+def checked_max_points(max_points: int | None) -> int | None:
+    return None if max_points is None else whole("max_points", max_points, FEWEST_POINTS)
+
+
+def size_text(max_points: int | None) -> str:
+    return "exact" if max_points is None else f"at most {max_points:,} points"
 
 
 def _pooled(tally: Tally, cut_after: Flags) -> Tally:

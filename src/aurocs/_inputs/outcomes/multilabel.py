@@ -1,0 +1,91 @@
+"""Several yes-or-no labels for each case, with a column of scores for each. Each label is a binary outcome."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from aurocs._base.errors import InputError
+from aurocs._base.text import listing
+from aurocs._base.types import Direction
+from aurocs._inputs.frames import is_column_name
+from aurocs._inputs.labels import labels_seen, positive_label
+from aurocs._inputs.matrix import ScoreColumns, score_columns
+from aurocs._inputs.models import ScoreArgument, reusable_order
+from aurocs._inputs.outcomes.binary import Binary
+from aurocs._inputs.outcomes.classes import checked_classes
+from aurocs._inputs.rows import RowOptions, Rows, read_rows
+from aurocs._inputs.sample import Sample
+
+
+class LabelSamples(NamedTuple):
+    classes: tuple[Any, ...]
+    samples: list[Sample]  # each with its own rows, so that a gap or an ignored cell costs no other label a row
+    values: list[Any]  # the two values that the labels take, or fewer
+
+
+class _Label(NamedTuple):
+    """A binary outcome whose errors say which label it is."""
+
+    column: Any
+    name: Any
+
+    def arguments(self) -> dict[str, Any]:
+        return {f"the label {self.name!r}": self.column}
+
+    def interpret(self, rows: Rows) -> Sample:
+        return Binary(self.column).interpret(rows)
+
+
+def read_labels(
+    labels: Any,
+    scores: Any,
+    classes: tuple[Any, ...] | None,
+    options: RowOptions,
+    *,
+    direction: Direction = "higher",
+    order: Iterable[Any] | None = None,
+    allow_empty: bool = False,
+) -> LabelSamples:
+    options = options.for_columns(labels, scores)
+    truths = score_columns(labels, options.data, each="label", role="labels")
+    given = score_columns(scores, options.data, each="label")
+    if not truths.columns or len(truths.columns) != len(given.columns):
+        raise InputError(
+            f"labels has {len(truths.columns):,} columns and scores has {len(given.columns):,}. "
+            "Give each of them a column for every label."
+        )
+    columns = _in_order_of(truths, given)
+    names = truths.own_names or given.own_names
+    if classes is None:
+        classes = tuple(names or range(len(columns)))
+    classes = checked_classes(classes, names, len(columns))
+
+    order = reusable_order(order)
+    samples = []
+    for name, truth, column in zip(classes, truths.columns, columns, strict=True):
+        model = ScoreArgument(column, direction, order, None if is_column_name(column, options.data) else str(name))
+        samples.append(read_rows(_Label(truth, name), [model], options, allow_empty=allow_empty))
+    seen = [value for sample in samples for value in labels_seen(sample.labels, sample.positive)]
+    return LabelSamples(classes, samples, joint_values(seen, options.positive))
+
+
+def joint_values(seen: Iterable[Any], positive: Any) -> list[Any]:
+    """A -1 that means "no" in one column must not mean something else in the next."""
+    values = list(dict.fromkeys(seen))
+    positive_label(values, positive, "labels, over all its columns,")
+    return values
+
+
+def _in_order_of(truths: ScoreColumns, scores: ScoreColumns) -> list[Any]:
+    """The columns of scores: by name where both tables have the same names, and otherwise by position."""
+    wanted, names = truths.own_names, scores.own_names
+    if wanted is None or names is None:
+        return scores.columns
+    if set(wanted) == set(names):
+        by_name = dict(zip(names, scores.columns, strict=True))
+        return [by_name[name] for name in wanted]
+    if any(name in wanted and name != own for name, own in zip(names, wanted, strict=True)):
+        raise InputError(
+            f"The columns of labels are {listing(wanted)}, but those of scores are {listing(names)}. "
+            "Give both the same names, or the same order."
+        )
+    return scores.columns
