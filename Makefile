@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOANS := examples/data/lending_club.csv --label status --positive bad
 SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
+REPORT := --by term --cost-fn 8 --cost-fp 1 --title "Lending Club loans, 2016"
 
 .PHONY: demo test lint docs bench frameworks platforms clean
 
@@ -10,8 +11,8 @@ demo: .venv/.aurocs
 	$(BIN)/aurocs --version
 	$(BIN)/aurocs auc $(LOANS) $(SCORES)
 	$(BIN)/aurocs curve $(LOANS) $(SCORES) -o out/roc.png
-	$(BIN)/aurocs report $(LOANS) $(SCORES) --by term --cost-fn 8 --cost-fp 1 \
-		--title "Lending Club loans, 2016" -o out/report.html
+	$(BIN)/aurocs report $(LOANS) $(SCORES) $(REPORT) -o out/report.html
+	$(BIN)/aurocs report $(LOANS) $(SCORES) $(REPORT) --for credit -o out/report.docx
 
 test: .venv/.group-test
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadgroup

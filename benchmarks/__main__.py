@@ -17,6 +17,7 @@ DEFAULT = [
     "outcomes",
     "memory",
     "commands",
+    "reports",
 ]
 OTHERS = [
     "release",

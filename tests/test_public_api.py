@@ -120,6 +120,8 @@ def json_fields(folder):
         ["threshold", *source, "--bootstrap", "--replicates", "20"],
         ["compare", *source, "--baseline", "b", "--fail-if-worse"],
         ["report", *source, "--score", "b", "--by", "g", "--baseline", str(path), "--replicates", "20"],
+        ["report", *source, "--probability", "a", "--for", "clinical", "--skip", "curves"],
+        ["report", *followed, "--omit-missing", "--skip", "curves"],
         ["auc", *followed, "--by", "term"],
         ["concordance", *followed, "--score", "pd_old"],
         ["concordance", *losses, "--ecb", "--initial-auc", "0.7"],
