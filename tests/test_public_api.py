@@ -114,7 +114,15 @@ def json_fields(folder):
     followed = [str(loans), "--label", "status", "--positive", "default", "--competing", "repaid", "--score", "pd_new"]
     followed += ["--time", "months", "--horizon", "12"]
     losses = [str(loans), "--where", "status=default", "--label", "lgd", "--score", "lgd_estimate"]
+    limits = folder / "limits.toml"
+    limits.write_text("psi = { amber = 0.1, red = 0.25 }")
+    credit = ["--pd", "a", "--initial-auc", "0.7"]
+    earlier = ["--baseline", str(path), "--limits", str(limits)]
     for arguments in (
+        ["auc", *source, *credit],
+        ["threshold", *source, "--score", "b", "--for", "credit"],
+        ["monitor", *source, *credit, *earlier, "--by", "g"],
+        ["report", *source, *credit, *earlier, "--score", "b", "--for", "credit", "--replicates", "20"],
         ["auc", *source, "--by", "g", "--fail-under", "0.5"],
         ["curve", *source],
         ["threshold", *source, "--bootstrap", "--replicates", "20"],
