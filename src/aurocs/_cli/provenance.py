@@ -40,7 +40,8 @@ def fingerprint_of(name: str, path: Path) -> Fingerprint:
 
 def with_files_labels(sample: Sample, columns: "FileColumns") -> Sample:
     """Several labels are read as true and false, but a document must name them as the file does."""
-    labels, request = columns.labels, columns.request
+    labels = columns.labels
+    request = columns.request
     if labels is None or request.time is not None or (len(request.positive) <= 1 and not request.negative):
         return sample
     positive = request.positive or [label for label in labels.distinct() if label not in request.negative]

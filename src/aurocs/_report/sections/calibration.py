@@ -110,7 +110,8 @@ def _bin_count(fit: Calibration) -> int:
 
 
 def _content(result: _Calibrated) -> Content:
-    fit, measures = result.fit, result.measures
+    fit = result.fit
+    measures = result.measures
     return {
         "brier": fit.brier,
         "miscalibration": fit.miscalibration,
@@ -130,7 +131,8 @@ def _content(result: _Calibrated) -> Content:
 
 def _finding(study: Study, result: _Calibrated) -> str | None:
     """Nothing is claimed for a score that nobody has said is a probability, except that it would be a poor one."""
-    name, measures = printable(result.score.name), result.measures
+    name = printable(result.score.name)
+    measures = result.measures
     where = ""
     if study.settings.prevalence is not None:
         where = f" at a {study.words.prevalence} of {percent(study.settings.prevalence)}"
@@ -150,7 +152,8 @@ def _finding(study: Study, result: _Calibrated) -> str | None:
 
 
 def _faults(study: Study, result: _Calibrated, alpha: float) -> list[str]:
-    fit, words = result.fit, study.words
+    fit = result.fit
+    words = study.words
     with collecting_warnings():  # the intervals that are shown have given them
         ratio = fit.interval("observed_to_expected", confidence_level=1 - alpha)
         slope = fit.interval("slope", confidence_level=1 - alpha)

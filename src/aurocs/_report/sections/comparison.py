@@ -17,7 +17,8 @@ _MOST_PAIRS_IN_WORDS = 3
 
 
 def section(study: Study) -> Section:
-    comparison, words = study.comparison, study.words
+    comparison = study.comparison
+    words = study.words
     if comparison is None:
         return Section()
     rows = amount(study.sample.positive.size)

@@ -68,7 +68,8 @@ def _content(curve: _BandedCurve, settings: Settings) -> Content:
 
 
 def _figures(study: Study, banded: _BandedCurve) -> list[Block]:
-    curve, words = banded.score.curve, study.words
+    curve = banded.score.curve
+    words = study.words
     point = None if "threshold" in study.settings.skip else banded.score.point
     roc_caption = f"ROC curve: {words.roc_caption}."
     if banded.coarsened_to:

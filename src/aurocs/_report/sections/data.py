@@ -79,7 +79,9 @@ def _event(study: Study) -> str:
 
 
 def _outcome_facts(study: Study) -> list[Fact]:
-    roles, counts, words = study.sample.label_roles(), study.follow_up, study.words
+    roles = study.sample.label_roles()
+    counts = study.follow_up
+    words = study.words
     facts = [Fact(capital(words.positives), _event(study))]
     if counts is None:
         return [*facts, Fact(capital(words.negatives), _having(study, roles.negative))]
@@ -93,7 +95,8 @@ def _outcome_facts(study: Study) -> list[Fact]:
 
 
 def _row_facts(study: Study) -> list[Fact]:
-    source, design = study.origin.source, study.sample.design
+    source = study.origin.source
+    design = study.sample.design
     facts = []
     if source is not None:
         facts.append(Fact("Rows", _described(source)))
@@ -125,7 +128,8 @@ def _gaps(study: Study) -> str:
 
 
 def _assumptions(study: Study) -> list[Fact]:
-    settings, words = study.settings, study.words
+    settings = study.settings
+    words = study.words
     facts = []
     if settings.cost_fp is not None and settings.cost_fn is not None:
         missed = f"{exact(settings.cost_fn)} for a {words.positive} that is {words.unflagged}"
@@ -141,7 +145,8 @@ def _assumptions(study: Study) -> list[Fact]:
 
 def _classes(study: Study) -> list[tuple[str, float]]:
     positives, negatives = study.class_headings
-    counts, curve = study.follow_up, study.scores[0].sampled
+    counts = study.follow_up
+    curve = study.scores[0].sampled
     if counts is None:
         by_weight = "" if study.sample.design.weights is None else ", by weight"
         return [(f"{positives}{by_weight}", curve.positives), (f"{negatives}{by_weight}", curve.negatives)]
@@ -160,8 +165,11 @@ def _rows_given(study: Study) -> int:
 
 def _flow(study: Study) -> Grid:
     """From the rows that there were to those that were analysed, as in STARD's diagram."""
-    sample, source, words = study.sample, study.origin.source, study.words
-    given, used = _rows_given(study), sample.positive.size
+    sample = study.sample
+    source = study.origin.source
+    words = study.words
+    given = _rows_given(study)
+    used = sample.positive.size
     steps: list[tuple[str, float]] = []
     if source is not None and source.filters and source.rows is not None:
         steps += [("Rows in the data", source.rows), ("Left out by the filters", source.rows - given)]
@@ -185,7 +193,8 @@ def _flow(study: Study) -> Grid:
 
 
 def _content(study: Study) -> Content:
-    sample, source = study.sample, study.origin.source
+    sample = study.sample
+    source = study.origin.source
     roles = sample.label_roles()
     return {
         "label": label_column(sample),

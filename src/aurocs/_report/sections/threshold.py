@@ -133,7 +133,8 @@ def _blocks(study: Study, decision: Decision) -> list[Block]:
 
 def methods(study: Study) -> list[str]:
     """Of any section that shows the scores' operating points."""
-    words, goal = study.words, study.settings.goal()
+    words = study.words
+    goal = study.settings.goal()
     sentences = []
     if chosen := [score for score in study.scores if score.chosen_by != "given"]:
         subject = (
