@@ -152,7 +152,7 @@ def body_of(study: Study) -> dict[Part, Section]:
 def assemble(study: Study, body: Mapping[Part, Section], warnings: Sequence[str]) -> Contents:
     found = findings.in_order(body.values())
     opening = findings.section(found, warnings, study.settings.skip)
-    closing = methods.section(study, body.values())
+    closing = methods.section(study, [data.censoring(study), *body.values()])
     title = _title(study)
     sizes = Description.of(study.scores[0].curve).sizes(study.words)
 

@@ -23,31 +23,25 @@ def section(study: Study) -> Section:
         blocks.append(_flow(study))
     findings = []
     methods = []
-    sources = []
-    if study.follow_up is not None:
-        methods.append(_censoring_method(study, study.follow_up))
-        sources += ["Uno, Cai, Tian and Wei (2007)", "Blanche, Dartigues and Jacqmin-Gadda (2013)"]
     if omitted := sum(study.sample.omitted):
         text = f"Missing values left out {omitted:,} of the {study.words.cases}: {_gaps(study)}."
         findings.append(Finding(Topic.WHOLE_SAMPLE, text))
         methods.append(f"{capital(study.words.cases)} with a missing value were left out, and none was imputed.")
-    return Section(
-        title="Data",
-        blocks=blocks,
-        findings=findings,
-        methods=methods,
-        sources=sources,
-        content={"data": _content(study)},
-    )
+    return Section(title="Data", blocks=blocks, findings=findings, methods=methods, content={"data": _content(study)})
 
 
-def _censoring_method(study: Study, counts: HorizonCounts) -> str:
-    return (
-        f"The outcome is the event by {_horizon(study, counts)}. Censoring before then was allowed for by weighting "
-        "the other rows by the inverse of Kaplan and Meier's chance of remaining uncensored (Uno, Cai, Tian and Wei "
-        f"2007), which assumes that it is unrelated to the {study.words.score} and to the outcome. Intervals and tests "
-        "allow for those weights being estimated (Blanche, Dartigues and Jacqmin-Gadda 2013)."
+def censoring(study: Study) -> Section:
+    """Every number rests on this method, so it is stated whichever sections are left out."""
+    if study.follow_up is None:
+        return Section()
+    method = (
+        f"The outcome is the event by {_horizon(study, study.follow_up)}. Censoring before then was allowed for by "
+        "weighting the other rows by the inverse of Kaplan and Meier's chance of remaining uncensored (Uno, Cai, Tian "
+        f"and Wei 2007), which assumes that it is unrelated to the {study.words.score} and to the outcome. Intervals "
+        "and tests allow for those weights being estimated (Blanche, Dartigues and Jacqmin-Gadda 2013)."
     )
+    sources = ["Uno, Cai, Tian and Wei (2007)", "Blanche, Dartigues and Jacqmin-Gadda (2013)"]
+    return Section(methods=[method], sources=sources)
 
 
 def in_brief(study: Study) -> str:
