@@ -1,4 +1,5 @@
 // Bindings that count the pairs of a positive and a negative by their order.
+#include <cmath>
 #include <cstring>
 #include <vector>
 
@@ -48,7 +49,7 @@ std::tuple<std::uint64_t, std::uint64_t> count_unchecked(AnyColumn labels, AnyCo
     bool is_plain = true;
     for (size_t row = 0; row < values.size(); ++row) {
         positive[row] = classes[row] == 1;
-        is_plain &= (classes[row] == positive[row]) & (values[row] == values[row]);
+        is_plain &= classes[row] == positive[row] && !std::isnan(values[row]);
     }
     if (!is_plain) return {0, 0};
     return count_pairs_directly(values.data(), positive.data(), values.size());
