@@ -8,6 +8,7 @@ from aurocs._kernel.native.scans import is_finite, mark_ones
 from aurocs._kernel.native.sequences import sort_rows, weigh_earlier
 from aurocs._kernel.native.sums import count_cell_pairs, largest_gap, scatter, weigh_cell_pairs, weigh_placements
 from aurocs._kernel.native.tallies import (
+    count_ahead,
     count_groups,
     count_scores,
     place_rows,
@@ -19,6 +20,7 @@ from aurocs._kernel.native.tallies import (
 __all__ = [
     "Statistic",
     "accepts",
+    "count_ahead",
     "count_cell_pairs",
     "count_groups",
     "count_pairs",

@@ -98,6 +98,24 @@ def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) 
     ranges, rows = split_rows(wide, positive, descending)
     ordered = ranges.keys.copy()
     distinct, positives, negatives, _ = _merge_classes(replace(ranges, keys=ordered), wide.dtype, descending)
+    _place(ranges, rows, ordered, ahead)
+    return distinct.astype(scores.dtype, copy=False), positives, negatives
+
+
+def count_ahead(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> None:
+    ranges, rows = split_rows(widened(scores), positive, descending)
+    ordered = ranges.keys.copy()
+
+    def sort(index: int) -> None:
+        _native.sort(ordered[ranges.positives(index)])
+        _native.sort(ordered[ranges.negatives(index)])
+
+    ranges.map(sort)
+    _place(ranges, rows, ordered, ahead)
+
+
+def _place(ranges: Ranges, rows: Array, ordered: Array, ahead: Floats) -> None:
+    """`ordered` is the ranges' keys with each class of each range sorted."""
     positives_before, negatives_before = ((sizes.cumsum() - sizes).tolist() for sizes in ranges.class_sizes())
 
     def place(index: int) -> None:
@@ -106,7 +124,6 @@ def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) 
         _native.place_rows(ordered[own], ranges.keys[other], rows[other], positives_before[index], ahead)
 
     ranges.map(place)
-    return distinct.astype(scores.dtype, copy=False), positives, negatives
 
 
 def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:

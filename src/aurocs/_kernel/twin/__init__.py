@@ -19,6 +19,7 @@ from aurocs._kernel.twin.sums import (
     weigh_placements,
 )
 from aurocs._kernel.twin.tallies import (
+    count_ahead,
     count_groups,
     count_scores,
     place_rows,
@@ -30,6 +31,7 @@ from aurocs._kernel.twin.tallies import (
 
 __all__ = [
     "by_class",
+    "count_ahead",
     "count_cell_pairs",
     "count_groups",
     "count_pairs",

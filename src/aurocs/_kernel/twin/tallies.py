@@ -83,6 +83,11 @@ def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) 
     return distinct, positives, negatives
 
 
+def count_ahead(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> None:
+    """`place_rows` without the tally."""
+    place_rows(scores, positive, descending, ahead)
+
+
 def count_groups(
     scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
 ) -> tuple[Array, Ints, Ints, Ints]:
