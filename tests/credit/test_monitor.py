@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from matplotlib.figure import Figure
 
@@ -191,3 +192,10 @@ def test_the_back_test_plot_shows_rates_beside_pds(book):
     table = credit.grade_table("bad", "grade", pd="risk", data=book.dropna(), confidence_level=0.9)
     drawn = {line.get_label(): line.get_ydata().tolist() for line in table.plot(ax=Figure().subplots()).lines}
     assert drawn == {"Observed, with 90% CI": table["observed_rate"].tolist(), "PD": table["pd"].tolist()}
+
+
+def test_a_scale_follows_the_rows_of_a_lazy_frame_in_any_order(book):
+    scale = dict(enumerate([0.05, 0.15, 0.3, 0.5]))
+    shuffling = pl.from_pandas(book).lazy().map_batches(lambda rows: rows.sample(fraction=1, shuffle=True))
+    lazy, eager = (watch(data, score="grade", baseline=baseline_of("grade"), pd=scale) for data in (shuffling, book))
+    assert lazy["pd"] == pytest.approx(eager["pd"])

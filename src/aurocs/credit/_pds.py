@@ -1,6 +1,7 @@
 """The PDs of a back-test, which come by grade or by row."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,9 @@ from aurocs._inputs.column import Column, is_number
 from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keyed import by_key, is_keyed_by, is_series
 from aurocs._inputs.keys import sorted_codes
+from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.rows import OtherColumn
 
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
@@ -46,30 +49,33 @@ def pds_of_grades(scale: Mapping[Any, float], grades: Sequence[Any], obligors: I
     return pds
 
 
-def pds_by_row(pd: PDsLike | Column | None, grades: ColumnLike | Column, data: TableLike | None) -> Any:
-    """A column of each row's PD, which is missing where the row's grade is. `pd` may be one already, or None."""
+def pd_column(pd: PDsLike | Column | None, grades: ColumnLike | Column, data: TableLike | None) -> OtherColumn:
+    """What the row reader needs to give each row's PD. With a scale, it reads the grades and looks them up."""
     scale = master_scale(pd, grades, data)
     if scale is None:
-        return pd
-    column = _read_grades(grades, data)
-    is_graded = np.ones(column.values.size, bool) if column.missing is None else ~column.missing
-    found, codes = sorted_codes(column.take(is_graded))
-    pds = np.full(column.values.size, np.nan)
+        return OtherColumn("pd", pd, read_probabilities)
+    return OtherColumn("pd", grades, partial(_looked_up, scale))
+
+
+def _looked_up(scale: Mapping[Any, float], grades: Column) -> Floats:
+    is_graded = np.ones(grades.values.size, bool) if grades.missing is None else ~grades.missing
+    found, codes = sorted_codes(grades.take(is_graded))
+    pds = np.zeros(grades.values.size)
     pds[is_graded] = pds_of_grades(scale, found, np.ones(len(found)))[codes]
     return pds
 
 
-def pds_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, Any]:
-    """Columns by the name of their score, or None. A scale that names no score is for the one with fewest values."""
+def pd_columns_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, OtherColumn]:
+    """By the name of their score, or by None. A scale that names no score is for the one with fewest values."""
     names_scores = isinstance(pd, Mapping) and not any(map(is_number, pd.values()))
     columns = {}
     for name, given in (pd if names_scores else {None: pd}).items():
         if isinstance(given, Mapping) or is_series(given):
             named = [model for model in models if name is not None and str(model.name) == str(name)]
             rating = min(named or models, key=lambda model: len(_read_grades(model.scores, data).distinct()))
-            columns[name] = pds_by_row(given, rating.scores, data)
+            columns[name] = pd_column(given, rating.scores, data)
         elif given is not None:
-            columns[name] = given
+            columns[name] = OtherColumn("pd", given, read_probabilities)
     return columns
 
 
@@ -77,3 +83,14 @@ def _read_grades(grades: ColumnLike | Column, data: TableLike | None) -> Column:
     column = ColumnReader(data).read(grades, "grades")
     find_gaps([column], "omit")
     return column
+
+
+def pds_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, Any]:
+    """As columns, for a caller that makes its own `OtherColumn`."""
+    columns = {}
+    for name, other in pd_columns_by_score(pd, models, data).items():
+        is_by_row = other.convert is None or other.convert is read_probabilities
+        columns[name] = (
+            other.values if is_by_row or other.convert is None else other.convert(_read_grades(other.values, data))
+        )
+    return columns

@@ -14,7 +14,6 @@ from aurocs._base.types import Array, ColumnLike, Flags, Floats
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.labels import mark_positives
-from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import OtherColumn, RowOptions, Rows, read_rows
 from aurocs._inputs.sample import Design
@@ -23,7 +22,7 @@ from aurocs._stats.tally.build import tally_groups, tally_rows, weighted_counts
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
-from aurocs.credit._pds import PDsLike, pds_by_row
+from aurocs.credit._pds import PDsLike, pd_column
 from aurocs.credit._populations import Reference, population_of
 
 
@@ -65,7 +64,7 @@ def read_periods(
 ) -> Periods:
     others = [
         OtherColumn("labels", labels, partial(mark_positives, positive=options.positive), may_be_missing=True),
-        OtherColumn("pd", pds_by_row(pd, model.scores, options.data), read_probabilities),
+        pd_column(pd, model.scores, options.data),
     ]
     rows = read_rows(_NoOutcomeNeeded(), [model], options, others)
     (scores,) = rows.scores()
