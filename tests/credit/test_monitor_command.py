@@ -87,3 +87,11 @@ def test_each_kind_of_output_is_written(command):
 )
 def test_refusals(command, options, message):
     assert message in command(f"{MONITOR} {options}", status=2)
+
+
+def test_counted_rows_can_be_held_against_a_baseline_of_single_rows(command, current):
+    line = f"{MONITOR} --label bad --score grade --json"
+    expected = command(line)["rows"]
+    current.groupby(["booked", "grade", "bad"]).size().rename("n").to_csv("now.csv")
+    assert "--baseline-unweighted" in command(f"{line} --count n", status=2)
+    assert command(f"{line} --count n --baseline-unweighted")["rows"] == expected

@@ -38,7 +38,9 @@ Sheet = Annotated[str | None, Option("--baseline-sheet", metavar="NAME", help="A
 Weight = Annotated[
     str | None, Option("--baseline-weight", metavar="COL", help="The baseline's own weights, in place of --weight.")
 ]
-Unweighted = Annotated[bool, Option("--baseline-unweighted", help="Do not apply --weight to the baseline.")]
+Unweighted = Annotated[
+    bool, Option("--baseline-unweighted", help="Do not apply --weight, or without it --count, to the baseline.")
+]
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,11 @@ class Baseline:
         """The baseline's rows, to be read as these files are."""
         assert self.path is not None
         weight = None if self.is_unweighted else self.weight or files.weight
-        return replace(files, paths=[self.path], where=self.where, sheet=self.sheet, weight=weight, period=None)
+        # With both flags, the counts say how many rows there are and still hold.
+        count = None if self.is_unweighted and files.weight is None else files.count
+        return replace(
+            files, paths=[self.path], where=self.where, sheet=self.sheet, weight=weight, count=count, period=None
+        )
 
     def read(self, files: Files) -> EarlierCurves | None:
         """A curve for each of the scores that the baseline has. Its warnings say that they are about the baseline."""
@@ -153,7 +159,7 @@ def _from_rows(files: Files) -> EarlierCurves:
 
 
 def _weight_advice(files: Files) -> str:
-    if files.weight is None:
+    if files.weight is None and files.count is None:
         return ""
     return " If its rows have other weights or none, give --baseline-weight or --baseline-unweighted."
 
