@@ -17,7 +17,7 @@ from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._inputs.follow_up import Controls, FollowUp, States
 from aurocs._inputs.sample import Design
 from aurocs._kernel import kernel_for
-from aurocs._stats.tally.units import by_unit, case_count, row_masses, unit_count, with_safe_weights
+from aurocs._stats.tally.units import by_unit, case_count, row_masses, sum_of_products, unit_count, with_safe_weights
 
 # A class rests on few rows if it has fewer effective ones than this, which each stand for this many.
 _FEW_ROWS = 50
@@ -103,20 +103,24 @@ class CensoringSteps(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class KaplanMeier:
-    """The chance of still being followed. Each array has a value for each time of censoring."""
+    """The chance of still being followed."""
 
-    censored: Floats
-    later: Floats  # the mass that outlives the time. An event at it could no longer be censored
+    at_step: Floats  # the mass at each step but the last
+    later: Floats  # the mass that outlives each time of censoring. An event at it could no longer be censored
+
+    @property
+    def censored(self) -> Floats:
+        return self.at_step[1::2]
 
     @classmethod
     def fit(cls, steps: Ints, masses: Floats, last_step: int) -> Self:
         at_step: Array = np.bincount(steps, masses, last_step + 1)
         later = _sums_from(at_step)[2 : last_step + 1 : 2]
         # With nobody later, no row takes a weight from here on, and any mass will do.
-        return cls(at_step[1:last_step:2], np.where(later > 0, later, 1.0))
+        return cls(at_step[:last_step], np.where(later > 0, later, 1.0))
 
     def until(self, last_step: int) -> Self:
-        return replace(self, censored=self.censored[: last_step // 2], later=self.later[: last_step // 2])
+        return replace(self, at_step=self.at_step[:last_step], later=self.later[: last_step // 2])
 
     def weights(self) -> Floats:
         """By step: 0 for a censored row, and for any other the inverse of its chance of getting that far."""
@@ -125,10 +129,10 @@ class KaplanMeier:
         np.cumprod(1 + self.censored / self.later, out=by_step[2::2])
         return by_step
 
-    def effects(self, steps: Ints, parts: Floats) -> Floats:
+    def effects(self, parts_by_step: Array) -> Floats:
         """By step, what a unit more of a row's mass does to a sum of weighted parts, by way of their weights."""
-        by_step = np.zeros(2 * self.later.size + 1)
-        weighted_later = _sums_from(np.bincount(steps, parts, by_step.size)[2::2])
+        by_step = np.zeros(parts_by_step.size)
+        weighted_later = _sums_from(parts_by_step[2::2])
         if_censored = weighted_later / (self.censored + self.later)
         np.cumsum(if_censored * self.censored / -self.later, out=by_step[2::2])
         np.add(if_censored, by_step[:-1:2], out=by_step[1::2])
@@ -144,6 +148,7 @@ class Censoring:
     masses: Floats  # from the design alone
     steps: Ints  # none beyond the horizon's
     estimate: KaplanMeier
+    _weights: Floats
     cases: Flags
     controls: Flags
     event_free: Flags
@@ -170,25 +175,44 @@ class Censoring:
 
     def weights(self) -> Floats:
         """How many rows each one stands for. 0 if its state is unknown."""
-        return self.estimate.weights()[self.steps]
+        return self._weights
 
     def weights_again(self, masses: Floats) -> Floats:
         """`weights`, with the censoring estimated from these masses of the rows, as a resample has them."""
-        return KaplanMeier.fit(self.steps, masses, 2 * self.estimate.later.size).weights()[self.steps]
+        return KaplanMeier.fit(self.steps, masses, self.estimate.at_step.size).weights()[self.steps]
 
     def derivatives(self, parts: Floats) -> Floats:
         """Each row's mass times the derivative in it of a sum, given each row's weighted part of that sum."""
-        derivatives = self.estimate.effects(self.steps, parts)[self.steps]
+        derivatives = self.estimate.effects(self._by_step(parts))[self.steps]
         derivatives *= self.masses
         derivatives += parts
         return derivatives
 
     def influence(self, parts: Floats) -> Floats:
         """A vector whose square is the variance of a sum of centred parts, one for each row."""
-        units = self.units
         influence = by_unit(self.design, self.derivatives(parts))
-        influence *= math.sqrt(units / (units - 1)) if units > 1 else math.nan
+        influence *= math.sqrt(self._correction)
         return influence
+
+    def variance(self, parts: Floats) -> float:
+        """The square of `influence`."""
+        if not self.design.is_plain or not self.estimate.later.size:
+            influence = self.influence(parts)
+            return sum_of_products(influence, influence)
+        # The rows at one step share its effect, which saves looking that up for each of them.
+        by_step = self._by_step(parts)
+        effects = self.estimate.effects(by_step)
+        rows = np.append(self.estimate.at_step, self.estimate.later[-1])
+        squares = sum_of_products(parts, parts) + sum_of_products(effects, 2 * by_step + rows * effects)
+        return self._correction * max(squares, 0.0)
+
+    @property
+    def _correction(self) -> float:
+        units = self.units
+        return units / (units - 1) if units > 1 else math.nan
+
+    def _by_step(self, parts: Floats) -> Array:
+        return np.bincount(self.steps, parts, self.estimate.at_step.size + 1)
 
     def influence_of_known(self, parts: Floats) -> Floats:
         """`influence`, from a part for each row that a tally holds."""
@@ -209,17 +233,23 @@ class CensoringOverTime:
         last_step = self._steps.last_before(design.follow_up.horizon)
         np.minimum(self._steps.of_rows, last_step, out=self._steps.of_rows)
         self._estimate = KaplanMeier.fit(self._steps.of_rows, self._masses, last_step)
+        # A censored row has the weight of its time here, since it is a control at any earlier horizon.
+        self._weights_by_time = self._estimate.weights()[::2]
+        self._weights_at_end = self._weights_by_time.take(self._steps.of_rows >> 1)
 
     def at(self, horizon: float) -> Censoring:
         follow_up = replace(self._follow_up, horizon=horizon)
         states = follow_up.states()
         last_step = self._steps.last_before(horizon)
+        weights = np.minimum(self._weights_at_end, self._weights_by_time[last_step // 2])
+        weights *= ~states.unknown
         return Censoring(
             design=self._design,
             unit=self._unit,
             masses=self._masses,
             steps=np.minimum(self._steps.of_rows, last_step),
             estimate=self._estimate.until(last_step),
+            _weights=weights,
             cases=states.cases,
             controls=states.controls,
             event_free=states.event_free,
@@ -235,14 +265,13 @@ def censoring_of(design: Design) -> Censoring:
 
 def concentration(censoring: Censoring, *, cases_only: bool = False) -> Message | None:
     """The warning that is due if a few rows carry most of a class's censoring weight."""
-    by_step = censoring.estimate.weights()
-    if by_step[-1] < _HEAVY_WEIGHT:
+    if censoring.weights().max(initial=0) < _HEAVY_WEIGHT:
         return None
     classes = {"cases": censoring.cases}
     if not cases_only:
         classes["controls"] = censoring.controls
     for name, members in classes.items():
-        weights = by_step[censoring.steps[members]]
+        weights = censoring.weights()[members]
         repeats = 1 if censoring.design.counts is None else censoring.design.counts[members]
         total = (repeats * weights).sum()
         squares = (repeats * weights**2).sum()

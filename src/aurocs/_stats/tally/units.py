@@ -44,4 +44,9 @@ def by_unit(design: Design, parts: Floats) -> Floats:
 def effective_count(design: Design, masses: Floats) -> float:
     """How many units of equal mass would be as informative (Kish's formula)."""
     parts = by_unit(design, masses)
-    return float(masses.sum() ** 2 / np.einsum("i,i", parts, parts))
+    return float(masses.sum() ** 2 / sum_of_products(parts, parts))
+
+
+def sum_of_products(first: Floats, second: Floats) -> float:
+    """With no array in between, and without BLAS, whose result depends on its thread count."""
+    return float(np.einsum("i,i", first, second))

@@ -13,7 +13,7 @@ from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally.censoring import Censoring, CensoringOverTime, HorizonCounts, concentration
-from aurocs._stats.tally.units import effective_count
+from aurocs._stats.tally.units import effective_count, sum_of_products
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 
 
@@ -45,14 +45,13 @@ def _cells(scores: Scores) -> Ints:
 
 def _at_horizon(censoring: Censoring, cells: Ints | None) -> HorizonAUC:
     """Without `cells`, the rows are in the order of their scores, and no two tie."""
-    masses = censoring.weights()
-    masses *= censoring.masses
+    masses = censoring.weights() * censoring.masses
     of_cases = masses * censoring.cases
     of_controls = np.multiply(masses, censoring.controls, out=masses)
     cases_ahead, all_cases = _mass_ahead(of_cases, cells)
     controls_ahead, all_controls = _mass_ahead(of_controls, cells)
-    won = float(np.einsum("i,i", of_controls, cases_ahead))
-    lost = float(np.einsum("i,i", of_cases, controls_ahead))
+    won = sum_of_products(of_controls, cases_ahead)
+    lost = sum_of_products(of_cases, controls_ahead)
     auc = won / (won + lost)
 
     # Each row's mass times its placement less the AUC, times the mass of all pairs. In place, for speed.
@@ -62,11 +61,10 @@ def _at_horizon(censoring: Censoring, cells: Ints | None) -> HorizonAUC:
     controls_ahead *= of_cases
     parts -= controls_ahead
     parts /= all_cases * all_controls
-    influence = censoring.influence(parts)
     has_variance = min(censoring.counts.cases, censoring.counts.controls) > 1
     sample = AUCVariance(
         auc,
-        float(np.einsum("i,i", influence, influence)) if has_variance else math.nan,
+        censoring.variance(parts) if has_variance else math.nan,
         effective_count(censoring.design, of_cases),
         effective_count(censoring.design, of_controls),
         is_censored=True,
