@@ -174,7 +174,8 @@ class _Writer:
 
     def _write_headings(self, page: Any, row: int, sheet: Sheet) -> None:
         for column, heading in enumerate(sheet.headings):
-            is_text = bool(sheet.rows) and _text_length(sheet.rows[0][column]) > 0
+            cells = [cells[column] for cells in sheet.rows[:_MEASURED_ROWS]]
+            is_text = 2 * sum(_text_length(cell) > 0 for cell in cells) > len(cells)
             align = "left" if is_text else "right"
             indent = min(column, 1) if is_text else 0
             style = self._format(bold=True, bottom=1, text_wrap=True, align=align, indent=indent)

@@ -27,7 +27,8 @@ _FORMATS: dict[Style, str | None] = {
     "p_value": "0.000",
     "exact": None,
 }
-_SMALLEST_DECIMAL = 0.001
+# Under these, a value would show as zeros.
+_SMALLEST: dict[Style, float] = {"decimal": 5e-5, "count": 0.05, "share": 1e-3, "p_value": 1e-3, "exact": 0}
 
 
 def save(document: Document, path: PathLike) -> None:
@@ -70,13 +71,16 @@ def _sheet(grid: Grid, number: int) -> Sheet:
     for index, heading in enumerate(grid.headings):
         column = [row[index] for row in rows]
         parts = _parts(column)
-        headings += [heading if part == "value" else f"{heading}, {part}" for part in parts]
+        name = heading
+        if grid.headings.count(heading) > 1 and index > 0:  # as when two measures each have a "95% CI"
+            name = f"{grid.headings[index - 1]} {heading}"
+        headings += [name if part == "value" else f"{name}, {part}" for part in parts]
         for row_values, cell in zip(values, column, strict=True):
             row_values += [_value(cell, part, part == parts[0]) for part in parts]
-    name = f"{number} {grid.short_name or grid.caption}"
+    tab = f"{number} {grid.short_name or grid.caption}"
     if grid.subject:
-        name += f", {grid.subject}"
-    return Sheet(name, headings, values, f"Table {number}. {grid.full_caption}", grid.notes)
+        tab += f", {grid.subject}"
+    return Sheet(tab, headings, values, f"Table {number}. {grid.full_caption}", grid.notes)
 
 
 def _parts(column: Sequence[Cell]) -> tuple[str, ...]:
@@ -103,7 +107,7 @@ def _value(cell: Cell, part: str, is_first: bool) -> object:
 
 def _number(value: float | None, style: Style) -> Styled:
     """In a format that does not hide it."""
-    if value and style != "exact" and abs(value) < _SMALLEST_DECIMAL:
+    if value and abs(value) < _SMALLEST[style]:
         return Styled(value, "0.0000%" if style == "share" else "0.00E+00")
     if style == "count" and isinstance(value, float):
         return Styled(value, "#,##0.0")
