@@ -14,11 +14,10 @@ from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
 from aurocs._base.results import Result, lazy, to_json
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
-from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import one_or_more_models
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import OtherColumn, RowOptions
+from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._report.renderers import formats
 
@@ -224,12 +223,12 @@ def report(
     command = _as_call(locals())
     from aurocs._report.settings import Origin, Settings, read_notes
     from aurocs.credit._limits import Limits
-    from aurocs.credit._pds import pds_by_score
+    from aurocs.credit._pds import pd_columns_by_score
 
     models = one_or_more_models(scores, data, direction, order)
     if not models:
         raise InputError("scores is empty. Give at least one score.")
-    pds = pds_by_score(pd, models, data)
+    pds = pd_columns_by_score(pd, models, data)
     settings = Settings(
         threshold=threshold,
         prevalence=prevalence,
@@ -257,7 +256,7 @@ def report(
     options = RowOptions(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing, by=by
     )
-    others = [OtherColumn("pd", column, read_probabilities) for column in pds.values()]
+    others = list(pds.values())
     return report_of(read_sample(labels, models, options, others, allow_censored=True), settings, Origin(command))
 
 
