@@ -53,8 +53,8 @@ def by_strata(sample: Sample, columns: Sequence[Column]) -> Adjustment:
         lacking = [", ".join(map(exact, groups.keys[code])) for code in np.flatnonzero(~has_negatives)]
         raise UndefinedROCError(
             f"There is no negative to compare with in {len(lacking):,} of the {len(groups.keys):,} strata of "
-            f"{', '.join(names)}: {listing(lacking)}. Their positives are in {columns[0].first(~has_negatives[codes])}. "
-            "Merge those strata with others, drop their rows, or use ",
+            f"{', '.join(names)}: {listing(lacking)}. Their positives are in "
+            f"{columns[0].first(~has_negatives[codes])}. Merge those strata with others, drop their rows, or use ",
             Keyword("covariates"),
             ".",
         )
