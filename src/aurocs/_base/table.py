@@ -92,7 +92,9 @@ class Table(Result, Mapping[str, Array]):
         def typed(column: Array) -> Any:
             if column.dtype != object:
                 return column
-            return column.tolist() if len(set(map(type, column))) == 1 else [str(cell) for cell in column]
+            if len({type(cell) for cell in column if cell is not None}) <= 1:
+                return column.tolist()
+            return [None if cell is None else str(cell) for cell in column]
 
         return pl.DataFrame({name: typed(column) for name, column in self.items()})
 
