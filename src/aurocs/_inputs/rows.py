@@ -140,7 +140,8 @@ class Rows:
         """The columns that may have no gap. In the rest, the gaps are marked."""
         exempt = [column for other, column in self._others if other.may_be_missing]
         find_gaps(exempt, "omit")
-        return [column for column in columns if not any(column is each for each in exempt)]
+        identities = set(map(id, exempt))
+        return [column for column in columns if id(column) not in identities]
 
     def _dropping_zeros(self, masses: Array) -> Array:
         if not masses.all():
