@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "../vectorise.hpp"
 
@@ -44,6 +45,8 @@ void draw_cases(std::uint32_t cases, std::uint64_t key, Hit hit) {
 
 // Cases that are drawn from, each of which belongs to a unit: a cell, a row or a cluster.
 struct Urn {
+    static constexpr std::uint32_t most_in_cache = 1 << 17;
+
     const std::uint32_t* unit_of_case;  // null where each unit has one case
     std::uint32_t cases;
     std::size_t units;
@@ -52,7 +55,12 @@ struct Urn {
     template <class Count>
     void draw(std::uint64_t key, Count* hits) const {
         std::fill_n(hits, units, Count{0});
-        if (unit_of_case) {
+        if (cases > most_in_cache) {
+            // A byte for each case keeps more of them in the cache. The odds of 256 hits on one are under 1e-490.
+            std::vector<std::uint8_t> by_case(cases);
+            draw_cases(cases, key, [counts = by_case.data()](std::uint32_t drawn) { ++counts[drawn]; });
+            for (std::size_t i = 0; i < by_case.size(); ++i) hits[unit_of_case ? unit_of_case[i] : i] += by_case[i];
+        } else if (unit_of_case) {
             draw_cases(cases, key, [hits, unit_of = unit_of_case](std::uint32_t drawn) { ++hits[unit_of[drawn]]; });
         } else {
             draw_cases(cases, key, [hits](std::uint32_t drawn) { ++hits[drawn]; });
