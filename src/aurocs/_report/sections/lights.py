@@ -89,7 +89,7 @@ def section(study: Study) -> Section:
         return Section(title="Summary", blocks=[opening, *tables], score_content=content)
     measured = {measure.column for each in verdicts for measure in each.measures}
     if idle := [column for column in limits.by_column if column not in measured]:
-        warn(f"The limit on {listing(idle)} was not applied, because the report has no PDs or no baseline for it.")
+        warn(f"The limit on {listing(idle)} was not applied, because the report has no such measure.")
     return Section(
         title="Summary of lights",
         blocks=tables,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._base.table import Table, key_columns, records
 from aurocs._base.text import amount, exact, plural, printable
 from aurocs._base.version import __version__
-from aurocs._draw.series import STACKED
 from aurocs._report import cells, prose
 from aurocs._report.blocks import (
     Block,
@@ -32,13 +32,16 @@ from aurocs.credit import Monitoring
 from aurocs.credit._monitoring import basis_of
 from aurocs.credit._populations import Reference
 
-_METHODS = (
-    "The mean PD was tested against each period's defaults by the one-sided Jeffreys test, and each period's AUC "
-    "against the initial one by the one-sided test of the European Central Bank (2019).",
-    "The p-values are not adjusted for the number of periods.",
-    "The population stability index (PSI) compares each period's scores, with or without outcomes, to the baseline's.",
-    "A period's light is the worst over the limits that could be applied to it.",
-)
+_Column: TypeAlias = tuple[str, list[Cell]]
+
+# By the column that each explains.
+_METHODS = {
+    "jeffreys_p_value": "Each period's mean PD was tested against its defaults by the one-sided Jeffreys test.",
+    "change_p_value": "Each period's AUC was tested against the initial one by the one-sided test of the European "
+    "Central Bank (2019). No p-value is adjusted for the number of periods.",
+    "psi": "The population stability index (PSI) compares each period's scores, with or without outcomes, to the "
+    "baseline's.",
+}
 _HEADINGS = {
     "rows": "Accounts",
     "defaults": "Defaults",
@@ -51,6 +54,7 @@ _HEADINGS = {
     "change_p_value": "ECB p",
     "psi": "PSI",
 }
+_FIGURE_SIZE = (8.0, 8.0)
 _REASONS = {"no positives": "no defaults", "no negatives": "only defaults", "no outcomes": "no outcomes yet"}
 
 
@@ -69,11 +73,16 @@ class MonitoredScore:
         return {"name": self.name, **basis_of(self.table).to_dict(), "baseline": baseline}
 
     def printed(self) -> Block:
-        return Passage([Heading(f"{self.name} by {self.by}"), self._grid()])
+        caption = f"{self.name} by {self.by}"
+        grid = self._grid(caption, [*self._defaults(), *self._ranking_and_lights()], self._explanations())
+        return Passage([Heading(caption), grid])
 
     def chapter(self, index: int) -> Chapter:
-        figure = Figure(f"The trends of {self.name}.", self.table.plot, size=STACKED)
-        return Chapter(f"score-{index}", self.name, [self._grid(), figure])
+        figure = Figure(f"The trends of {self.name}.", self.table.plot, size=_FIGURE_SIZE)
+        # One table of all the columns would not fit across a page.
+        defaults = self._grid(f"Volume and defaults of {self.name}", self._defaults())
+        ranking = self._grid(f"Ranking and stability of {self.name}", self._ranking_and_lights(), self._explanations())
+        return Chapter(f"score-{index}", self.name, [figure, defaults, ranking])
 
     def verdict(self) -> str:
         """How the latest period stands, if the rows are periods alone."""
@@ -95,35 +104,37 @@ class MonitoredScore:
             sentence += " The outcomes are not in yet."
         return sentence
 
-    def _grid(self) -> Grid:
+    def _grid(self, caption: str, measures: Sequence[_Column], notes: Sequence[str] = ()) -> Grid:
+        """Without the columns that are empty in every period."""
+        keys = [(key, [cells.exact(value) for value in self.table[key].tolist()]) for key in key_columns(self.table)]
+        filled = [(heading, column) for heading, column in measures if any(cell != "" for cell in column)]
+        return Grid.of_columns(caption, [*keys, *filled], len(keys), notes=notes)
+
+    def _measured(self, column: str, cell_of: Callable[[float], Cell]) -> _Column:
+        return _HEADINGS[column], [credit_cells.known(cell_of, value) for value in self.table[column].tolist()]
+
+    def _defaults(self) -> list[_Column]:
+        is_weighted = self.table["rows"].dtype.kind == "f"
+        return [
+            self._measured("rows", cells.count),
+            self._measured("defaults", lambda count: cells.count(count if is_weighted else int(count))),
+            self._measured("default_rate", credit_cells.rate),
+            self._measured("pd", credit_cells.rate),
+            self._measured("jeffreys_p_value", cells.p_value),
+        ]
+
+    def _ranking_and_lights(self) -> list[_Column]:
         table = self.table
         basis = basis_of(table)
-        keys = key_columns(table)
-
-        def measured(column: str, cell_of: Callable[[float], Cell]) -> tuple[str, list[Cell]]:
-            return _HEADINGS[column], [credit_cells.known(cell_of, value) for value in table[column].tolist()]
-
-        def count(value: float) -> Cell:
-            return cells.count(int(value) if table["rows"].dtype.kind == "i" else value)
-
         intervals = [credit_cells.indexes(low, high) for low, high in zip(table["low"], table["high"], strict=True)]
-        columns: list[tuple[str, list[Cell]]] = [
-            *((key, [cells.exact(value) for value in table[key].tolist()]) for key in keys),
-            measured("rows", count),
-            measured("defaults", count),
-            measured("default_rate", credit_cells.rate),
-            measured("pd", credit_cells.rate),
-            measured("jeffreys_p_value", cells.p_value),
-            measured("auc", credit_cells.index),
+        return [
+            self._measured("auc", credit_cells.index),
             (prose.interval_heading(basis.confidence_level, basis.method), intervals),
-            measured("change_p_value", cells.p_value),
-            measured("psi", credit_cells.index),
+            self._measured("change_p_value", cells.p_value),
+            self._measured("psi", credit_cells.index),
             ("Light", [credit_cells.light(light) for light in table["light"]]),
             ("Notes", self._notes()),
         ]
-        filled = [(heading, column) for heading, column in columns if any(cell != "" for cell in column)]
-        caption = f"{self.name} by {self.by}"
-        return Grid.of_columns(caption, filled, len(keys), notes=self._explanations(), short_name=self.name)
 
     def _notes(self) -> list[Cell]:
         notes: list[Cell] = []
@@ -177,10 +188,13 @@ def document(scores: Sequence[MonitoredScore], source: Source, baseline_source: 
         levels = [f"{light} at {limit.operator} {exact(value)}" for light, value in limit.levels().items()]
         facts.append(Fact(f"Limit on {column}", ", ".join(levels)))
     facts.append(Fact("Version", f"aurocs {__version__}"))
+    methods = [text for column, text in _METHODS.items() if any((each.table[column] >= 0).any() for each in scores)]
+    if basis.limits:
+        methods.append("A period's light is the worst over the limits that could be applied to it.")
     chapters = [
         Chapter("findings", "Findings", [Bullets([score.verdict() for score in scores])]),
         *(score.chapter(index) for index, score in enumerate(scores, 1)),
-        Chapter("methods", "Methods", [Paragraph(_METHODS), Facts(facts)]),
+        Chapter("methods", "Methods", [Paragraph(methods), Facts(facts)]),
     ]
     return Document(f"Monitoring of {', '.join(score.name for score in scores)}", f"By {scores[0].by}", chapters)
 
