@@ -83,14 +83,3 @@ def _read_grades(grades: ColumnLike | Column, data: TableLike | None) -> Column:
     column = ColumnReader(data).read(grades, "grades")
     find_gaps([column], "omit")
     return column
-
-
-def pds_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, Any]:
-    """As columns, for a caller that makes its own `OtherColumn`."""
-    columns = {}
-    for name, other in pd_columns_by_score(pd, models, data).items():
-        is_by_row = other.convert is None or other.convert is read_probabilities
-        columns[name] = (
-            other.values if is_by_row or other.convert is None else other.convert(_read_grades(other.values, data))
-        )
-    return columns
