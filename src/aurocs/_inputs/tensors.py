@@ -54,7 +54,7 @@ def to_host(tensor: DeviceArray) -> Array:
     if isinstance(tensor, np.ndarray):
         return tensor
     if not follows_the_standard(tensor):
-        array = np.asarray(tensor)
+        array = np.asarray(tensor.numpy())
         if tensor.dtype.name == "string":  # which TensorFlow holds as UTF-8
             return np.strings.decode(array.astype(bytes), "utf-8")
         return in_numpy_type(array)

@@ -34,10 +34,10 @@ def as_array(value: Any, name: str) -> Array:
         if hasattr(value, "toarray"):
             raise TypeError(f"{name} is sparse. Convert it with toarray().")
         try:
-            value = to_host(value) if is_tensor(value) else in_numpy_type(np.asarray(value))
+            value = to_host(value) if is_tensor(value) else np.asarray(value)
         except ValueError:
             raise InputError(f"The rows of {name} differ in length. Give an array.") from None
-    array: Array = value
+    array = in_numpy_type(value)
     if array.ndim not in (1, 2) or not array.size or array.dtype.kind == "c":
         raise InputError(
             f"{name} has shape {array.shape} and dtype {array.dtype}. Give real values, one row for each case."
