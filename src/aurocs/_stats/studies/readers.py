@@ -10,9 +10,11 @@ import numpy as np
 from aurocs._base.types import Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
+from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.differences import auc_influences
+from aurocs._stats.uncertainty.plain_terms import PlainTerms
 
 Fixed: TypeAlias = Literal["readers", "cases"]
 Covariance: TypeAlias = Literal["jackknife", "delong"]
@@ -26,15 +28,25 @@ def auc_covariances(
     positive: Flags, scores: Sequence[Scores], design: Design, covariance: Covariance
 ) -> tuple[Floats, Floats]:
     """Each score's AUC, and their covariance matrix. The jackknife takes no weights or clusters."""
-    scale = _jackknife_scale(positive, design) if covariance == "jackknife" else 1.0
-    aucs, terms = np.empty(len(scores)), np.empty((0, 0))
-    for index, own in enumerate(scores):  # one at a time, since keeping the tallies would cost more than making them
-        (tally,), (own_terms,) = auc_influences(positive, [own], design)
-        if index == 0:
-            terms = np.empty((len(scores), own_terms.size))
-        np.multiply(own_terms, scale, out=terms[index])
-        aucs[index] = auc(tally)
+    if design.is_plain:
+        aucs, terms = _plain_influences(positive, scores)
+    else:
+        tallies, terms = auc_influences(positive, scores, design)
+        aucs = np.array([auc(tally) for tally in tallies])
+    if covariance == "jackknife":
+        terms *= _jackknife_scale(positive, design)
     return aucs, terms @ terms.T
+
+
+def _plain_influences(positive: Flags, scores: Sequence[Scores]) -> tuple[Floats, Floats]:
+    """Without the tallies, which would take a third of the time."""
+    plain = PlainTerms(positive)
+    aucs, terms = np.empty(len(scores)), np.empty((len(scores), positive.size))
+    for index, own in enumerate(scores):
+        kernel_for(own.values).count_ahead(own.values, positive, own.direction == "higher", terms[index])
+        aucs[index] = plain.auc(terms[index])
+        plain.convert(terms[index], aucs[index])
+    return aucs, terms
 
 
 def _jackknife_scale(positive: Flags, design: Design) -> Floats:
