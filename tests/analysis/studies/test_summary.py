@@ -1,4 +1,3 @@
-import itertools
 import math
 import pickle
 
@@ -42,12 +41,15 @@ def rows_of(table):
     return [dict(zip(table, row, strict=True)) for row in zip(*table.to_dict().values(), strict=True)]
 
 
-def word_table(table, folder, **options):
+def word_tables(table, folder, **options):
+    """Each table's rows by heading, and the text around them."""
     table.save(folder / "table.docx", **options)
     document = docx.Document(folder / "table.docx")
-    panels = [[[cell.text.replace("\xa0", " ") for cell in row.cells] for row in each.rows] for each in document.tables]
-    headings, *rows = (list(itertools.chain(*parts)) for parts in zip(*panels, strict=True))
-    return [dict(zip(headings, row, strict=True)) for row in rows], " ".join(each.text for each in document.paragraphs)
+    tables = []
+    for each in document.tables:
+        headings, *rows = ([cell.text.replace("\xa0", " ") for cell in row.cells] for row in each.rows)
+        tables.append([dict(zip(headings, row, strict=True)) for row in rows])
+    return tables, " ".join(each.text for each in document.paragraphs)
 
 
 @pytest.mark.parametrize("by", [None, "sex"])
@@ -135,7 +137,8 @@ def test_word_has_the_papers_form(study, tmp_path):
     table = summarised(
         study, directions, direction=directions, thresholds={"crp": 1}, criterion="youden", by="sex", names=names
     )
-    rows, text = word_table(table, tmp_path)
+    (aucs, cut_offs), text = word_tables(table, tmp_path)
+    rows = [aucs[0] | cut_offs[0], *cut_offs[1:]]
     first = rows_of(table)[0]
     assert (rows[0]["Marker"], rows[0]["Sex"], rows[0]["Sepsis"]) == ("CRP, mg/L <b>", "Women", str(first["positives"]))
     for heading, name in (("AUC", "auc"), ("Sensitivity", "tpr"), ("LR−", "lr_negative")):
@@ -143,7 +146,7 @@ def test_word_has_the_papers_form(study, tmp_path):
         assert rows[0][f"{heading} (95% CI)"] == f"{first[name]:.2f} ({limits})"
     assert (rows[0]["Cut-off"], rows[0]["P"], rows[0]["Missing"]) == ("≥ 1", "<0.001", str(first["omitted"]))
     assert [row["Cut-off"].endswith("*") for row in rows] == table["chosen"].tolist()
-    assert rows[1]["Marker"] == rows[1]["AUC (95% CI)"] == ""
+    assert len(aucs) == 4
     assert rows[-1]["Cut-off"].startswith("≤")
     assert "* Chosen in each group of these data for the highest Youden index" in text
     assert "Low values of iron count as positive" in text
@@ -151,8 +154,9 @@ def test_word_has_the_papers_form(study, tmp_path):
 
 def test_word_marks_what_a_reader_must_know(tmp_path):
     with pytest.warns(ROCWarning, match="sample variance is 0"):
-        table = aurocs.summary([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6], thresholds=4, prevalence=0.01)
-    (row,), text = word_table(table, tmp_path, digits=3)
+        table = aurocs.summary([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6], thresholds=[4, 5], prevalence=0.01)
+    ((row, further),), text = word_tables(table, tmp_path, digits=3)
+    assert (further["Marker"], further["AUC (95% CI)"], further["Cut-off"]) == ("", "", "≥ 5")
     assert row["AUC (95% CI)"].endswith("1.000)†")
     assert row["LR+ (95% CI)"].startswith("∞")
     assert "prevalence of 1.0%" in text
@@ -203,6 +207,6 @@ def test_a_censored_outcome_equals_its_single_calls(study, by, tmp_path):
         curve = aurocs.roc(outcome, row["score"], data=frame if by is None else frame[frame[by] == row[by]], **options)
         expected = curve.positives, curve.auc_interval().low, curve.auc_test().p_value, curve.at(1).interval("ppv").high
         assert (row["positives"], row["auc_low"], row["p_value"], row["ppv_high"]) == pytest.approx(expected, rel=1e-12)
-    rows, text = word_table(table, tmp_path)
+    (rows, _), text = word_tables(table, tmp_path)
     assert rows[0]["Censored"] == str(table["censored"][0])
     assert "probability of censoring" in text

@@ -12,6 +12,7 @@ from aurocs._base.checks import whole
 from aurocs._base.table import Table, key_columns
 from aurocs._base.text import amount, exact, level, percent
 from aurocs._base.types import Array
+from aurocs._inputs.follow_up import Controls
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.uncertainty.auc_inference import checked_method
 
@@ -26,8 +27,8 @@ _RATE_HEADINGS = {
     "lr_negative": "LR−",
 }
 _AUC_METHODS = {
-    "delong": "DeLong's method",
-    "logit": "DeLong's variance on the logit scale",
+    "delong": "{}'s method",
+    "logit": "{}'s method on the logit scale",
     "newcombe": "Newcombe's score method",
     "score": "Newcombe's score method with its variance scaled to the data, a scaling that is unpublished",
 }
@@ -63,6 +64,7 @@ class Setting:
     has_weights: bool = False
     has_clusters: bool = False
     horizon: float | None = None
+    controls: Controls | None = None
     is_screen: bool = False  # whether the scores were not picked beforehand
 
 
@@ -229,9 +231,8 @@ class _Writer:
 
     def _methods(self) -> list[str]:
         plan = self.plan
-        method = _AUC_METHODS[checked_method(plan.method)]
-        if self.setting.horizon is not None:
-            method = "its influence values, with inverse probability of censoring weights"
+        name = "DeLong" if self.setting.horizon is None else "Wald"
+        method = _AUC_METHODS[checked_method(plan.method)].format(name)
         sentences = [f"The AUC's interval and its two-sided P value against 0.5 are by {method}."]
         if self._shows_adjustment():
             sentences.append(f"P values are adjusted {_ADJUSTMENTS[plan.adjustment]}.")
@@ -245,6 +246,18 @@ class _Writer:
             )
         return sentences
 
+    def _censoring(self) -> list[str]:
+        sentences = [
+            "Estimates allow for those censored before that time by inverse probability of censoring weights, and "
+            "variances come from their influence values."
+        ]
+        if self.table["competing"].any():
+            role = "are left out of" if self.setting.controls == "event_free" else "count among"
+            sentences.append(f"Those with a competing event {role} the controls.")
+        if self.plan.has_cut_offs:
+            sentences.append("TP, FP, FN and TN are weighted estimates.")
+        return sentences
+
     def _data(self) -> list[str]:
         sentences = []
         if self.setting.outcome and self.setting.positive_labels:
@@ -256,7 +269,9 @@ class _Writer:
             sentences.append(f"Low values of {_in_words(lower)} count as positive.")
         if self.table["omitted"].any():
             sentences.append("Each marker uses the rows that are complete for it; Missing counts the rest.")
-        if self.setting.has_weights or self.setting.horizon is not None:
+        if self.setting.horizon is not None:
+            sentences.extend(self._censoring())
+        elif self.setting.has_weights:
             sentences.append("Counts are weighted, and the intervals allow for the weights.")
         if self.setting.has_clusters:
             sentences.append("Intervals and P values allow for clustering.")

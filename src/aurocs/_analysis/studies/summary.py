@@ -105,18 +105,12 @@ def as_paper(table: Summary, digits: int = 2, *, space: str = " ") -> PaperTable
 
 
 def _save_in_word(table: Summary, path: PathLike, digits: int) -> None:
-    from aurocs._base.office.word import WordTable, save_table
+    from aurocs._analysis.studies.paper_in_word import save_in_word
 
     paper = as_paper(table, digits)
     if paper.has_cut_offs:  # it is then too wide to have each estimate on one line
         paper = as_paper(table, digits, space="\N{NO-BREAK SPACE}")
-    rows = [list(row) for row in zip(*(column.texts for column in paper.columns), strict=True)]
-    if paper.has_cut_offs:
-        cut_off = [column.name for column in paper.columns].index("rule")
-        for row in set(range(len(rows))) - set(first_rows(table)):
-            rows[row][:cut_off] = [""] * cut_off  # a further cut-off stands under the first, without what they share
-    headings = [column.heading for column in paper.columns]
-    save_table(path, WordTable(headings, rows, paper.caption, paper.text_columns, paper.notes))
+    save_in_word(paper, set(first_rows(table)), path)
 
 
 def first_rows(table: Summary) -> list[int]:
@@ -352,5 +346,6 @@ def _setting(sample: Sample, conditions: Sequence[str], renaming: Renaming, *, i
         has_weights=sample.design.weights is not None,
         has_clusters=sample.design.clusters is not None,
         horizon=None if follow_up is None else follow_up.horizon,
+        controls=None if follow_up is None else follow_up.controls,
         is_screen=is_screen,
     )
