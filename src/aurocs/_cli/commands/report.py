@@ -12,8 +12,8 @@ from typer import Option
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError, collecting_warnings
 from aurocs._cli import baseline as earlier
-from aurocs._cli import options, terminal
-from aurocs._cli.by_score import bins_from, by_score, number_from, split
+from aurocs._cli import credit_options, options, terminal
+from aurocs._cli.by_score import by_score, split
 from aurocs._cli.files import Files, TimedFiles, threshold_from
 from aurocs._cli.provenance import source_of, with_files_labels
 from aurocs._cli.renames import Rename, names_from
@@ -64,31 +64,16 @@ def run(
         Option(metavar="P", help="Choose thresholds at which at least this share of the unflagged is negative."),
     ] = None,
     prevalence: options.Prevalence = None,
-    pd: Annotated[
-        list[str] | None,
-        Option(metavar="[SCORE=]COL", help="Each row's PD, to back-test a score by grade. Repeatable."),
-    ] = None,
-    initial_auc: Annotated[
-        list[str] | None,
-        Option(metavar="[COL=]X", help="The first or the named score's documented initial AUC. Repeatable."),
-    ] = None,
-    limits: Annotated[
-        Path | None, Option(metavar="FILE", help="A TOML file of your amber and red limits, for the lights.")
-    ] = None,
+    pd: credit_options.PD = None,
+    initial_auc: credit_options.InitialAUC = None,
+    limits: credit_options.LimitsFile = None,
     baseline: earlier.File = None,
     baseline_where: earlier.Where = None,
     baseline_sheet: earlier.Sheet = None,
     baseline_weight: earlier.Weight = None,
     baseline_unweighted: earlier.Unweighted = False,
-    psi_bins: Annotated[
-        list[str] | None,
-        Option(
-            metavar="[COL=]N|A,B,C", help="The number of the PSI's bins, or their edges. Repeatable.  [default: 10]"
-        ),
-    ] = None,
-    psi_floor: Annotated[
-        float | None, Option(metavar="P", help="The share that an empty bin counts as in the PSI.")
-    ] = None,
+    psi_bins: credit_options.PSIBins = None,
+    psi_floor: credit_options.PSIFloor = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The document's heading.")] = None,
     notes: Annotated[
         Path | None, Option(metavar="FILE", help="Your own paragraphs, as UTF-8 text, to follow the findings.")
@@ -117,8 +102,6 @@ def run(
         raise InputError("Name the document with -o report.html, .docx or .xlsx, or print its content with --json.")
     earlier_sample = earlier.Baseline(baseline, baseline_where, baseline_sheet, baseline_weight, baseline_unweighted)
     thresholds = by_score(files, "--threshold", threshold, "pd=0.05")
-    initial_aucs = by_score(files, "--initial-auc", initial_auc, "pd=0.75")
-    bins = by_score(files, "--psi-bins", psi_bins, "points=550,600,650", bare_is_for_all=True)
     pds = split(files, "--pd", pd, "rating=rating_pd")
     settings = Settings(
         prevalence=prevalence,
@@ -135,9 +118,9 @@ def run(
         clip=clip,
         notes=read_notes(notes),
         pd_scores=[score for score, _ in pds],
-        initial_auc={name: number_from("--initial-auc", text) for name, text in initial_aucs.items()},
+        initial_auc=credit_options.initial_aucs(files, initial_auc),
         limits=Limits.checked(limits),
-        psi_bins={name: bins_from("--psi-bins", text) for name, text in bins.items()},
+        psi_bins=credit_options.bins(files, psi_bins),
         psi_floor=psi_floor,
         **options.given(replicates=replicates, seed=seed),
     )
