@@ -127,7 +127,7 @@ def test_every_method_is_listed(kind):
 @pytest.mark.parametrize("name", INFLUENCE)
 def test_the_result_holds_the_censoring_term(name, design, monkeypatch):
     with_term = np.array(INFLUENCE[name](results(**design)))
-    monkeypatch.setattr(KaplanMeier, "effects", lambda self, parts: np.zeros(parts.size))
+    monkeypatch.setattr(KaplanMeier, "effects", lambda self, parts: np.zeros(2 * parts.size - 1))
     without = INFLUENCE[name](results(**design))
     assert np.all(np.abs(with_term - without) > 1e-10)
     np.testing.assert_allclose(with_term, without, rtol=0.05)

@@ -129,10 +129,10 @@ class KaplanMeier:
         np.cumprod(1 + self.censored / self.later, out=by_step[2::2])
         return by_step
 
-    def effects(self, parts_by_step: Array) -> Floats:
+    def effects(self, parts_at_even_steps: Array) -> Floats:
         """By step, what a unit more of a row's mass does to a sum of weighted parts, by way of their weights."""
-        by_step = np.zeros(parts_by_step.size)
-        weighted_later = _sums_from(parts_by_step[2::2])
+        by_step = np.zeros(2 * self.later.size + 1)
+        weighted_later = _sums_from(parts_at_even_steps[1:])
         if_censored = weighted_later / (self.censored + self.later)
         np.cumsum(if_censored * self.censored / -self.later, out=by_step[2::2])
         np.add(if_censored, by_step[:-1:2], out=by_step[1::2])
@@ -146,7 +146,7 @@ class Censoring:
     design: Design
     unit: float  # what extreme weights were divided by
     masses: Floats  # from the design alone
-    steps: Ints  # none beyond the horizon's
+    steps: Ints  # any beyond the horizon's step counts as that one
     estimate: KaplanMeier
     _weights: Floats
     cases: Flags
@@ -179,11 +179,12 @@ class Censoring:
 
     def weights_again(self, masses: Floats) -> Floats:
         """`weights`, with the censoring estimated from these masses of the rows, as a resample has them."""
-        return KaplanMeier.fit(self.steps, masses, self.estimate.at_step.size).weights()[self.steps]
+        estimate = KaplanMeier.fit(self.steps, masses, self.estimate.at_step.size)
+        return estimate.weights().take(self.steps, mode="clip")
 
     def derivatives(self, parts: Floats) -> Floats:
         """Each row's mass times the derivative in it of a sum, given each row's weighted part of that sum."""
-        derivatives = self.estimate.effects(self._by_step(parts))[self.steps]
+        derivatives = self.estimate.effects(self._at_even_steps(parts)).take(self.steps, mode="clip")
         derivatives *= self.masses
         derivatives += parts
         return derivatives
@@ -200,25 +201,29 @@ class Censoring:
             influence = self.influence(parts)
             return sum_of_products(influence, influence)
         # The rows at one step share its effect, which saves looking that up for each of them.
-        by_step = self._by_step(parts)
-        effects = self.estimate.effects(by_step)
-        rows = np.append(self.estimate.at_step, self.estimate.later[-1])
-        squares = sum_of_products(parts, parts) + sum_of_products(effects, 2 * by_step + rows * effects)
+        at_even_steps = self._at_even_steps(parts)
+        effects = self.estimate.effects(at_even_steps)
+        squares = sum_of_products(parts, parts) + 2 * sum_of_products(effects[::2], at_even_steps)
+        effects *= effects
+        squares += sum_of_products(effects[:-1], self.estimate.at_step) + float(effects[-1] * self.estimate.later[-1])
         return self._correction * max(squares, 0.0)
-
-    @property
-    def _correction(self) -> float:
-        units = self.units
-        return units / (units - 1) if units > 1 else math.nan
-
-    def _by_step(self, parts: Floats) -> Array:
-        return np.bincount(self.steps, parts, self.estimate.at_step.size + 1)
 
     def influence_of_known(self, parts: Floats) -> Floats:
         """`influence`, from a part for each row that a tally holds."""
         of_all = np.zeros(self.steps.size)
         of_all[self.known] = parts
         return self.influence(of_all)
+
+    @property
+    def _correction(self) -> float:
+        units = self.units
+        return units / (units - 1) if units > 1 else math.nan
+
+    def _at_even_steps(self, parts: Floats) -> Array:
+        """The parts added up by step. The rows at odd steps are of unknown state, and have none."""
+        last = self.estimate.later.size
+        halves = self.steps >> 1
+        return np.bincount(np.minimum(halves, last, out=halves), parts, last + 1)
 
 
 class CensoringOverTime:
@@ -234,7 +239,7 @@ class CensoringOverTime:
         np.minimum(self._steps.of_rows, last_step, out=self._steps.of_rows)
         self._estimate = KaplanMeier.fit(self._steps.of_rows, self._masses, last_step)
         # A censored row has the weight of its time here, since it is a control at any earlier horizon.
-        self._weights_by_time = self._estimate.weights()[::2]
+        self._weights_by_time = self._estimate.weights()[::2].copy()
         self._weights_at_end = self._weights_by_time.take(self._steps.of_rows >> 1)
 
     def at(self, horizon: float) -> Censoring:
@@ -247,7 +252,7 @@ class CensoringOverTime:
             design=self._design,
             unit=self._unit,
             masses=self._masses,
-            steps=np.minimum(self._steps.of_rows, last_step),
+            steps=self._steps.of_rows,
             estimate=self._estimate.until(last_step),
             _weights=weights,
             cases=states.cases,
