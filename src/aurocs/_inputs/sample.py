@@ -31,12 +31,13 @@ class Design:
 
     def copy(self) -> "Design":
         """One that no change to the caller's arrays can reach."""
-        return self._changed(lambda part: part.copy())
+        return self.changed(lambda part: part.copy())
 
     def take(self, rows: Array | slice) -> "Design":
-        return self._changed(lambda part: part[rows])
+        return self.changed(lambda part: part[rows])
 
-    def _changed(self, change: Callable[[Array], Array]) -> "Design":
+    def changed(self, change: Callable[[Array], Array]) -> "Design":
+        """With one change made to each array."""
         return Design(
             weights=None if self.weights is None else change(self.weights),
             counts=None if self.counts is None else change(self.counts),

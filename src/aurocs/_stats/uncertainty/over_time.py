@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from aurocs._base.messages import Message
-from aurocs._base.types import Floats, Ints
+from aurocs._base.types import Array, Floats, Ints
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
@@ -15,6 +16,8 @@ from aurocs._kernel.threads import parallel_map
 from aurocs._stats.tally.censoring import Censoring, CensoringOverTime, HorizonCounts, concentration
 from aurocs._stats.tally.units import effective_count, sum_of_products
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
+
+_BLOCK_ROWS = 2**17
 
 
 class HorizonAUC(NamedTuple):
@@ -28,7 +31,7 @@ def aucs_over_time(design: Design, models: Sequence[Scores], horizons: Sequence[
     """There is one score for all horizons, or one for each. Every horizon must have cases and controls."""
     if len(models) == 1:  # with the rows in the order of their scores, each horizon reads them straight through
         order, opens = kernel_for(models[0].values).sort_rows(models[0].values, models[0].direction == "higher")
-        design = design.take(order)
+        design = design.changed(partial(_in_order, order))
         shared_cells = None if opens.all() else np.cumsum(opens) - 1
     over_time = CensoringOverTime(design)
 
@@ -36,7 +39,23 @@ def aucs_over_time(design: Design, models: Sequence[Scores], horizons: Sequence[
         cells = shared_cells if len(models) == 1 else _cells(models[index])
         return _at_horizon(over_time.at(horizons[index]), cells)
 
-    return parallel_map(at, len(horizons), len(horizons) * models[0].values.size)
+    # The latest horizons take longest, so the threads finish together if those come first.
+    turns = sorted(range(len(horizons)), key=lambda index: -horizons[index])
+    found = parallel_map(lambda turn: at(turns[turn]), len(turns), len(turns) * models[0].values.size)
+    return [found[turn] for turn in np.argsort(turns)]
+
+
+def _in_order(order: Ints, values: Array) -> Array:
+    """``values[order]``. Each read waits for memory, so threads share them."""
+    values = np.ascontiguousarray(values)
+    ordered = np.empty_like(values)
+
+    def gather(block: int) -> None:
+        rows = slice(block * _BLOCK_ROWS, (block + 1) * _BLOCK_ROWS)
+        values.take(order[rows], out=ordered[rows], mode="clip")
+
+    parallel_map(gather, math.ceil(order.size / _BLOCK_ROWS), order.size)
+    return ordered
 
 
 def _cells(scores: Scores) -> Ints:
