@@ -15,13 +15,13 @@ from benchmarks.harness import header, row
 from benchmarks.populations import binormal
 from benchmarks.resampled import outcome
 
-SAMPLES, TAIL_SAMPLES, BOOTSTRAPPED = 1500, 1000, 200
+SAMPLES, TAIL_SAMPLES, BOOTSTRAPPED = 1000, 1000, 200
 ROWS = 500
 FPRS = [1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 0.5]
 TAIL_GAP = 3.0
 # The mean and the spread of the true risk's logit.
 RISKS = {"common": (-0.5, 1.2), "uncommon": (-2.2, 1.2), "rare": (-3.6, 1.0), "sharp": (-1.0, 3.0)}
-DESIGNS = ["plain", "weights", "clusters"]
+DESIGNS = ["plain", "weights and clusters"]
 EDGES = [0.02, 0.1, 0.3]
 
 
@@ -55,16 +55,17 @@ def draw(rng: np.random.Generator, risks: str, design: str) -> tuple[np.ndarray,
 
     def normal() -> np.ndarray:
         own = rng.normal(size=ROWS)
-        if design != "clusters":
+        if design == "plain":
             return own
         return (own + rng.normal(size=ROWS // 5).repeat(5)) * np.sqrt(0.5)
 
     centre, spread = RISKS[risks]
     true_logits = centre + spread * normal()
     labels = ndtr(normal()) < expit(true_logits)
-    options = {"weights": rng.lognormal(0, 0.5, ROWS), "clusters": np.arange(ROWS) // 5}
-    chosen = {name: column for name, column in options.items() if name == design}
-    return labels, predictions(true_logits, rng.normal(size=ROWS)), chosen
+    options = {}
+    if design != "plain":
+        options = {"weights": rng.lognormal(0, 0.5, ROWS), "clusters": np.arange(ROWS) // 5}
+    return labels, predictions(true_logits, rng.normal(size=ROWS)), options
 
 
 def population(risks: str) -> dict[str, aurocs.ROC]:

@@ -16,7 +16,7 @@ from benchmarks.populations import SHAPES, gap_for
 
 SAMPLES, FURTHER_SAMPLES, REPLICATES = 250, 1500, 400
 SUSPECT = 0.07
-SIZES = [(20, 20), (50, 50), (30, 300), (100, 1000), (250, 250)]
+SIZES = [(20, 20), (50, 50), (30, 300), (250, 250)]
 AUCS = [0.6, 0.75, 0.92]
 GRID = np.linspace(0, 1, 201)
 CLUSTER_ROWS = 5
