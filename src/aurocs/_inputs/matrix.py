@@ -53,6 +53,8 @@ def score_columns(scores: Any, data: TableLike | None, each: str = "class", role
         return ScoreColumns(list(scores), names=list(scores))
     try:
         matrix = _as_matrix(scores)
+    except InputError:
+        raise
     except ValueError:
         raise InputError(f"The rows of {role} differ in length. Give each a value for every {each}.") from None
     if matrix.ndim != 2:

@@ -35,6 +35,8 @@ def as_array(value: Any, name: str) -> Array:
             raise TypeError(f"{name} is sparse. Convert it with toarray().")
         try:
             value = to_host(value) if is_tensor(value) else np.asarray(value)
+        except InputError:
+            raise
         except ValueError:
             raise InputError(f"The rows of {name} differ in length. Give an array.") from None
     array = in_numpy_type(value)
