@@ -30,14 +30,14 @@ template <class Key>
 struct AroundPivot {
     Key pivot;
 
-    Key operator()(Key key) const {
-        constexpr std::uint32_t middle = 1u << 31, bits_of_one = 127u << 23;
-        const Key distance = key > pivot ? key - pivot : pivot - key;
-        // A float's bits rise with the logarithm of its value. Processors convert signed numbers the quickest.
-        const auto rounded = static_cast<float>(static_cast<std::make_signed_t<Key>>(distance / 2 | 1));
+    std::uint32_t operator()(Key key) const {
+        constexpr std::uint32_t sign_bit = 1u << 31, bits_of_one = 127u << 23;
+        // Halved to fit a signed number, and made odd so that it is never 0.
+        const auto distance = static_cast<float>(static_cast<std::make_signed_t<Key>>((key / 2 - pivot / 2) | 1));
         std::uint32_t bits;
-        std::memcpy(&bits, &rounded, sizeof bits);
-        return key > pivot ? middle + (bits - bits_of_one) : middle - (bits - bits_of_one);
+        std::memcpy(&bits, &distance, sizeof bits);
+        const std::uint32_t logarithm = (bits & ~sign_bit) - bits_of_one;  // a float's bits rise as that does
+        return bits & sign_bit ? sign_bit - logarithm : sign_bit + logarithm;
     }
 };
 
@@ -47,32 +47,30 @@ public:
     static constexpr std::size_t most = std::size_t{1} << 15;
 
     Ranges(const KeyReader<Key>& scores, std::size_t count) : count_(count) {
-        if (count > 1 && scores.size() > 0) {
-            std::vector<Key> sample = sorted_sample(scores);
-            bins_ = bins_for(sample);
-            if (const std::size_t crowd = largest_crowd(sample, bins_); crowd > 2 * per_range) {
-                const AroundPivot<Key> spacing{densest(sample)};
-                std::vector<Key> spaced(sample.size());
-                std::transform(sample.begin(), sample.end(), spaced.begin(), spacing);
-                const Bins<Key> bins = bins_for(spaced);
-                if (2 * largest_crowd(sample, [&](Key key) { return bins(spacing(key)); }) < crowd) {
-                    spacing_ = spacing;
-                    bins_ = bins;
-                    sample = spaced;
-                }
-            }
-            first_slots_.reserve(bins_.size());
-            for (std::size_t range = 1; range < count; ++range) {
-                first_slots_.resize(bins_(sample[range * per_range]), first_slot(range - 1));
+        if (count == 1 || scores.size() == 0) {
+            first_slots_.push_back(first_slot(0));
+            return;
+        }
+        const std::vector<Key> sample = sorted_sample(scores);
+        bins_ = bins_for(sample);
+        if (const std::size_t crowd = largest_crowd(sample, bins_); crowd > 2 * per_range) {
+            const AroundPivot<Key> spacing{densest(sample)};
+            std::vector<std::uint32_t> spaced(sample.size());
+            std::transform(sample.begin(), sample.end(), spaced.begin(), spacing);
+            const SpacedBins bins{spacing, bins_for(spaced)};
+            if (2 * largest_crowd(sample, bins) < crowd) {
+                spaced_bins_ = bins;
+                cut(spaced, bins.bins);
+                return;
             }
         }
-        first_slots_.resize(bins_.size(), first_slot(count - 1));
+        cut(sample, bins_);
     }
 
     // Each range has a slot for its negatives, and then one for its positives. Without flags, all are negatives.
     void find_slots(const Key* keys, const std::uint8_t* positive, std::size_t count, std::uint32_t* slots) const {
-        if (spacing_) {
-            transform(keys, count, slots, [bins = bins_, spacing = *spacing_](Key key) { return bins(spacing(key)); });
+        if (spaced_bins_) {
+            transform(keys, count, slots, *spaced_bins_);
         } else {
             transform(keys, count, slots, bins_);
         }
@@ -86,6 +84,23 @@ private:
 
     static std::uint16_t first_slot(std::size_t range) { return static_cast<std::uint16_t>(2 * range); }
 
+    struct SpacedBins {
+        AroundPivot<Key> spacing;
+        Bins<std::uint32_t> bins;
+
+        std::size_t operator()(Key key) const { return bins(spacing(key)); }
+    };
+
+    // Gives each bin its range.
+    template <class Value>
+    void cut(const std::vector<Value>& sample, const Bins<Value>& bins) {
+        first_slots_.reserve(bins.size());
+        for (std::size_t range = 1; range < count_; ++range) {
+            first_slots_.resize(bins(sample[range * per_range]), first_slot(range - 1));
+        }
+        first_slots_.resize(bins.size(), first_slot(count_ - 1));
+    }
+
     std::vector<Key> sorted_sample(const KeyReader<Key>& scores) const {
         std::vector<Key> sample(count_ * per_range);
         for (std::size_t i = 0; i < sample.size(); ++i) {
@@ -97,18 +112,19 @@ private:
     }
 
     // Few bins if they part the sample well enough, since their table then stays in the cache.
-    Bins<Key> bins_for(const std::vector<Key>& sample) const {
-        const Key low = sample[per_range / 2], high = sample[sample.size() - per_range / 2];
+    template <class Value>
+    Bins<Value> bins_for(const std::vector<Value>& sample) const {
+        const Value low = sample[per_range / 2], high = sample[sample.size() - per_range / 2];
         for (const std::size_t bins_per_range : {16, 128}) {
-            const Bins<Key> bins(low, high, count_ * bins_per_range);
+            const Bins<Value> bins(low, high, count_ * bins_per_range);
             if (largest_crowd(sample, bins) <= per_range) return bins;
         }
         return {low, high, count_ * 1024};
     }
 
     // The most distinct keys of the sample that share a bin, and so cannot be parted.
-    template <class BinOf>
-    static std::size_t largest_crowd(const std::vector<Key>& sample, const BinOf& bins) {
+    template <class Value, class BinOf>
+    static std::size_t largest_crowd(const std::vector<Value>& sample, const BinOf& bins) {
         std::size_t largest = 1, crowd = 1;
         for (std::size_t i = 1; i < sample.size(); ++i) {
             crowd = bins(sample[i]) == bins(sample[i - 1]) ? crowd + (sample[i] != sample[i - 1]) : 1;
@@ -128,8 +144,8 @@ private:
     }
 
     std::size_t count_;
-    std::optional<AroundPivot<Key>> spacing_;
     Bins<Key> bins_{0, 0, 1};
+    std::optional<SpacedBins> spaced_bins_;  // in their place, where the scores crowd
     std::vector<std::uint16_t> first_slots_;  // by bin
 };
 
