@@ -37,6 +37,10 @@ nav:
       - guides/plots.md
       - guides/groups.md
       - guides/outcomes.md
+      - guides/accuracy-table.md
+      - guides/paired-decisions.md
+      - guides/readers.md
+      - guides/covariates.md
       - guides/credit.md
       - guides/files.md
       - guides/report.md
@@ -50,6 +54,7 @@ nav:
       - command-line.md
       - methods/index.md
       - methods/outcomes.md
+      - methods/studies.md
       - methods/credit.md
       - bibliography.md
       - file-format.md

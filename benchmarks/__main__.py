@@ -15,6 +15,7 @@ DEFAULT = [
     "segments",
     "credit",
     "outcomes",
+    "studies",
     "memory",
     "commands",
     "reports",
@@ -28,6 +29,7 @@ OTHERS = [
     "intervals",
     "resampled",
     "censoring",
+    "study_tests",
     "thresholds",
 ]
 PEERS = [

@@ -133,6 +133,10 @@ def json_fields(folder):
         ["auc", *followed, "--by", "term"],
         ["concordance", *followed, "--score", "pd_old"],
         ["concordance", *losses, "--ecb", "--initial-auc", "0.7"],
+        ["summary", *source, "--all-scores", "--criterion", "youden"],
+        ["compare", *source, "--score", "b", "--at", "0.5"],
+        ["readers", *source, "--score", "b", "--model", "g"],
+        ["auc", *source, "--covariate", "g", "--replicates", "20"],
         ["confusion", "--tp", "1", "--fp", "2", "--fn", "3", "--tn", "4"],
         *(
             ["power", *plan, "0.8"]
@@ -164,12 +168,17 @@ def table_columns():
         aurocs.roc_multiclass(labels, np.c_[-scores, scores]),
         aurocs.roc_multilabel(np.c_[labels, labels], np.c_[-scores, scores]),
     ]
+    two = {"a": scores, "b": scores.round()}
+    decisions = aurocs.compare_decisions(labels, two, thresholds=0.5)
+    results += [decisions, aurocs.reader_study(labels, two), aurocs.adjusted_roc(labels, scores, strata=scores > 0)]
     tables = {f"{type(result).__name__}.table": result.table() for result in results}
     tables |= {
         method.__qualname__: method() for method in (curve.gains, curve.net_benefit, point.bayes, resampled.band)
     }
     outcome = aurocs.Censored(np.arange(100) % 9, labels)
     tables["auc_over_time"] = aurocs.auc_over_time(outcome, scores, horizons=[4])
+    tables["summary"] = aurocs.summary(labels, two, thresholds=0.5)
+    tables["DecisionComparison.swaps"] = decisions.swaps()
     tables["auc_by_group"] = aurocs.auc_by_group(labels, scores, by=np.arange(100) % 2)
     tables["monitor"] = aurocs.credit.monitor(labels, scores, by=np.arange(100) % 2, baseline=curve)
     for name, table in (tables | {"grade_table": aurocs.credit.grade_table(labels, scores > 0)}).items():
