@@ -66,7 +66,7 @@ def _refuse_stray_text(column: Column, levels: Sequence[Any], codes: Ints) -> No
     is_text = np.array([not _reads_as_number(level) for level in levels])
     if not column.ordered and is_text.any() and np.count_nonzero(~is_text) > max(is_text.sum(), _FEW_CODES):
         raise InputError(
-            f"{column.subject} holds numbers, and text such as {levels[is_text.argmax()]!r} in "
+            f"{column.subject} holds numbers, and text such as {levels[int(is_text.argmax())]!r} in "
             f"{column.first(is_text[codes])}. Mend those values, or if all are categories give it as ",
             Keyword("strata"),
             ".",

@@ -44,7 +44,7 @@ class RateTests:
         methods = ("tango", "exact", "wald") if pair.has_one_denominator else ("kosinski", "leisenring", "wald")
         name = methods[0] if method is None else one_of("method", method, methods)
         if name in ("exact", "leisenring") and self.hypothesis.margin:
-            raise InputError(Keyword("method", name), " tests equality only. Leave out it or ", Option("margin"), ".")
+            raise InputError(Keyword("method", name), " tests equality only. Drop it or ", Option("margin"), ".")
         if name == "exact" and not self.cells.is_plain:
             raise InputError(
                 Keyword("method", name),

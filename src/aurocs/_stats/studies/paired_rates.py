@@ -15,6 +15,7 @@ from aurocs._stats.studies.paired_cells import FLAGGED_BY, IS_POSITIVE, PairedCe
 
 # Each likelihood ratio's rates above and below the line.
 LIKELIHOOD_RATIOS = {"lr_positive": ("tpr", "fpr"), "lr_negative": ("fnr", "tnr")}
+_ROUNDING = 1e-15
 _DISCORDANT = FLAGGED_BY[0] != FLAGGED_BY[1]
 
 
@@ -138,7 +139,7 @@ class RatePair:
 def _standardised(gap: float, variance: float) -> float:
     if variance > 0:
         return gap / math.sqrt(variance)
-    return math.copysign(math.inf, gap) if gap else 0.0
+    return math.copysign(math.inf, gap) if abs(gap) > _ROUNDING else 0.0
 
 
 @dataclass(frozen=True)
