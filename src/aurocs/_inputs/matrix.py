@@ -88,6 +88,6 @@ def _from_vectors(cells: list[Any]) -> Array:
     vectors = np.ma.stack([as_array(cell) for cell in compress(cells, is_vector)])
     if not others and not np.ma.is_masked(vectors):
         return np.asarray(vectors)
-    matrix = np.ma.masked_all((len(cells), *vectors.shape[1:]), vectors.dtype)
+    matrix: Array = np.ma.array(np.zeros((len(cells), *vectors.shape[1:]), vectors.dtype), mask=True)
     matrix[is_vector] = vectors
     return matrix
