@@ -39,9 +39,10 @@ def against_each_other(codes: Ints, scores: Sequence[Array], design: Design) -> 
     return against_the_rest(codes, scores, Design(evened))
 
 
-def mean_over_pairs(codes: Ints, scores: Sequence[Array], *, weighted: bool) -> float:
+def mean_over_pairs(codes: Ints, scores: Array, *, weighted: bool) -> float:
     """The mean AUC over the ordered pairs of classes that have rows. `weighted` counts each pair by its rows.
 
+    `scores` has a row for each class.
     A class's AUCs against all the others are one AUC against the rest, in which each of those has its pair's weight.
     """
     sizes = np.bincount(codes, minlength=len(scores))
