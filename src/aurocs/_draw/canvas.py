@@ -1,18 +1,22 @@
-"""Axes to draw on, text that stays text, and files. Nothing here changes matplotlib's settings for good."""
+"""Axes to draw on, and their legend. Nothing here changes matplotlib's settings for good."""
 
 import io
 import re
-import textwrap
-from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from aurocs._base.atomic import PathLike, replacing
+from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
 from aurocs._base.text import printable
-from aurocs._draw.chart import SQUARE
+from aurocs._draw.arrangement import arrangement_of
+from aurocs._draw.chart import SQUARE, Size
+from aurocs._draw.figure import PlotFigure
+from aurocs._draw.labels import escaped, shortened, wrapped
+from aurocs._draw.legend import Place
+from aurocs._draw.saving import save_figure
 
 # Okabe and Ito's colours, which survive colour blindness. Yellow is too faint for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -20,40 +24,58 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 
 def literal(text: str, width: int = 44) -> str:
     """Text that matplotlib will not read as mathematics, wrapped so that it cannot crush the plot."""
-    lines = textwrap.wrap(printable(text), width, max_lines=3, placeholder=" …")
-    return "\n".join(lines).replace("$", r"\$")
+    return wrapped(escaped(shortened(printable(text), 3 * width)), width)
 
 
-def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
+def axes_for(ax: Axes | None, size: Size) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
 
-        return plt.subplots(figsize=size, layout="constrained")[1]
+        return plt.figure(figsize=size, layout="constrained", FigureClass=PlotFigure).subplots()
     if not isinstance(ax, Axes):
         raise InputError(f"ax is a {type(ax).__name__}. Give one matplotlib Axes.")
     return ax
 
 
-def offscreen(size: tuple[float, float] = SQUARE) -> Axes:
+def offscreen(size: Size = SQUARE) -> Axes:
     """Axes that need no display, and that pyplot does not know of."""
-    return Figure(figsize=size, layout="constrained").subplots()
+    ax = PlotFigure(figsize=size).subplots()
+    ax.locator_params("y", nbins=7)  # the margin is measured once, so the ticks must not change as the figure grows
+    return ax
+
+
+def add_legend(ax: Axes, place: Place = "inside") -> None:
+    """Of all that has a label, with the reference lines last. "inside" means wherever a corner is free."""
+    entries = [(handle, label) for handle, label in zip(*ax.get_legend_handles_labels(), strict=True) if label]
+    entries.sort(key=lambda entry: isinstance(entry[0], Line2D) and entry[0].get_gid() == "reference")
+    if entries:
+        handles, labels = zip(*entries, strict=True)
+        arrangement_of(ax).set_legend(handles, labels, place)
+
+
+def finished(ax: Axes) -> Axes:
+    """A figure of ours that pyplot may show grows at once. Any other waits until it is saved."""
+    figure = figure_of(ax)
+    if isinstance(figure, PlotFigure) and figure.canvas.manager is not None:
+        figure.make_room()
+        figure.set_size_inches(figure.get_figwidth(), figure.get_figheight(), forward=True)
+    return ax
 
 
 def save(ax: Axes, path: PathLike) -> None:
-    with replacing(path) as scratch:
-        _figure(ax).savefig(scratch, format=Path(path).suffix[1:].lower(), dpi=200)
+    save_figure(ax, path)
 
 
 def as_svg(ax: Axes, salt: str) -> str:
     """An element for a web page. Each salt gives its own ids."""
     text = io.StringIO()
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}):
-        _figure(ax).savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        figure_of(ax).savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     svg = text.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
 
 
-def _figure(ax: Axes) -> Figure:
+def figure_of(ax: Axes) -> Figure:
     figure = ax.get_figure(root=True)
     assert figure is not None
     return figure

@@ -7,11 +7,13 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from aurocs._base.types import Array
 
 Range: TypeAlias = tuple[float, float]
+Size: TypeAlias = tuple[float, float]  # in inches
 AxisScale: TypeAlias = Literal["linear", "log", "probit"]
 
-# Figures' sizes in inches.
 SQUARE = (5.0, 5.0)
 WIDE = (6.0, 4.4)
+STRIP_SHARE = 0.16
+MOST_NAMED_CURVES = 28  # each of these has a look of its own, in greyscale too
 _UNIT = (-0.02, 1.02)
 
 
@@ -20,14 +22,13 @@ class Frame(NamedTuple):
 
     x_label: str
     y_label: str
-    legend: Literal["best", "lower right", "upper right"] = "best"
     x_range: Range | None = _UNIT
     y_range: Range | None = _UNIT
     square: bool = True
     scales: tuple[AxisScale, AxisScale] = ("linear", "linear")
 
     @property
-    def size(self) -> tuple[float, float]:
+    def size(self) -> Size:
         return SQUARE if self.square else WIDE
 
 
@@ -36,7 +37,8 @@ class Line(NamedTuple):
     y: Any
     label: str
     # "before" holds each y back to the previous x, and "after" on to the next.
-    shape: Literal["straight", "before", "after", "bars", "faint"] = "straight"
+    # A "backdrop" is a thin line in the colour of the chart's curve.
+    shape: Literal["straight", "before", "after", "bars", "faint", "backdrop"] = "straight"
 
 
 class Area(NamedTuple):
@@ -44,6 +46,17 @@ class Area(NamedTuple):
     low: Array
     high: Array
     label: str
+    curve: int = 0  # which of the chart's curves it belongs to
+
+
+class Strip(NamedTuple):
+    """Two histograms back to back, in the bottom `STRIP_SHARE` of the plot."""
+
+    edges: Array
+    up: Array
+    down: Array
+    label: str
+    curve: int = 0
 
 
 class Mark(NamedTuple):
@@ -60,7 +73,9 @@ class Chart:
     references: Sequence[Line] = ()
     areas: Sequence[Area] = ()
     marks: Sequence[Mark] = ()
+    strips: Sequence[Strip] = ()
     x_label: str | None = None  # each of these three overrides the frame's own
     x_range: Range | None = None
     y_range: Range | None = None
+    is_x_log: bool = False
     x_names: Sequence[str] | None = None  # for grades, the names of x = 0, 1, ...

@@ -1,6 +1,5 @@
 """Estimates with their intervals, one for each group or period."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,12 +7,16 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from aurocs._base.types import Floats
-from aurocs._draw.canvas import COLOURS, axes_for, literal
+from aurocs._draw.arrangement import arrangement_of
+from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import WIDE
+from aurocs._draw.forest import draw_forest
+from aurocs._draw.forest_chart import Forest, Series
 
-_MOST_NAMES = 30
+_MOST_NOTES = 30
 _MOST_BOLD_INTERVALS = 100
-_CHARACTERS_ACROSS = 55
+_MOST_ROWS = 40
+_LONGEST_NAME_ACROSS = 20
 
 
 def draw_intervals(
@@ -27,30 +30,26 @@ def draw_intervals(
     ax: Axes | None,
     **style: Any,
 ) -> Axes:
+    """Side by side, or one under another where the names are long."""
+    pooled_label = f"All rows pooled (AUC {pooled:.3f})"
+    if len(names) <= _MOST_ROWS and max(map(len, names)) > _LONGEST_NAME_ACROSS:
+        forest = Forest(names, [Series(legend, values, *limits)], "AUC", x_label, (pooled, pooled_label))
+        return draw_forest(forest, ax, **style)
+
     ax = axes_for(ax, WIDE)
     places = np.arange(len(names))
     is_dense = len(names) > _MOST_BOLD_INTERVALS
     look: dict[str, Any] = {"color": COLOURS[0], "markersize": 1.5 if is_dense else 5, **style}
     ax.vlines(places, *limits, color=look["color"], linewidth=0.4 if is_dense else 1.4)
     ax.plot(places, values, "o", label=legend, **look)
-    ax.axhline(pooled, color="0.4", linestyle="--", linewidth=1.1, label=f"All rows pooled (AUC {pooled:.3f})")
-    for place in places[np.isnan(values)][:_MOST_NAMES]:
+    ax.axhline(pooled, color="0.4", linestyle="--", linewidth=1.1, label=pooled_label)
+    for place in places[np.isnan(values)][:_MOST_NOTES]:
         ax.annotate(
             "undefined", (place, 0.03), xycoords=ax.get_xaxis_transform(), rotation=90, ha="center", color="0.4"
         )
-    name_ticks(ax, names)
+    arrangement_of(ax).set_names(ax.xaxis, names)
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)
     ax.set_axisbelow(True)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize="small", frameon=False)
-    return ax
-
-
-def name_ticks(ax: Axes, names: Sequence[str]) -> None:
-    places = range(0, len(names), math.ceil(len(names) / _MOST_NAMES))
-    ticks = [literal(names[place], 20) for place in places]
-    longest = max(len(line) for tick in ticks for line in tick.split("\n"))
-    if longest * len(ticks) > _CHARACTERS_ACROSS:
-        ax.set_xticks(places, ticks, rotation=45, ha="right", rotation_mode="anchor")
-    else:
-        ax.set_xticks(places, ticks)
+    add_legend(ax, "under")
+    return finished(ax)

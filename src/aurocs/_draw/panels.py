@@ -8,9 +8,9 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from aurocs._base.errors import InputError
 from aurocs._base.types import Array
-from aurocs._draw.canvas import COLOURS, axes_for, literal
+from aurocs._draw.arrangement import arrangement_of
+from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import WIDE
-from aurocs._draw.intervals import name_ticks
 from aurocs._draw.series import STACKED, Panel, Series
 
 _MOST_BOLD_POINTS = 60
@@ -26,9 +26,9 @@ def draw_panels(panels: Sequence[Panel], names: Sequence[str], x_label: str, ax:
     for panel, place in zip(panels, stack, strict=True):
         _draw_panel(place, panel)
         place.tick_params(labelbottom=place is stack[-1])
-    name_ticks(stack[-1], names)
+    arrangement_of(stack[-1]).set_names(stack[-1].xaxis, names)
     stack[-1].set(xlabel=literal(x_label, 70), xlim=(-0.6, len(names) - 0.4))
-    return top
+    return finished(top)
 
 
 def _split(top: Axes, count: int) -> list[Axes]:
@@ -59,8 +59,7 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
     ax.set_ylabel(panel.y_label)
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)
     ax.set_axisbelow(True)
-    if ax.get_legend_handles_labels()[1]:
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, fontsize="small", frameon=False, borderaxespad=0)
+    add_legend(ax, "over")
 
 
 def _draw_points(ax: Axes, series: Series, index: int) -> None:

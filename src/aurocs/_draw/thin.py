@@ -6,6 +6,8 @@ from aurocs._base.types import Floats, Ints
 
 _CELLS = 4096  # across the plot: finer than a printer's dots
 _WHOLE_ENDS = 1000
+_MARKERS = 6
+_GOLDEN_RATIO = 1.618
 
 
 def visible_points(x: Floats, y: Floats) -> Ints | slice:
@@ -21,3 +23,12 @@ def visible_points(x: Floats, y: Floats) -> Ints | slice:
         moves[1:-1] |= cells[1:] != cells[:-1]
     moves[:_WHOLE_ENDS] = moves[-_WHOLE_ENDS:] = True
     return np.flatnonzero(moves[1:] | moves[:-1])
+
+
+def spaced_points(x: Floats, y: Floats, stagger: int) -> list[int]:
+    """A few points for markers, at even steps along the visible line. Each `stagger` starts somewhere else."""
+    steps = np.nan_to_num(np.hypot(np.diff(x.clip(0, 1)), np.diff(y.clip(0, 1))))
+    along = np.append(0, steps.cumsum())
+    start = (stagger * _GOLDEN_RATIO) % 1
+    wanted = (start + np.arange(_MARKERS)) / _MARKERS * along[-1]
+    return np.unique(np.searchsorted(along, wanted)).tolist()  # type: ignore[no-any-return]

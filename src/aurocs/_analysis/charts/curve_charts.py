@@ -7,38 +7,43 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aurocs._analysis.charts import score_charts
-from aurocs._analysis.charts.kinds import KINDS, LOG_ROC, OVERLAID_KINDS, Kind
+from aurocs._analysis.charts.kinds import KINDS, KINDS_WITH, LOG_ROC, OVERLAID_KINDS, Kind
 from aurocs._analysis.charts.plotted import PlottedCurve
 from aurocs._analysis.charts.rate_charts import ROC_REFERENCES
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.thresholds.confusion import OperatingPoint, set_prevalence_of
 from aurocs._base.checks import one_of
-from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
-from aurocs._draw.chart import Area, Chart, Line, Mark, Range
+from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.messages import Message, Option
+from aurocs._base.text import listing
+from aurocs._draw.chart import MOST_NAMED_CURVES, Area, Chart, Line, Mark, Range
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_NAMED_CURVES = 12
+_MOST_STRIPS = 3
+_PLAIN = View()
 
 
 def plot_curve(
     curve: PlottedCurve,
     kind_name: str,
     ax: "Axes | None",
+    view: View,
     *,
-    band: Area | None,
+    roc_band: Area | None,
     points: Any,
-    log_fpr: bool,
     label: str | None,
     style: Mapping[str, Any],
 ) -> "Axes":
-    kind = _checked_kind(kind_name, log_fpr, has_band=band is not None)
-    chart = kind.build(curve, _legend_name(curve, kind) if label is None else str(label))
+    kind = _checked_kind(kind_name, view)
+    if roc_band is not None and kind_name != "roc":
+        raise InputError(Option("band"), f" is a band for the kind 'roc', not {kind_name!r}. Leave it out.")
+    chart = kind.build(curve, replace(view, name=_legend_name(curve, kind) if label is None else str(label)))
     marks = [_mark(curve, point, kind, chart) for point in _listed(points)]
     chart = replace(chart, marks=[*chart.marks, *marks])
-    if band is not None:
-        chart = replace(chart, areas=[band])
+    if roc_band is not None:
+        chart = replace(chart, areas=[roc_band])
     return _draw(kind, chart, ax, style)
 
 
@@ -53,16 +58,49 @@ def overlay(
     ax: "Axes | None",
     log_fpr: bool,
     style: Mapping[str, Any],
+    view: View = _PLAIN,
 ) -> "Axes":
     """Several curves on one Axes. Too many to tell apart are all drawn faintly, under one legend entry."""
-    kind = _checked_kind(one_of("kind", kind_name, OVERLAID_KINDS), log_fpr, has_band=False)
-    charts = [kind.build(curve, name) for name, curve in curves]
+    view = replace(view, log_fpr=log_fpr, band=bool(view.band))
+    kind = _checked_kind(one_of("kind", kind_name, OVERLAID_KINDS), view)
+    curves = list(curves)
+    is_crowd = len(curves) > MOST_NAMED_CURVES
+    if is_crowd and (view.interval or view.band):
+        raise InputError(
+            Option("interval" if view.interval else "band"),
+            f" is for up to {MOST_NAMED_CURVES} curves, and there are {len(curves):,}. Leave it out.",
+        )
+    charts = _each_chart(kind, curves, view)
     lines = [chart.lines[0] for chart in charts]
-    if len(lines) > _MOST_NAMED_CURVES:
-        lines = _faint(lines)
+    strips = [strip._replace(curve=index) for index, chart in enumerate(charts) for strip in chart.strips]
     x_range = _widest(chart.x_range for chart in charts)
     y_range = _widest(chart.y_range for chart in charts)
-    return _draw(kind, Chart(lines, _shared_references(charts), x_range=x_range, y_range=y_range), ax, style)
+    if len(strips) > _MOST_STRIPS:
+        strips, y_range = [], x_range
+    together = Chart(
+        _faint(lines) if is_crowd else lines,
+        _shared_references(charts),
+        [area._replace(curve=index) for index, chart in enumerate(charts) for area in chart.areas],
+        strips=strips,
+        x_range=x_range,
+        y_range=y_range,
+    )
+    return _draw(kind, together, ax, style)
+
+
+def _each_chart(kind: Kind, curves: Sequence[tuple[str, PlottedCurve]], view: View) -> list[Chart]:
+    """With one warning, which names the curves that had any."""
+    charts = []
+    doubts: dict[str, Message] = {}
+    for name, curve in curves:
+        with collecting_warnings() as warnings:
+            charts.append(kind.build(curve, replace(view, name=name)))
+        if warnings:
+            doubts[name] = warnings[0]
+    if doubts:
+        first = next(iter(doubts))
+        warn(f"The intervals of {listing(doubts)} are in doubt. For {first!r}: ", doubts[first])
+    return charts
 
 
 def _draw(kind: Kind, chart: Chart, ax: "Axes | None", style: Mapping[str, Any]) -> "Axes":
@@ -71,13 +109,20 @@ def _draw(kind: Kind, chart: Chart, ax: "Axes | None", style: Mapping[str, Any])
     return draw(kind.frame, chart, ax, style)
 
 
-def _checked_kind(name: str, log_fpr: bool, *, has_band: bool) -> Kind:
-    one_of("kind", name, KINDS)
-    if name != "roc" and (log_fpr or has_band):
-        raise InputError(
-            Option("band"), " and ", Option("log_fpr"), f" are for the kind 'roc', not {name!r}. Leave them out."
-        )
-    return LOG_ROC if log_fpr else KINDS[name]
+def _checked_kind(name: str, view: View) -> Kind:
+    """The kind, if it has every option that was given."""
+    refuse_options_lacking(one_of("kind", name, KINDS), view)
+    if view.band and name == "roc":
+        raise InputError(Option("band"), " is True. For the kind 'roc', give the result of curve.bootstrap().band().")
+    view.check(name)
+    return LOG_ROC if view.log_fpr else KINDS[name]
+
+
+def refuse_options_lacking(name: str, view: View) -> None:
+    for option, kinds in KINDS_WITH.items():
+        if option in view.given() and name not in kinds:
+            noun = "kind" if len(kinds) == 1 else "kinds"
+            raise InputError(Option(option), f" is for the {noun} {listing(kinds)}, not {name!r}. Leave it out.")
 
 
 def _legend_name(curve: PlottedCurve, kind: Kind) -> str:

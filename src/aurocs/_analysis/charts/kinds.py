@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from aurocs._analysis.charts import probability_charts, rate_charts, score_charts
 from aurocs._analysis.charts.plotted import PlottedCurve
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.thresholds.confusion import Confusion
 from aurocs._draw.chart import Chart, Frame
 
 
 class Kind(NamedTuple):
-    build: Callable[[PlottedCurve, str], Chart]  # from a curve and its name in the legend
+    build: Callable[[PlottedCurve, View], Chart]
     frame: Frame
     # Where an operating point lies. Without this, it is marked at its threshold.
     coordinates: Callable[[Confusion], tuple[float, float]] | None = None
@@ -23,7 +24,7 @@ _TPR = "True positive rate (sensitivity)"
 _FLAGGED = "Share of all cases flagged"
 
 KINDS = {
-    "roc": Kind(rate_charts.roc, Frame(_FPR, _TPR, legend="lower right"), attrgetter("fpr", "tpr")),
+    "roc": Kind(rate_charts.roc, Frame(_FPR, _TPR), attrgetter("fpr", "tpr")),
     "pr": Kind(
         rate_charts.precision_recall,
         Frame("Recall (true positive rate)", "Precision (positive predictive value)"),
@@ -31,7 +32,7 @@ KINDS = {
     ),
     "cap": Kind(
         rate_charts.cap,
-        Frame(_FLAGGED, "Share of positives captured", legend="lower right"),
+        Frame(_FLAGGED, "Share of positives captured"),
         attrgetter("flag_rate", "tpr"),
     ),
     "ks": Kind(
@@ -39,7 +40,7 @@ KINDS = {
     ),
     "lift": Kind(
         rate_charts.lift,
-        Frame(_FLAGGED, "Lift (PPV over prevalence)", legend="upper right", y_range=None, square=False),
+        Frame(_FLAGGED, "Lift (PPV over prevalence)", y_range=None, square=False),
         attrgetter("flag_rate", "lift"),
     ),
     "det": Kind(
@@ -54,9 +55,7 @@ KINDS = {
         overlays=False,
     ),
     "calibration": Kind(probability_charts.calibration, Frame("Predicted probability", "Observed rate of positives")),
-    "net_benefit": Kind(
-        probability_charts.decision_curve, Frame("Risk threshold", "Net benefit", legend="upper right", square=False)
-    ),
+    "net_benefit": Kind(probability_charts.decision_curve, Frame("Risk threshold", "Net benefit", square=False)),
     "strategy": Kind(
         rate_charts.strategy,
         Frame("Approval rate (share not flagged)", "Bad rate among the approved (1 − NPV)", square=False),
@@ -64,6 +63,16 @@ KINDS = {
     ),
 }
 OVERLAID_KINDS = tuple(name for name, kind in KINDS.items() if kind.overlays)
+
+# The options that only some kinds have.
+KINDS_WITH = {
+    "band": ("roc", "calibration", "net_benefit"),
+    "interval": ("roc", "det", "cap"),
+    "clip": ("calibration",),
+    "log_fpr": ("roc",),
+    "log_score": ("scores", "ks", "rates"),
+    "class_names": ("scores", "ks", "calibration"),
+}
 
 # What "roc" becomes under `log_fpr`.
 LOG_ROC = KINDS["roc"]._replace(

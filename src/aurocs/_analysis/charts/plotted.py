@@ -1,10 +1,12 @@
 """A curve as the charts see it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.types import Floats
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.auc_inference import AUCVariance
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +17,7 @@ class PlottedCurve:
     fpr: Floats
     tpr: Floats
     auc: float
+    auc_variance: Callable[[], AUCVariance]  # computed only if an interval is shown
 
     @property
     def tally(self) -> Tally:

@@ -3,42 +3,99 @@
 import numpy as np
 
 from aurocs._analysis.charts.plotted import PlottedCurve
-from aurocs._draw.chart import Chart, Line, Mark
+from aurocs._analysis.charts.view import View
+from aurocs._base.errors import InputError, collecting_warnings
+from aurocs._base.text import level
+from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
 from aurocs._stats.decisions.calibration import brier_parts, reliability
-from aurocs._stats.decisions.net_benefit import net_benefit
+from aurocs._stats.decisions.net_benefit import margins, net_benefit
+from aurocs._stats.decisions.smooth_calibration import smooth_curve
+from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 
 _HIGHEST_RISK = 0.99
+_RISK_BINS = 50
+_MOST_SCORES_SMOOTHED_UNASKED = 1_000_000
 
 
-def calibration(curve: PlottedCurve, name: str) -> Chart:
+def calibration(curve: PlottedCurve, view: View) -> Chart:
+    """The smooth curve under `band`, the isotonic one with it off, and by default both where both can be fitted."""
     curve.named.require_probabilities("A calibration plot")
     steps = reliability(curve.tally)
-    brier = brier_parts(curve.tally, steps)["brier"]
+    brier = f"Brier {brier_parts(curve.tally, steps)['brier']:.4f}"
     predicted = np.column_stack([steps["lowest"], steps["highest"]]).ravel()
-    observed = steps["observed"].repeat(2)
+    isotonic = Line(predicted, steps["observed"].repeat(2), f"{view.name}, isotonic fit ({brier})")
+    lines, areas = [isotonic], []
+    if smooth := _smooth(curve, view):
+        line, band = smooth
+        areas = [band]
+        if view.band:
+            lines = [line._replace(label=f"{line.label} ({brier})")]
+        else:
+            lines = [isotonic._replace(shape="backdrop"), line]
+
     marks = []
     if predicted[0] == predicted[-1]:
-        marks.append(Mark(predicted[0], observed[0], "The only score"))
-    top = min(1.1 * max(predicted[-1], observed[-1]), 1) or 1
-    limits = (-0.02 * top, 1.02 * top)
+        marks.append(Mark(predicted[0], isotonic.y[0], "The only score"))
+    highest = max(predicted[-1], *(line.y.max() for line in lines))
+    top = min(1.1 * highest, 1) or 1
+    low, high = -0.02 * top, 1.02 * top
     return Chart(
-        [Line(predicted, observed, f"{name}, isotonic fit (Brier {brier:.4f})")],
+        lines,
         [Line([0, 1], [0, 1], "Perfect calibration")],
-        marks=marks,
-        x_range=limits,
-        y_range=limits,
+        areas,
+        marks,
+        [_risks(curve, view, top)],
+        x_range=(low, high),
+        y_range=(high - (high - low) / (1 - STRIP_SHARE), high),
     )
 
 
-def decision_curve(curve: PlottedCurve, name: str) -> Chart:
+def _smooth(curve: PlottedCurve, view: View) -> tuple[Line, Area] | None:
+    is_asked_for = view.band or view.clip is not None or view.confidence_level is not None
+    if view.band is False or not (is_asked_for or curve.tally.scores.size <= _MOST_SCORES_SMOOTHED_UNASKED):
+        return None
+    try:
+        with collecting_warnings() as doubts:  # the legend says it, so that it stays with the picture
+            fit = smooth_curve(curve.tally, view.clip, view.level)
+            warn_if_few_clusters(curve.tally)
+    except InputError:
+        if view.band:
+            raise
+        return None
+    label = f"{level(view.level)} pointwise Wald band"
+    if doubts:
+        label += ", which may be too narrow"
+    return Line(fit.predicted, fit.observed, f"{view.name}, spline fit"), Area(fit.predicted, fit.low, fit.high, label)
+
+
+def _risks(curve: PlottedCurve, view: View, top: float) -> Strip:
+    """Each class as shares of itself, so that a rare one can be seen."""
+    edges = np.linspace(0, top, _RISK_BINS + 1)
+    # A risk that was rounded onto an edge belongs above it, whichever way the edge's own last digit fell.
+    bins = np.searchsorted(edges[1:-1] * (1 - 1e-6), curve.tally.scores.astype(np.float64))
+    up, down = (np.bincount(bins, side.masses, _RISK_BINS) / side.total for side in curve.tally.sides)
+    positives, negatives = view.class_names or ("positives", "negatives")
+    return Strip(edges, up, down, f"Risks: {positives} up, {negatives} down")
+
+
+def decision_curve(curve: PlottedCurve, view: View) -> Chart:
     curve.named.require_probabilities("A net benefit plot")
     highest_score = float(curve.tally.scores[0])
     last = min(max(1.1 * highest_score, 2 * curve.prevalence), _HIGHEST_RISK)
     risks = np.linspace(0, last, 200)
     benefits = net_benefit(curve.tally, risks)
+    model = benefits["model"]
+    areas = []
+    top = 1.1 * curve.prevalence
+    if view.band:
+        drop, rise = margins(curve.tally, risks, view.level)
+        warn_if_few_clusters(curve.tally)
+        areas.append(Area(risks, model - drop, model + rise, f"{level(view.level)} pointwise band"))
+        top = max(top, 1.03 * float(np.nan_to_num(model + rise).max()))
     return Chart(
-        [Line(risks, benefits["model"], name)],
-        [Line(risks, benefits["treat_none"], "Flag nobody"), Line(risks, benefits["treat_all"], "Flag everybody")],
+        [Line(risks, model, view.name)],
+        [Line(risks, benefits["treat_none"], "Treat none"), Line(risks, benefits["treat_all"], "Treat all")],
+        areas,
         x_range=(0, last),
-        y_range=(-0.15 * curve.prevalence, 1.1 * curve.prevalence),
+        y_range=(-0.15 * curve.prevalence, top),
     )

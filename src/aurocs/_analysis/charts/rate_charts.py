@@ -3,9 +3,12 @@
 import numpy as np
 
 from aurocs._analysis.charts.plotted import PlottedCurve
-from aurocs._base.text import percent
+from aurocs._analysis.charts.view import View
+from aurocs._base.results import Estimate
+from aurocs._base.text import level, percent
 from aurocs._draw.chart import Chart, Line
 from aurocs._stats.areas.points import average_precision, densified, flagged_and_precision, smallest_rate
+from aurocs._stats.uncertainty import auc_inference
 
 # Many points near 0, so that the diagonal also bends as it should on a log or a probit axis.
 _ALONG = np.concatenate([[0], np.geomspace(1e-12, 0.01, 21), np.linspace(0.02, 1, 50)])
@@ -16,57 +19,76 @@ ROC_REFERENCES = (
 )
 
 
-def _with_auc(name: str, curve: PlottedCurve) -> str:
-    return f"{name} (AUC {curve.auc:.3f})"
+def area_label(name: str, auc: float, interval: Estimate | None) -> str:
+    if interval is None:
+        return f"{name} (AUC {auc:.3f})"
+    return f"{name} (AUC {auc:.3f}, {_limits(interval)})"
 
 
-def roc(curve: PlottedCurve, name: str) -> Chart:
-    return Chart([Line(curve.fpr, curve.tpr, _with_auc(name, curve))], ROC_REFERENCES)
+def _limits(interval: Estimate) -> str:
+    if np.isnan(interval.low):
+        return "CI undefined"
+    return f"{level(interval.confidence_level)} CI {interval.low:.3f} to {interval.high:.3f}"
 
 
-def log_roc(curve: PlottedCurve, name: str) -> Chart:
+def _auc_interval(curve: PlottedCurve, view: View) -> Estimate:
+    return auc_inference.interval(curve.auc_variance(), view.level, view.method)
+
+
+def _with_auc(curve: PlottedCurve, view: View) -> str:
+    return area_label(view.name, curve.auc, _auc_interval(curve, view) if view.interval else None)
+
+
+def roc(curve: PlottedCurve, view: View) -> Chart:
+    return Chart([Line(curve.fpr, curve.tpr, _with_auc(curve, view))], ROC_REFERENCES)
+
+
+def log_roc(curve: PlottedCurve, view: View) -> Chart:
     least = min(smallest_rate(curve.fpr) / 2, 0.01)
-    line = Line(*densified(curve.fpr, curve.tpr, least), _with_auc(name, curve))
+    line = Line(*densified(curve.fpr, curve.tpr, least), _with_auc(curve, view))
     return Chart([line], ROC_REFERENCES, x_range=(least, 1.1))
 
 
-def det(curve: PlottedCurve, name: str) -> Chart:
+def det(curve: PlottedCurve, view: View) -> Chart:
     smallest = min(smallest_rate(curve.fpr), smallest_rate(1 - curve.tpr[::-1]))
     least = float(np.clip(smallest / 2, 1e-6, 0.005))
     fpr, tpr = densified(curve.fpr, curve.tpr, least)
-    line = Line(fpr, 1 - tpr, _with_auc(name, curve))
+    line = Line(fpr, 1 - tpr, _with_auc(curve, view))
     limits = (least, 0.995)
     return Chart([line], [Line(_ALONG, 1 - _ALONG, _RANDOM)], x_range=limits, y_range=limits)
 
 
-def precision_recall(curve: PlottedCurve, name: str) -> Chart:
+def precision_recall(curve: PlottedCurve, view: View) -> Chart:
     _, precision = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
-    line = Line(curve.tpr, precision, f"{name} (average precision {average_precision(curve.tally):.3f})", "before")
+    line = Line(curve.tpr, precision, f"{view.name} (average precision {average_precision(curve.tally):.3f})", "before")
     random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
     return Chart([line], [random])
 
 
-def cap(curve: PlottedCurve, name: str) -> Chart:
+def cap(curve: PlottedCurve, view: View) -> Chart:
     flagged, _ = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
-    line = Line(flagged, curve.tpr, f"{name} (accuracy ratio {2 * curve.auc - 1:.3f})")
+    ratio = f"{2 * curve.auc - 1:.3f}"
+    if view.interval:
+        ratio += f", {_limits(auc_inference.as_gini(_auc_interval(curve, view)))}"
+    line = Line(flagged, curve.tpr, f"{view.name} (accuracy ratio {ratio})")
     perfect = Line([0, curve.prevalence, 1], [0, 1, 1], f"Perfect classifier (prevalence {percent(curve.prevalence)})")
     return Chart([line], [Line(_ALONG, _ALONG, _RANDOM), perfect])
 
 
-def lift(curve: PlottedCurve, name: str) -> Chart:
+def lift(curve: PlottedCurve, view: View) -> Chart:
     flagged, precision = flagged_and_precision(*densified(curve.fpr, curve.tpr, 1e-3), curve.tally.class_shares)
     lifts = precision / curve.prevalence
     # The first few cases swing wildly, and would flatten the rest.
     settled = lifts[np.searchsorted(flagged, 0.002) :]
     top = 1.1 * max(float(settled.max()), 1)
-    return Chart([Line(flagged, lifts, name)], [Line([0, 1], [1, 1], _RANDOM)], y_range=(0, top))
+    return Chart([Line(flagged, lifts, view.name)], [Line([0, 1], [1, 1], _RANDOM)], y_range=(0, top))
 
 
-def strategy(curve: PlottedCurve, name: str) -> Chart:
+def strategy(curve: PlottedCurve, view: View) -> Chart:
     fpr, tpr = densified(curve.fpr, curve.tpr, 1e-3)
     # Approving is flagging from the other end.
     approved, bad_rate = flagged_and_precision(1 - fpr[::-1], 1 - tpr[::-1], curve.tally.class_shares)
     settled = bad_rate[np.searchsorted(approved, 0.02) :]  # the first few cases swing wildly
     top = 1.3 * float(settled.max())
     random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
-    return Chart([Line(approved, bad_rate, name)], [random], y_range=(-0.02 * top, top))
+    return Chart([Line(approved, bad_rate, view.name)], [random], y_range=(-0.02 * top, top))

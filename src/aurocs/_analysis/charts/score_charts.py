@@ -6,47 +6,81 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from aurocs._analysis.charts.plotted import PlottedCurve
+from aurocs._analysis.charts.view import View
 from aurocs._base.errors import InputError
-from aurocs._base.text import exact, rounded
+from aurocs._base.messages import Option
+from aurocs._base.text import exact
 from aurocs._base.types import Floats
 from aurocs._draw.chart import Chart, Line
 from aurocs._stats.areas import points
 from aurocs._stats.tally.rates import divide
+from aurocs._stats.tally.tally import Tally
 
 _BINS = 40
 _OUTER_SHARE = 0.005
+_SKEW = 5
 FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would overflow
 
 
 class _ScoreAxis(NamedTuple):
-    """Each cell's place, and the range to show. Far outliers and infinities sit at its ends."""
+    """Each cell's place, and the range to show. Far outliers and infinities sit at its ends.
+
+    On a log axis all three are logarithms, so that a score of 0 sits at the left end.
+    """
 
     places: Floats
     low: float
     high: float
+    has_outliers: bool
+    is_log: bool
+
+    def as_scores(self, places: Any) -> Any:
+        return 10.0**places if self.is_log else places
+
+
+def is_skewed(tally: Tally) -> bool:
+    """Whether the scores, none of them negative, spread far more evenly along a log axis than along a plain one."""
+    scores = tally.scores.astype(np.float64)
+    if scores.min() < 0:
+        return False
+    shares = np.cumsum(sum(side.masses / side.total for side in tally.sides)) / 2
+    low, middle, high = np.sort(scores[np.searchsorted(shares, [0.02, 0.5, 0.98])])
+    return bool(middle > 0 and high < FARTHEST and high - middle > _SKEW * (middle - low) and high > _SKEW * middle)
 
 
 def position(curve: PlottedCurve, threshold: Any, chart: Chart) -> float:
     """Where to mark a threshold. Among bars, beside those that it flags and not through them."""
     grades = curve.named.grades
     place = float(grades.index(threshold) if grades and threshold in grades else threshold)
-    half_gap = _half_gap(chart.lines[0])
-    if half_gap and place in chart.lines[0].x:
-        return place + half_gap if curve.tally.direction == "lower" else place - half_gap
-    if chart.x_range and abs(place) >= FARTHEST:
+    first = chart.lines[0]
+    if first.shape == "bars" and len(first.x) == len(first.y) > 1 and np.isclose(first.x, place, 1e-12, 0).any():
+        side = 1 if curve.tally.direction == "lower" else -1
+        if chart.is_x_log:
+            return float(place * 10 ** (side * _half_gap(np.log10(first.x))))
+        return place + side * _half_gap(first.x)
+    if chart.x_range and (abs(place) >= FARTHEST or (chart.is_x_log and place <= 0)):
         return float(np.clip(place, *chart.x_range))
     return place
 
 
-def _half_gap(line: Line) -> float:
-    """Half the least distance between bars that stand at their scores. 0 for a histogram or a line."""
-    if line.shape == "bars" and len(line.x) == len(line.y) > 1:
-        return float(np.diff(line.x).min()) / 2
-    return 0.0
+def _half_gap(places: Floats) -> float:
+    return float(np.diff(places).min()) / 2 if places.size > 1 else 0.0
 
 
-def _score_axis(curve: PlottedCurve) -> _ScoreAxis:
-    places = curve.tally.scores.astype(np.float64)
+def _logarithms(curve: PlottedCurve) -> Floats:
+    scores = curve.tally.scores.astype(np.float64)
+    if curve.named.grades is not None:
+        raise InputError(Option("log_score"), " needs numbers, but these scores are grades. Leave it out.")
+    if scores.min() < 0 or scores.max() == 0:
+        raise InputError(
+            Option("log_score"), f" needs scores above 0, but these go down to {exact(scores.min())}. Leave it out."
+        )
+    with np.errstate(divide="ignore"):
+        return np.log10(np.where(scores < FARTHEST, scores, np.inf))
+
+
+def _score_axis(curve: PlottedCurve, view: View) -> _ScoreAxis:
+    places = _logarithms(curve) if view.log_score else curve.tally.scores.astype(np.float64)
     finite = places[np.abs(places) < FARTHEST]
     if not finite.size:
         raise InputError("Every score is infinite, so there is no axis to draw. Use the kind 'roc'.")
@@ -63,65 +97,72 @@ def _score_axis(curve: PlottedCurve) -> _ScoreAxis:
             low -= gap
         if places.max() > high:
             high += gap
-    return _ScoreAxis(np.clip(places, low, high), low, high)
+    has_outliers = bool(places.min() < low or places.max() > high)
+    return _ScoreAxis(np.clip(places, low, high), low, high, has_outliers, view.log_score)
 
 
-def _chart(curve: PlottedCurve, lines: list[Line], axis: _ScoreAxis, title: str) -> Chart:
+def _chart(curve: PlottedCurve, lines: list[Line], axis: _ScoreAxis, title: str, room: float = 0) -> Chart:
+    """`room` is left at both ends, for bars."""
     grades = curve.named.grades
     if grades is not None:
         names = [exact(grade) for grade in grades]
         return Chart(lines, x_label=title, x_range=(-0.6, len(grades) - 0.4), x_names=names)
-    margin = (axis.high - axis.low) * 0.02 or max(abs(axis.low) * 0.1, 0.5)
-    margin += _half_gap(lines[0])
-    lowest, highest = sorted(curve.tally.scores[[0, -1]].astype(np.float64))
-    if lowest < axis.low or highest > axis.high:
-        title += "; outliers at the ends"
-    return Chart(lines, x_label=title, x_range=(axis.low - margin, axis.high + margin))
+    margin = room + ((axis.high - axis.low) * 0.02 or max(abs(axis.low) * 0.1, 0.5))
+    if axis.is_log:
+        title += " (log scale)"
+    if axis.has_outliers:
+        has_zeros = axis.is_log and curve.tally.scores.min() == 0
+        title += "; zeros and outliers at the ends" if has_zeros else "; outliers at the ends"
+    x_range = axis.as_scores(axis.low - margin), axis.as_scores(axis.high + margin)
+    return Chart(lines, x_label=title, x_range=x_range, is_x_log=axis.is_log)
 
 
-def _against_threshold(curve: PlottedCurve, name: str, rates: dict[str, Floats]) -> Chart:
-    axis = _score_axis(curve)
+def _against_threshold(curve: PlottedCurve, view: View, rates: list[tuple[str, Floats]]) -> Chart:
+    axis = _score_axis(curve, view)
+    x = axis.as_scores(axis.places)
     if curve.named.grades is not None:  # nothing lies between two grades, so lines only guide the eye
-        lines = [Line(axis.places, rate[1:], label) for label, rate in rates.items()]
+        lines = [Line(x, rate[1:], label) for label, rate in rates]
     else:
-        lines = [Line(axis.places, rate[1:], label, "after") for label, rate in rates.items()]
+        lines = [Line(x, rate[1:], label, "after") for label, rate in rates]
     operator = "≥" if curve.tally.direction == "higher" else "≤"
-    return _chart(curve, lines, axis, f"Threshold, for {name} {operator} threshold")
+    return _chart(curve, lines, axis, f"Threshold, for {view.name} {operator} threshold")
 
 
-def ks(curve: PlottedCurve, name: str) -> Chart:
-    chart = _against_threshold(curve, name, {"Positives (TPR)": curve.tpr, "Negatives (FPR)": curve.fpr})
+def ks(curve: PlottedCurve, view: View) -> Chart:
+    positives, negatives = view.classes
+    chart = _against_threshold(curve, view, [(f"{positives} (TPR)", curve.tpr), (f"{negatives} (FPR)", curve.fpr)])
     point = max(int(np.abs(curve.tpr - curve.fpr).argmax()), 1)
-    threshold = curve.named.thresholds(np.array([point]))[0]
-    where = f"at {exact(threshold)}" if len(exact(threshold)) < 10 else f"near {rounded(threshold)}"
+    threshold = curve.named.printed(curve.named.thresholds(np.array([point])).tolist()[0], point)
     place = chart.lines[0].x[point - 1]
-    gap = Line([place, place], [curve.fpr[point], curve.tpr[point]], f"KS {points.ks(curve.tally):.3f}, {where}")
+    gap = Line([place, place], [curve.fpr[point], curve.tpr[point]], f"KS {points.ks(curve.tally):.3f}, at {threshold}")
     return replace(chart, lines=[*chart.lines, gap])
 
 
-def rates(curve: PlottedCurve, name: str) -> Chart:
+def rates(curve: PlottedCurve, view: View) -> Chart:
     prevalence, rest = curve.tally.class_shares
     _, ppv = points.flagged_and_precision(curve.fpr, curve.tpr, (prevalence, rest))
     tnr = 1 - curve.fpr
     npv = divide(rest * tnr, rest * tnr + prevalence * (1 - curve.tpr))
-    shown = {"TPR (sensitivity)": curve.tpr, "TNR (specificity)": tnr, "PPV (precision)": ppv, "NPV": npv}
-    return _against_threshold(curve, name, shown)
+    shown = [("TPR (sensitivity)", curve.tpr), ("TNR (specificity)", tnr), ("PPV (precision)", ppv), ("NPV", npv)]
+    return _against_threshold(curve, view, shown)
 
 
-def scores(curve: PlottedCurve, name: str) -> Chart:
-    axis = _score_axis(curve)
+def scores(curve: PlottedCurve, view: View) -> Chart:
+    axis = _score_axis(curve, view)
     if curve.named.grades is not None or _has_room_for_each_score(axis):
         x, bins = np.unique(axis.places, return_inverse=True)
         bars = x.size
+        room = _half_gap(x)
     else:
         x = np.linspace(axis.low, axis.high, _BINS + 1)
         bins = np.searchsorted(x[1:-1], axis.places, side="right")
         bars = _BINS
+        room = 0
     lines = [
-        Line(x, np.bincount(bins, side.masses, bars) / side.total, label, "bars")
-        for side, label in zip(curve.tally.sides, ("Positives", "Negatives"), strict=True)
+        Line(axis.as_scores(x), np.bincount(bins, side.masses, bars) / side.total, label, "bars")
+        for side, label in zip(curve.tally.sides, view.classes, strict=True)
     ]
-    return _chart(curve, lines, axis, name)
+    return _chart(curve, lines, axis, view.name, room)
 
 
 def _has_room_for_each_score(axis: _ScoreAxis) -> bool:

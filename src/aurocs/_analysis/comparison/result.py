@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from aurocs._analysis.charts.curve_charts import overlay
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.comparison.difference import Difference
 from aurocs._analysis.curve.roc import ROC, plotted
-from aurocs._base.choices import OverlaidKind
+from aurocs._base.choices import AUCMethod, OverlaidKind
 from aurocs._base.errors import InputError
 from aurocs._base.results import Named, Result, plain
 from aurocs._base.table import Table, as_html, table_from_rows
@@ -77,14 +78,26 @@ class Comparison(Result):
         return table_from_rows(rows)
 
     def plot(
-        self, kind: OverlaidKind = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any
+        self,
+        kind: OverlaidKind = "roc",
+        *,
+        ax: "Axes | None" = None,
+        log_fpr: bool = False,
+        interval: bool = False,
+        band: bool = False,
+        confidence_level: float | None = None,
+        method: AUCMethod | None = None,
+        clip: float | None = None,
+        **style: Any,
     ) -> "Axes":
         """Draw the curves over each other.
 
         Parameters
         ----------
         kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
-        ax, log_fpr, **style
+        band : bool, default False
+            For "calibration", smooth curves with their bands. For "net_benefit", the pointwise limits.
+        ax, log_fpr, interval, confidence_level, method, clip, **style
             As for `ROC.plot`.
 
         Returns
@@ -93,7 +106,8 @@ class Comparison(Result):
         """
         if not self.curves:
             raise InputError("A concordance has no curve to draw. Compare the AUCs at a horizon, or use table().")
-        return overlay([(name, plotted(curve)) for name, curve in self.curves.items()], kind, ax, log_fpr, style)
+        view = View(band=band, interval=interval, confidence_level=confidence_level, method=method, clip=clip)
+        return overlay([(name, plotted(curve)) for name, curve in self.curves.items()], kind, ax, log_fpr, style, view)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the comparison as plain Python values, at full precision.

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from aurocs._analysis.charts.curve_charts import plot_curve
 from aurocs._analysis.charts.plotted import PlottedCurve
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve import tables
 from aurocs._analysis.curve.binormal import Binormal
 from aurocs._analysis.curve.bootstrap import Bootstrap, band_area
@@ -732,10 +734,16 @@ class ROC(Result):
         kind: PlotKind = "roc",
         *,
         ax: "Axes | None" = None,
-        band: Table | None = None,
+        band: Table | bool | None = None,
         points: Any = None,
         log_fpr: bool = False,
         label: str | None = None,
+        interval: bool = False,
+        confidence_level: float | None = None,
+        method: AUCMethod | None = None,
+        log_score: bool = False,
+        clip: float | None = None,
+        class_names: tuple[str, str] | None = None,
         **style: Any,
     ) -> "Axes":
         """Draw the curve, or another view of it.
@@ -747,28 +755,59 @@ class ROC(Result):
             lender's bad rate against the approval rate.
         ax : matplotlib Axes, optional
             Draw here, over any earlier curve. By default on a new figure.
-        band : Table, optional
-            For "roc", the result of ``bootstrap().band()``.
+        band : Table or bool, optional
+            For "roc", the result of ``bootstrap().band()``. For "net_benefit", True adds the pointwise limits.
+            For "calibration", True draws the smooth curve with its band and False the isotonic one; by default
+            both are drawn, if the smooth one can be fitted.
         points : threshold, OperatingPoint, or a list of them, optional
             Operating points to mark.
         log_fpr : bool, default False
             For "roc", a logarithmic FPR axis.
         label : str, optional
             The curve's name in the legend.
+        interval : bool, default False
+            For "roc", "det" and "cap", put the confidence interval of the AUC or accuracy ratio in the legend.
+        confidence_level : float, default 0.95
+            Of that interval, or of the band of "calibration" or "net_benefit".
+        method : {"delong", "score", "logit", "newcombe"}, optional
+            Of that interval, as for `auc_interval`.
+        log_score : bool, default False
+            For "scores", "ks" and "rates", a logarithmic axis, for a skewed marker. Zeros sit at its left end.
+        clip : float, optional
+            For the smooth curve of "calibration", as for `calibration`.
+        class_names : (str, str), optional
+            For "scores", "ks" and "calibration", what to call the positives and the negatives.
         **style
             Passed on to matplotlib, such as ``color`` or ``linewidth``.
 
         Returns
         -------
         matplotlib Axes
+            `save_figure` writes it at a journal's size and resolution.
 
         Raises
         ------
         InputError
             If an option does not suit the kind, or the kind needs probabilities and the scores are not.
+
+        Warns
+        -----
+        ROCWarning
+            If `auc_interval` would, and `interval` is asked for.
         """
-        area = None if band is None else band_area(band)
-        return plot_curve(plotted(self), kind, ax, band=area, points=points, log_fpr=log_fpr, label=label, style=style)
+        is_switch = band is None or isinstance(band, bool)
+        view = View(
+            band=band if isinstance(band, bool) else None,
+            interval=interval,
+            confidence_level=confidence_level,
+            method=method,
+            clip=clip,
+            log_fpr=log_fpr,
+            log_score=log_score,
+            class_names=class_names,
+        )
+        roc_band = None if is_switch else band_area(band)
+        return plot_curve(plotted(self), kind, ax, view, roc_band=roc_band, points=points, label=label, style=style)
 
     def merge(self, *others: "ROC") -> "ROC":
         """Give the exact curve of several curves' rows together.
@@ -878,4 +917,4 @@ def with_tally(curve: ROC, tally: Tally) -> ROC:
 
 
 def plotted(curve: ROC) -> PlottedCurve:
-    return PlottedCurve(named_tally_of(curve), curve.fpr, curve.tpr, curve.auc)
+    return PlottedCurve(named_tally_of(curve), curve.fpr, curve.tpr, curve.auc, partial(auc_variance_of, curve))

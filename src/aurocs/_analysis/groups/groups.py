@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aurocs._analysis.charts.curve_charts import overlay
+from aurocs._analysis.charts.curve_charts import overlay, refuse_options_lacking
 from aurocs._analysis.charts.kinds import OVERLAID_KINDS
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.build import checked_curve, curve_of
 from aurocs._analysis.curve.roc import ROC, named_tally_of, plotted
 from aurocs._analysis.groups.across_groups import Average, Decomposition
@@ -230,6 +231,9 @@ class Groups(Result, Mapping[Any, ROC]):
         *,
         ax: "Axes | None" = None,
         log_fpr: bool = False,
+        interval: bool = False,
+        band: bool = False,
+        clip: float | None = None,
         confidence_level: float | None = None,
         method: AUCMethod | None = None,
         **style: Any,
@@ -241,8 +245,10 @@ class Groups(Result, Mapping[Any, ROC]):
         kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy", "auc"}, default "roc"
             "auc" draws each AUC with the interval that `table` gives it.
         confidence_level, method
-            For "auc", as for `table`. Where that would warn, the legend says so.
-        ax, log_fpr, **style
+            For "auc", as for `table`. Where that would warn, the legend says so. Otherwise as for `ROC.plot`.
+        band : bool, default False
+            For "calibration", smooth curves with their bands. For "net_benefit", the pointwise limits.
+        ax, log_fpr, interval, clip, **style
             As for `ROC.plot`.
 
         Returns
@@ -255,23 +261,25 @@ class Groups(Result, Mapping[Any, ROC]):
             If curves are asked for, and there are none or over 1,000.
         """
         names = [", ".join(map(exact, key)) for key in self._group_keys]
+        view = View(band=band, interval=interval, confidence_level=confidence_level, method=method, clip=clip)
         if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) == "auc":
-            if log_fpr:
-                raise InputError(Option("log_fpr"), " is for the kind 'roc', not 'auc'. Leave it out.")
+            refuse_options_lacking("auc", replace(view, log_fpr=log_fpr))
             return self._plot_aucs(names, 0.95 if confidence_level is None else confidence_level, method, ax, style)
-        if confidence_level is not None or method is not None:
+        if not (interval or band) and (confidence_level is not None or method is not None):
             raise InputError(
                 Option("confidence_level"),
                 " and ",
                 Option("method"),
-                f" are for the kind 'auc', not {kind!r}. Leave them out.",
+                f" are for the kind 'auc', or with {kind!r} for ",
+                Option("interval"),
+                ". Leave them out.",
             )
         if not 0 < len(self) <= _MOST_DRAWN:
             raise InputError(
                 f"{len(self):,} groups have a curve, and 1 to {_MOST_DRAWN:,} can be drawn. Use the kind 'auc'."
             )
         curves = [(names[place], plotted(self[key])) for key, place in self._defined.items()]
-        return overlay(curves, kind, ax, log_fpr, style)
+        return overlay(curves, kind, ax, log_fpr, style, view)
 
     def _plot_aucs(
         self,

@@ -1,0 +1,56 @@
+"""What the user asked a plot to show, beyond its kind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+from aurocs._base.checks import number, proportion
+from aurocs._base.choices import AUCMethod
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
+from aurocs._stats.uncertainty.auc_inference import checked_method
+
+
+@dataclass(frozen=True)
+class View:
+    """Each field but `name` is the option of `ROC.plot` of that name, and holds its default unless it was given."""
+
+    name: str = ""  # the curve's, in the legend
+    band: bool | None = None
+    interval: bool = False
+    confidence_level: float | None = None
+    method: AUCMethod | None = None
+    clip: float | None = None
+    log_fpr: bool = False
+    log_score: bool = False
+    class_names: tuple[str, str] | None = None
+
+    def given(self) -> Mapping[str, object]:
+        """The options that were given, by name."""
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "name"}
+        return {name: value for name, value in values.items() if value is not None and value is not False}
+
+    def check(self, kind: str) -> None:
+        has_band = self.band or (kind == "calibration" and self.band is None)
+        proportion("confidence_level", self.level)
+        if self.confidence_level is not None and not (self.interval or has_band):
+            raise InputError(
+                Option("confidence_level"), " has no effect without ", Option("interval"), " or a band. Leave it out."
+            )
+        if self.method is not None and not self.interval:
+            raise InputError(Option("method"), " has no effect without ", Option("interval"), ". Leave it out.")
+        if self.clip is not None and not has_band:
+            raise InputError(Option("clip"), " has no effect without ", Option("band"), ". Leave it out.")
+        if self.clip is not None and not 0 < number("clip", self.clip) < 0.5:
+            raise InputError(Option("clip"), f" is {self.clip}. Give a number above 0 and under 0.5, such as 0.001.")
+        checked_method(self.method)
+        names = self.class_names
+        if names is not None and not (isinstance(names, tuple | list) and len(names) == 2):
+            raise InputError(Option("class_names"), f" is {names!r}. Give two names, the positives' first.")
+
+    @property
+    def level(self) -> float:
+        return 0.95 if self.confidence_level is None else self.confidence_level
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        return self.class_names or ("Positives", "Negatives")

@@ -1,0 +1,147 @@
+"""Fitting a plot's legend and names to the room that it has when it is drawn.
+
+That room is not known any sooner, since the user may yet resize the figure, lay it out, zoom, or add to it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
+from matplotlib.transforms import Bbox
+
+from aurocs._draw.legend import FittedLegend, Place
+from aurocs._draw.ticks import CHARACTER_WIDTH, POINTS_PER_INCH, NamedTicks
+
+_LEAST_INCHES = 1.2  # of a plot's height
+_MOST_LEGEND_SHARE = 0.7  # of a plot's slot; a taller legend hangs out of it
+
+
+class Arrangement:
+    """The locator of an Axes, which matplotlib asks for a position before each drawing.
+
+    A legend that goes outside takes its room from the plot's own slot, so it needs no layout engine and
+    never runs into a neighbour.
+    """
+
+    def __init__(self, ax: Axes) -> None:
+        self._ax = ax
+        self._earlier_locator = ax.get_axes_locator()
+        self._fitted_to: object = None
+        self._legend: FittedLegend | None = None
+        self._names: NamedTicks | None = None
+        self._is_named_across = True
+        self.legend_inches = 0.0  # the height that the legend takes outside the plot
+        self.is_cramped = False
+
+    def set_legend(self, handles: Sequence[Artist], labels: Sequence[str], place: Place) -> None:
+        self._legend = FittedLegend(self._ax, handles, labels, place)
+        self._fitted_to = None
+
+    def set_names(self, axis: Axis, names: Sequence[str]) -> None:
+        self._names = NamedTicks(axis, names)
+        self._is_named_across = isinstance(axis, XAxis)
+        self.fit_text()
+
+    def get_subplotspec(self) -> SubplotSpec | None:
+        """`tight_layout` asks a locator for this."""
+        return self._ax.get_subplotspec()
+
+    def __call__(self, ax: Any, renderer: RendererBase) -> Bbox:
+        slot: Bbox = ax.get_position(original=True)
+        if self._earlier_locator is not None:
+            slot = self._earlier_locator(ax, renderer)
+        if self._state(slot) != self._fitted_to:
+            self._fit(slot, renderer)
+            self._fitted_to = self._state(slot)
+        return self._beside_legend(slot)
+
+    @property
+    def least_inches(self) -> float:
+        """The height under which the plot itself is too cramped."""
+        if self._names is None:
+            return _LEAST_INCHES
+        return max(self._names.least_height(self._whole_width()) / POINTS_PER_INCH, _LEAST_INCHES)
+
+    def fit_text(self) -> None:
+        """Fit the ticks' names and the axes' labels to the plot's present size."""
+        ax = self._ax
+        width, height = (pixels * POINTS_PER_INCH / ax.figure.dpi for pixels in ax.bbox.size)
+        if self._names is not None:
+            self._names.fit(width if self._is_named_across else height, self._whole_width())
+        for label, length in ((ax.xaxis.label, width), (ax.yaxis.label, height)):
+            longest_line = max(map(len, label.get_text().split("\n")))
+            label.set_wrap(longest_line * CHARACTER_WIDTH * float(label.get_fontsize()) > length)
+
+    def _whole_width(self) -> float:
+        """In points, the plot's share of the figure, which unlike its slot does not depend on its labels."""
+        figure, place = self._ax.figure, self._ax.get_subplotspec()
+        share = 1 if place is None else len(place.colspan) / place.get_gridspec().ncols
+        return float(share * figure.bbox.width * POINTS_PER_INCH / figure.dpi)
+
+    def _inches(self, slot: Bbox) -> Bbox:
+        figure = self._ax.figure
+        return Bbox(slot.get_points() * figure.bbox.size / figure.dpi)
+
+    def _state(self, slot: Bbox) -> object:
+        """All that the fit depends on. The resolution is no part of it."""
+        ax = self._ax
+        return (
+            [round(inches, 3) for inches in self._inches(slot).size],
+            (ax.viewLim.bounds, ax.get_xscale(), ax.get_yscale(), ax.get_xlabel(), len(ax.get_children())),
+            self._legend is not None and self._legend.is_ours and self._legend.texts,
+        )
+
+    def _fit(self, slot: Bbox, renderer: RendererBase) -> None:
+        self.legend_inches = 0.0
+        self._ax.apply_aspect(slot)
+        self.fit_text()
+        legend = self._legend
+        if legend is not None and legend.is_ours and not legend.move_inside(renderer):
+            self._put_outside(legend, slot, renderer)
+        self.is_cramped = self.legend_inches > _MOST_LEGEND_SHARE * self._inches(slot).height
+
+    def _put_outside(self, legend: FittedLegend, slot: Bbox, renderer: RendererBase) -> None:
+        ax = self._ax
+        slot_width = self._inches(slot).width * ax.figure.dpi
+        # It may reach as far to the left as the vertical axis's label does.
+        size = legend.spread(slot_width + ax.bbox.x0 - _extent(ax.yaxis, ax, renderer).x0, renderer)
+        self.legend_inches = size.height / ax.figure.dpi
+        ax.apply_aspect(self._beside_legend(slot))
+        self.fit_text()
+        depth = 0.0 if legend.place == "over" else ax.bbox.y0 - _extent(ax.xaxis, ax, renderer).y0
+        legend.move_outside(right=min((slot_width - size.width) / 2, 0), up=-depth)
+
+    def _beside_legend(self, slot: Bbox) -> Bbox:
+        if self._legend is None or not self.legend_inches:
+            return slot
+        taken = slot.height * min(self.legend_inches / self._inches(slot).height, _MOST_LEGEND_SHARE)
+        if self._legend.place == "over":
+            return Bbox.from_extents(slot.x0, slot.y0, slot.x1, slot.y1 - taken)
+        return Bbox.from_extents(slot.x0, slot.y0 + taken, slot.x1, slot.y1)
+
+
+def _extent(axis: Axis, ax: Axes, renderer: RendererBase) -> Bbox:
+    """Of the plot together with this axis's ticks and label."""
+    decorations = axis.get_tightbbox(renderer, for_layout_only=True)
+    return Bbox.union([ax.bbox] if decorations is None else [ax.bbox, decorations])
+
+
+def decorated_extent(ax: Axes, renderer: RendererBase) -> Bbox:
+    return Bbox.union([_extent(ax.xaxis, ax, renderer), _extent(ax.yaxis, ax, renderer)])
+
+
+def arrangements_in(figure: Figure) -> list[tuple[Axes, Arrangement]]:
+    return [(ax, locator) for ax in figure.axes if isinstance(locator := ax.get_axes_locator(), Arrangement)]
+
+
+def arrangement_of(ax: Axes) -> Arrangement:
+    locator = ax.get_axes_locator()
+    if not isinstance(locator, Arrangement):
+        locator = Arrangement(ax)
+        ax.set_axes_locator(locator)
+    return locator
