@@ -15,8 +15,9 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import exactly_one, within_limit
 from aurocs._base.choices import AUCMethod
 from aurocs._base.table import Table, records
-from aurocs._cli import options, studies
+from aurocs._cli import options
 from aurocs._cli.files import Files
+from aurocs._cli.pictures import Picture
 from aurocs._cli.runner import Output
 from aurocs._draw.chart import SQUARE
 from aurocs._files.request import Field
@@ -107,10 +108,10 @@ class Adjusting:
 
         return Output(content, lambda: [ranking.printed(rankings), adjusted.printed(results)])
 
-    def curves(self, files: Files, output: Path | None) -> Output:
+    def curves(self, files: Files, output: Path | None, picture: Picture | None) -> Output:
         curves = self._curves(files)
-        if output is not None and output.suffix.lower() in studies.PICTURES:
-            studies.save_picture(output, SQUARE, partial(_draw, curves))
+        if picture is not None:
+            picture.save(SQUARE, partial(_draw, curves))
         elif output is not None:
             _stacked([curve for _, curve in curves]).save(output)
 
