@@ -86,6 +86,7 @@ def _spline_columns(logits: Floats, knots: Floats) -> Floats:
     knots = (knots - knots[0]) / span
 
     def bend(knot: float) -> Floats:
-        return (np.maximum(x - knot, 0) ** 3 - np.maximum(x - 1, 0) ** 3) / (1 - knot)
+        cubes: Floats = np.maximum(x - knot, 0) ** 3 - np.maximum(x - 1, 0) ** 3
+        return cubes / (1 - knot)
 
     return np.array([np.ones_like(x), x, *(bend(knot) - bend(knots[-2]) for knot in knots[:-2])])
