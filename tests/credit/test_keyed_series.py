@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 from aurocs import InputError, credit, roc_auc, roc_from_counts
@@ -62,3 +63,9 @@ def test_a_curve_takes_each_grades_counts_by_their_index(names):
     bad, good = (grades[BOOK["bad"] == label].value_counts() for label in (1, 0))
     curve = roc_from_counts(names, positives=bad, negatives=good, order=names)
     assert curve.auc == roc_auc(BOOK["bad"], grades, order=names)
+
+
+def test_a_scale_is_matched_to_the_grades_of_a_lazy_frame():
+    lazy = pl.LazyFrame(BOOK.to_dict("list"))
+    table = credit.grade_table("bad", "grade", data=lazy, order=list("ABC"), pd=pd.Series(SCALE))
+    assert table["pd"].tolist() == [0.01, 0.1, 0.3]

@@ -13,6 +13,7 @@ from aurocs._base.text import listing
 from aurocs._base.types import ColumnLike, Floats, TableLike
 from aurocs._inputs.align import ColumnReader
 from aurocs._inputs.column import Column, is_number
+from aurocs._inputs.frames import with_columns_read
 from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keyed import by_key, is_keyed_by, is_series
 from aurocs._inputs.keys import sorted_codes
@@ -80,6 +81,6 @@ def pd_columns_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLik
 
 
 def _read_grades(grades: ColumnLike | Column, data: TableLike | None) -> Column:
-    column = ColumnReader(data).read(grades, "grades")
+    column = ColumnReader(with_columns_read(data, [grades])).read(grades, "grades")
     find_gaps([column], "omit")
     return column
