@@ -9,6 +9,7 @@ import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.text import listing
 from aurocs._base.types import Array, TableLike
 from aurocs._inputs.column import is_missing
 from aurocs._inputs.frames import frame_columns, is_column_name, is_frame, library_of, look_up
@@ -66,6 +67,22 @@ def score_columns(scores: Any, data: TableLike | None, each: str = "class", role
         # One column that carries the index is enough to have it checked against the others'.
         by_place[0] = sys.modules["pandas"].Series(by_place[0], index=scores.index, copy=False)
     return ScoreColumns(by_place, are_copies=not is_masked)
+
+
+def matched_by_name(scores: ScoreColumns, wanted: list[Any] | None, subject: str) -> list[Any]:
+    """The columns in the order of `wanted` if those are their names, and otherwise as they stand."""
+    names = scores.own_names
+    if wanted is None or names is None:
+        return scores.columns
+    if set(wanted) == set(names):
+        by_name = dict(zip(names, scores.columns, strict=True))
+        return [by_name[name] for name in wanted]
+    if any(name in wanted and name != own for name, own in zip(names, wanted, strict=True)):
+        raise InputError(
+            f"The columns of scores are {listing(names)}, but {subject} are {listing(wanted)}. "
+            "Give both the same names, or the same order."
+        )
+    return scores.columns
 
 
 def _as_matrix(given: Any) -> Array:

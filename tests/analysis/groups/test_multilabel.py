@@ -231,3 +231,11 @@ def test_what_is_refused_changes_nothing(make, good, bad):
     batches.reset()
     with pytest.raises(UndefinedROCError):
         batches.result()
+
+
+def test_grades_are_pooled_only_on_one_scale():
+    labels = {"a": [0, 1], "b": [0, 1]}
+    scores = {"a": pd.Categorical(["A", "B"], ordered=True), "b": pd.Categorical(["C", "D"], ordered=True)}
+    with pytest.raises(InputError, match="not on one scale"):
+        aurocs.roc_multilabel(labels, scores)
+    assert aurocs.roc_multilabel(labels, scores, order=list("ABCD")).micro_auc == 0.75

@@ -43,6 +43,15 @@ def test_scores_for_each_horizon_may_be_a_frame_or_names():
     assert aurocs.auc_over_time(outcome(), ["a", "b", "c"], horizons=HORIZONS, data=frame) == wanted
 
 
+@pytest.mark.parametrize("named", [float, str])
+def test_columns_that_are_named_after_the_horizons_are_matched_by_name(named):
+    frame = pd.DataFrame(MATRIX, columns=map(named, HORIZONS))
+    wanted = aurocs.auc_over_time(outcome(), MATRIX, horizons=HORIZONS)
+    assert aurocs.auc_over_time(outcome(), frame.sort_index(axis=1), horizons=HORIZONS) == wanted
+    with pytest.raises(InputError, match="but the horizons are 0, 3, 6"):
+        aurocs.auc_over_time(outcome(), frame, horizons=[0, 3, 6])
+
+
 def test_the_mean_does_not_depend_on_the_order_of_the_horizons():
     table = aurocs.auc_over_time(outcome(), ROWS.scores, horizons=HORIZONS)
     rising = aurocs.auc_over_time(outcome(), ROWS.scores, horizons=sorted(HORIZONS))

@@ -16,7 +16,7 @@ from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
 from aurocs._draw.chart import Area, Chart, Frame, Line
 from aurocs._inputs.column import python_value
 from aurocs._inputs.frames import is_column_name, is_frame
-from aurocs._inputs.matrix import score_columns
+from aurocs._inputs.matrix import matched_by_name, score_columns
 from aurocs._inputs.models import ScoreArgument, reusable_order
 from aurocs._inputs.outcomes.censored import Censored, require_both_states
 from aurocs._inputs.read import read_sample
@@ -141,7 +141,8 @@ def auc_over_time(
         It needs no horizon of its own.
     scores : column of shape (n,), or table or matrix of shape (n, len(horizons))
         One score for all horizons, or a column for each, as a survival model predicts. With `data`, a name or
-        a list of names. Predicted chances of survival need ``direction="lower"``.
+        a list of names. Columns that are named after the horizons are matched by name, and any others by
+        position. Predicted chances of survival need ``direction="lower"``.
     horizons : list of float
         The times by which a row counts as a case, in the unit of the outcome's times.
     data, positive, direction, order, weights, counts, clusters, missing
@@ -186,7 +187,7 @@ def auc_over_time(
         data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
     )
     order = reusable_order(order)
-    models = [ScoreArgument(column, direction, order) for column in _columns(scores, data, len(times))]
+    models = [ScoreArgument(column, direction, order) for column in _columns(scores, data, times)]
     sample = read_sample(replace(outcomes, horizon=max(times)), models, options, allow_censored=True)
     name = sample.scores[0].name if len(models) == 1 else None
     return over_time_of(sample, sample.scores, times, name or "score", confidence_level, method)
@@ -228,7 +229,7 @@ def checked_horizons(horizons: Any) -> list[float]:
     return times if all(isinstance(horizon, int) for horizon in times) else [float(horizon) for horizon in times]
 
 
-def _columns(scores: Any, data: TableLike | None, horizons: int) -> list[Any]:
+def _columns(scores: Any, data: TableLike | None, horizons: list[float]) -> list[Any]:
     if isinstance(scores, list | tuple) and scores:
         is_table = np.ndim(scores[0]) > 0 or all(
             isinstance(item, str) and is_column_name(item, data) for item in scores
@@ -237,13 +238,24 @@ def _columns(scores: Any, data: TableLike | None, horizons: int) -> list[Any]:
         is_table = isinstance(scores, Mapping) or is_frame(scores) or getattr(scores, "ndim", 1) == 2
     if not is_table:
         return [scores]
-    columns = score_columns(scores, data, "horizon").columns
-    if len(columns) not in (1, horizons):
+    given = score_columns(scores, data, "horizon")
+    if len(given.columns) == 1:
+        return given.columns
+    if len(given.columns) != len(horizons):
         raise InputError(
-            f"scores has {len(columns):,} columns, but there are {horizons:,} horizons. "
+            f"scores has {len(given.columns):,} columns, but there are {len(horizons):,} horizons. "
             "Give one column for all of them, or one for each."
         )
-    return columns
+    times = given.own_names and [_as_time(name) for name in given.own_names]
+    return matched_by_name(given._replace(names=times), horizons, "the horizons")
+
+
+def _as_time(name: Any) -> Any:
+    """A file's header holds the time 12 as text."""
+    try:
+        return float(name)
+    except (TypeError, ValueError):
+        return name
 
 
 def _row(found: HorizonAUC, confidence_level: float, method: str) -> dict[str, Any]:

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from aurocs._base.errors import InputError
-from aurocs._base.text import listing
+from aurocs._base.messages import Keyword
 from aurocs._base.types import Direction
 from aurocs._inputs.frames import is_column_name
 from aurocs._inputs.labels import labels_seen, positive_label
-from aurocs._inputs.matrix import ScoreColumns, score_columns
+from aurocs._inputs.matrix import matched_by_name, score_columns
 from aurocs._inputs.models import ScoreArgument, reusable_order
 from aurocs._inputs.outcomes.binary import Binary
 from aurocs._inputs.outcomes.classes import checked_classes
@@ -53,7 +53,7 @@ def read_labels(
             f"labels has {len(truths.columns):,} columns and scores has {len(given.columns):,}. "
             "Give each of them a column for every label."
         )
-    columns = _in_order_of(truths, given)
+    columns = matched_by_name(given, truths.own_names, "those of labels")
     names = truths.own_names or given.own_names
     if classes is None:
         classes = tuple(names or range(len(columns)))
@@ -64,6 +64,8 @@ def read_labels(
     for name, truth, column in zip(classes, truths.columns, columns, strict=True):
         model = ScoreArgument(column, direction, order, None if is_column_name(column, options.data) else str(name))
         samples.append(read_rows(_Label(truth, name), [model], options, allow_empty=allow_empty))
+    if len({sample.scores[0].grades for sample in samples}) > 1:  # the micro AUC ranks all the cells together
+        raise InputError("The columns of scores are not on one scale of grades. List it with ", Keyword("order"), ".")
     seen = [value for sample in samples for value in labels_seen(sample.labels, sample.positive)]
     return LabelSamples(classes, samples, joint_values(seen, options.positive))
 
@@ -73,19 +75,3 @@ def joint_values(seen: Iterable[Any], positive: Any) -> list[Any]:
     values = list(dict.fromkeys(seen))
     positive_label(values, positive, "labels, over all its columns,")
     return values
-
-
-def _in_order_of(truths: ScoreColumns, scores: ScoreColumns) -> list[Any]:
-    """The columns of scores: by name where both tables have the same names, and otherwise by position."""
-    wanted, names = truths.own_names, scores.own_names
-    if wanted is None or names is None:
-        return scores.columns
-    if set(wanted) == set(names):
-        by_name = dict(zip(names, scores.columns, strict=True))
-        return [by_name[name] for name in wanted]
-    if any(name in wanted and name != own for name, own in zip(names, wanted, strict=True)):
-        raise InputError(
-            f"The columns of labels are {listing(wanted)}, but those of scores are {listing(names)}. "
-            "Give both the same names, or the same order."
-        )
-    return scores.columns
