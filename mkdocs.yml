@@ -27,40 +27,44 @@ plugins:
             show_source: false
 nav:
   - index.md
-  - Guides:
+  - Judge a score:
       - guides/curves.md
-      - guides/inputs.md
       - guides/uncertainty.md
       - guides/compare.md
       - guides/thresholds.md
       - guides/calibration.md
-      - guides/plots.md
       - guides/groups.md
       - guides/outcomes.md
+  - Data in, documents out:
+      - guides/inputs.md
+      - guides/files.md
+      - guides/plots.md
+      - guides/report.md
+  - Credit risk:
+      - guides/credit.md
+  - Clinical studies:
       - guides/accuracy-table.md
       - guides/paired-decisions.md
       - guides/readers.md
       - guides/covariates.md
-      - guides/credit.md
-      - guides/files.md
-      - guides/report.md
+      - from-proc.md
+  - Machine learning:
+      - from-scikit-learn.md
+      - guides/classes.md
       - guides/large-data.md
       - guides/spark.md
-  - Switching:
-      - from-scikit-learn.md
-      - from-proc.md
   - Reference:
       - api.md
       - command-line.md
+      - file-format.md
+      - limits.md
+  - Methods and evidence:
       - methods/index.md
       - methods/outcomes.md
       - methods/studies.md
       - methods/credit.md
-      - bibliography.md
-      - file-format.md
-      - limits.md
-  - Evidence:
-      - benchmarks.md
       - simulations.md
+      - benchmarks.md
+      - bibliography.md
   - contributing.md
 exclude_docs: images/make.py
