@@ -29,6 +29,7 @@ from ._base.errors import InputError, ROCWarning, UndefinedROCError
 from ._base.results import Estimate, HypothesisTest
 from ._base.table import Table
 from ._base.version import __version__
+from ._draw.saving import save_figure
 from ._files.from_file import roc_from_file
 from ._inputs.outcomes.censored import Censored
 from ._report.report import Report, report
@@ -90,5 +91,6 @@ __all__ = [
     "roc_from_file",
     "roc_multiclass",
     "roc_multilabel",
+    "save_figure",
     "summary",
 ]
