@@ -36,6 +36,9 @@ SAME = {
     "quotes and mixed line ends": text('"y","p"').replace("\n", "\r\n", 4),
     "utf-32": CSV.encode("utf-32"),
     "a patient who shares a word with a grade": text("grade,y,p", "average,{y},{p}"),
+    "total and partial replacements": text("knee,y,p", "<{sex}>,{y},{p}")
+    .replace("<1>", "Total")
+    .replace("<0>", "Part"),
     "a last row with N": text("y,p,smoker", "{y},{p},Y")[:-2] + "N\n",
 }
 
@@ -67,6 +70,8 @@ REFUSED = {
     "a total under a gap": (text("id,y,p", "P{n},{y},{p}") + ",,\nGesamt:,1,4.8\n", "row 13, is headed 'Gesamt:'"),
     "two statistics under names": (text("id,y,p", "P{n},{y},{p}") + "MIN,0,0\nMAX,1,1\n", "row 12, is headed 'MIN'"),
     "a total on top": (text("id,y,p\nTotal,1,4.8", "{n},{y},{p}"), "row 2, is headed 'Total'"),
+    "a total under each section": (NUMBERED.replace("\n6,", "\nSum,1,2\n6,") + "Sum,1,2\n", "row 7, is headed 'Sum'"),
+    "a subtotal alone": (NUMBERED.replace("\n6,", "\nSubtotal,1,2\n6,"), "row 7, is headed 'Subtotal'"),
     "units": (text("y,p\n(yes/no),mg/dL"), "row 2, column 'p'.*second header row"),
     "a vector": (text("y,p", '{y},"[0.1, {p}]"'), "but a vector"),
     "another delimiter": (text("y~p", "{y}~{p}"), "all one cell.*delimiter="),

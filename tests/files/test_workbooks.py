@@ -46,17 +46,36 @@ def test_a_stray_cell_is_named_and_left_out(read_file, save, address):
         assert read_file().table() == WANTED
 
 
+def test_a_stray_cell_in_the_last_column_costs_little(read_file, save):
+    save(XFD1="x")
+    assert read_file().table() == WANTED
+
+
 def test_cells_all_over_a_sheet_are_refused(read_file, save):
     save(**{f"XFD{row}": 1 for row in range(5000, 10**6, 5000)})
     with pytest.raises(InputError, match="scattered over 995,000 rows and 16,384 columns"):
         read_file()
 
 
-def test_a_vast_binary_sheet_is_refused_before_it_is_loaded(read_file, tmp_path):
-    with zipfile.ZipFile(tmp_path / "data", "w") as book:
-        book.writestr("[Content_Types].xml", "")
-        book.writestr("xl/worksheets/sheet1.bin", b"\x94\x01\x10" + struct.pack("<4I", 0, 2**20 - 1, 0, 2**14 - 1))
-    with pytest.raises(InputError, match="scattered"):
+VAST = {
+    "xl/worksheets/sheet1.bin": b"\x94\x01\x10" + struct.pack("<4I", 0, 65_535, 0, 255),
+    "content.xml": (
+        '<table:table><table:table-row table:number-rows-repeated="65535"/><table:table-row>'
+        '<table:table-cell table:number-columns-repeated="255"/><table:table-cell office:value-type="string"/>'
+    ),
+}
+
+
+@pytest.mark.parametrize("member", [*VAST, None])
+def test_a_vast_sheet_of_another_format_is_refused_before_it_is_loaded(read_file, tmp_path, member):
+    if member is None:
+        dimensions = struct.pack("<HHIIHHH", 0x200, 14, 0, 65_536, 0, 256, 0)
+        (tmp_path / "data").write_bytes(b"\xd0\xcf\x11\xe0" + dimensions)
+    else:
+        with zipfile.ZipFile(tmp_path / "data", "w") as book:
+            book.writestr("mimetype", "")
+            book.writestr(member, VAST[member])
+    with pytest.raises(InputError, match="scattered over 65,536 rows and 256 columns"):
         read_file()
 
 

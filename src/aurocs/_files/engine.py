@@ -3,7 +3,7 @@
 import errno
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
@@ -20,14 +20,17 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Engine:
-    def __init__(self, scratch: Path, memory_limit: int | None) -> None:
-        self._scratch = scratch
+    def __init__(self, cleanup: ExitStack, memory_limit: int | None) -> None:
+        self._cleanup = cleanup
+        self._scratch: Path | None = None
         self._names = count()
+        # With no limit, the rows are to fit in memory anyway.
+        self._spill = "" if memory_limit is None else str(self.new_path())
         settings: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
-            "temp_directory": str(scratch / "spill"),
+            "temp_directory": self._spill,
             "threads": cpu_count(),
             "enable_external_file_cache": False,  # its pages take memory, and are seldom read again
         }
@@ -41,6 +44,9 @@ class Engine:
         return f"item_{next(self._names)}"
 
     def new_path(self) -> Path:
+        """Most files need no copy, and then nothing is left even if the process is killed."""
+        if self._scratch is None:
+            self._scratch = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="aurocs-")))
         return self._scratch / self.new_name()
 
     def new_file(self) -> IO[str]:
@@ -78,7 +84,7 @@ class Engine:
         except duckdb.IOException as error:
             if str(path) not in str(error):
                 raise
-            raise _no_room(self._scratch.parent) from error
+            raise _no_room() from error
         return int(rows)
 
     def parked(self, path: Path, first: int, size: int) -> list[Any]:
@@ -100,8 +106,8 @@ class Engine:
         except duckdb.OutOfMemoryException:
             raise
         except duckdb.Error as error:
-            if isinstance(error, duckdb.IOException) and str(self._scratch / "spill") in str(error):
-                raise _no_room(self._scratch.parent) from error
+            if isinstance(error, duckdb.IOException) and self._spill and self._spill in str(error):
+                raise _no_room() from error
             cause = str(error).partition("\n")[0].partition("Error: ")[2].partition("Try ")[0].strip()
             raise InputError(
                 f"{name} is damaged or malformed: {cause or error} Mend it, or export it again."
@@ -125,15 +131,16 @@ def _gathered(batches: Iterable[list[Array]], likely_rows: int) -> list[Array]:
     return [array[:rows] for array in arrays]
 
 
-def _no_room(folder: object) -> InputError:
+def _no_room() -> InputError:
+    folder = tempfile.gettempdir()
     return InputError(f"The temporary folder {folder} cannot hold the rows. Free some space, or set TMPDIR.")
 
 
 @contextmanager
 def open_engine(memory_limit: int | None = None) -> Iterator[Engine]:
     try:
-        with tempfile.TemporaryDirectory(prefix="aurocs-") as scratch:
-            engine = Engine(Path(scratch), memory_limit)
+        with ExitStack() as cleanup:
+            engine = Engine(cleanup, memory_limit)
             with engine.connection:
                 yield engine
     except duckdb.OutOfMemoryException as error:
@@ -144,7 +151,7 @@ def open_engine(memory_limit: int | None = None) -> Iterator[Engine]:
         ) from error
     except OSError as error:
         if error.errno in _NO_ROOM:
-            raise _no_room(tempfile.gettempdir()) from error
+            raise _no_room() from error
         raise
     except RuntimeError as error:
         if isinstance(error.__cause__, KeyboardInterrupt | SystemExit):  # DuckDB wraps what a signal raises

@@ -80,7 +80,7 @@ class Roles:
         keys = self.request.key_fields
         if len(keys) > 1:
             keys = [key for key in keys if self._has_dates(key.name)]
-        if not keys:
+        if not keys and any(self._ask_each(lambda rows: rows.count("true"))):  # a lack of rows is the graver fault
             raise InputError(
                 Keyword("period"), " groups a column of dates, and ", Keyword("by"), " names none. Name one."
             )

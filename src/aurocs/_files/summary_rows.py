@@ -12,6 +12,7 @@ from aurocs._files.kept_rows import KeptRows
 from aurocs._files.sql import literal, trimmed
 
 _LAST_ROWS = 15
+_HEADING_COLUMNS = 3
 _STATISTIC = re.compile(
     r"(\w+ )?(sub-?)?totals?( .*)?|(column |overall |grand )?(sum|min|max|minimum|maximum|mean|average|avg|median)"
     r"( values?| score)?|count|n|s\.?d|std|st(d|andard)?\.? ?dev\w*|variance|range|mode|overall|all|summary"
@@ -24,6 +25,7 @@ class _Suspect(NamedTuple):
     place: int
     text: str
     is_set_apart: bool  # whether more than its word shows that the row is no case
+    may_repeat: bool  # as the totals of sections do. Otherwise a word that repeats is a value like any other
 
 
 def check_summary_rows(rows: KeptRows, outcome_places: Collection[int], is_scored: str) -> None:
@@ -34,27 +36,31 @@ def check_summary_rows(rows: KeptRows, outcome_places: Collection[int], is_score
     if rows.table.edges is None:
         return
     confirmed = []
-    for suspect in _suspects(rows.table.edges, outcome_places):
-        cell = rows.table.cell(suspect.place).text
-        has_word = f"{trimmed(cell)} = {literal(suspect.text)}"
+    for suspect in dict.fromkeys(_suspects(rows.table.edges, outcome_places)):
+        has_word = f"{trimmed(rows.table.cell(suspect.place).text)} = {literal(suspect.text)}"
         found = rows.find(f"{has_word} AND {is_scored}")
-        if found is not None and KeptRows.of(rows.table, rows.engine).count(has_word) == 1:
+        if found is not None and _is_rare(suspect, has_word, KeptRows.of(rows.table, rows.engine)):
             confirmed.append((found, suspect))
     if not confirmed:
         return
-    found, suspect = min(confirmed)
+    found, suspect = min(confirmed, key=lambda each: (not each[1].is_set_apart, each[0].row))
     name = rows.table.header[suspect.place].strip()
     fix = Message("delete it")
     if name:
         fix = Message(fix, ", or leave it out with ", Keyword("where"), f" {f'{name}!={suspect.text}'!r}")
-    is_one_of_several = sum(other.place == suspect.place for _, other in confirmed) > 1
+    is_one_of_several = len({other.text for _, other in confirmed if other.place == suspect.place}) > 1
     if suspect.is_set_apart or (is_one_of_several and suspect.place == 0):
         raise InputError(f"{found.place}, is headed {suspect.text!r}, and so is a summary and no case: ", fix, ".")
     warn(f"{found.place}, has {suspect.text!r}, and is counted as a case. If it is a summary of the others, ", fix, ".")
 
 
+def _is_rare(suspect: _Suspect, has_word: str, all_rows: KeptRows) -> bool:
+    count = all_rows.count(has_word)
+    return count == 1 or (suspect.may_repeat and 4 * count <= all_rows.count("true"))
+
+
 def _suspects(edges: Edges, outcome_places: Collection[int]) -> Iterator[_Suspect]:
-    """From the last row upwards for as long as rows have such a word, and from the first row."""
+    """From the last row upwards for as long as rows have such a word, and from the first rows."""
     last = list(edges.last)
     while last and not filled(last[-1]):
         last.pop()
@@ -66,8 +72,11 @@ def _suspects(edges: Edges, outcome_places: Collection[int]) -> Iterator[_Suspec
         yield from found
         if not found and filled(last[index]) and index < min(after_gap, len(last) - 3):
             break
-    for row in edges.first[:1]:
-        yield from _in_row(row, edges.first, outcome_places, False)
+    for index, row in enumerate(edges.first):
+        cells = row if index == 0 else row[:_HEADING_COLUMNS]
+        for suspect in _in_row(cells, edges.first, outcome_places, False):
+            if index == 0 or (suspect.may_repeat and not filled(row[: suspect.place])):
+                yield suspect
 
 
 def _in_row(row: Row, first: Sequence[Row], outcome_places: Collection[int], is_after_gap: bool) -> Iterator[_Suspect]:
@@ -78,10 +87,11 @@ def _in_row(row: Row, first: Sequence[Row], outcome_places: Collection[int], is_
         among_words = any(re.search(r"[^\W\d]", other) for other in others)
         heads_row = not filled(row[:place])
         # Among names and grades, a word such as "N" or "Average" is as likely one of them.
-        is_telling = len(cell.strip()) > 2 and (heads_row or not among_words or "total" in fold(cell))
+        is_long = len(cell.strip()) > 2
+        stands_out = is_long and (not among_words or "total" in fold(cell))
         is_set_apart = heads_row and (is_after_gap or not among_words)
-        if is_telling or is_set_apart:
-            yield _Suspect(place, cell.strip(), is_set_apart)
+        if stands_out or is_set_apart or (is_long and heads_row):
+            yield _Suspect(place, cell.strip(), is_set_apart, may_repeat=stands_out)
 
 
 def _is_statistic(cell: str) -> bool:

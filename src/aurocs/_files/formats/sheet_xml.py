@@ -1,13 +1,12 @@
 """What only the XML of an .xlsx workbook shows: formulas with no result, error values, and stray cells.
 
-fastexcel holds a sheet as one rectangle, so a single cell far from the table takes all the memory there is, and
-aborts the process. It also refuses a sheet for one error value of a newer kind. It gets a copy without either.
+fastexcel cannot hold a sheet that has a cell far from the table, and refuses one for a single error value of a
+newer kind. So it is given a copy without either.
 """
 
 import io
 import posixpath
 import re
-import struct
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
@@ -15,11 +14,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from aurocs._base.errors import InputError
+from aurocs._files.formats.sheet_sizes import Extent, require_compact_sheets
 
-_MOST_AREA = 5 * 10**6  # cells, of a sheet that is nearly empty
-_MOST_BINARY_AREA = 5 * 10**7
-_SPARSEST = 20  # cells in the rectangle for each that is filled
 _MOST_STRAYS = 100
 _FAR_COLUMNS = 50
 _FAR_ROWS = 1000
@@ -30,7 +26,6 @@ _WHOLE_CELL = re.compile(_OPENING + rb".*?</(?:\w+:)?c>", re.DOTALL)
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _RESULT = re.compile(rb"<(?:\w+:)?v(?:\s[^>]*)?>([^<]+)")
 _NEWER_ERROR = re.compile(rb'(t="e"[^>]*>(?:<f.*?)?<v>)#(?!NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|N/A)[^<]*')
-_BINARY_EXTENT = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)  # the record BrtWsDim of .xlsb
 
 
 class Address(NamedTuple):
@@ -57,12 +52,10 @@ def column_index(letters: str) -> int:
 
 def inspected(content: bytes, file: str) -> tuple[bytes, dict[str, SheetFacts]]:
     """A workbook that fastexcel can read, and the facts about each of its sheets."""
-    if not content.startswith(b"PK"):
+    if not _is_xlsx(content):
+        require_compact_sheets(content, file)
         return content, {}
     with zipfile.ZipFile(io.BytesIO(content)) as book:
-        if "xl/workbook.xml" not in book.namelist():
-            _require_small_binary_sheets(book, file)
-            return content, {}
         # A program that computes no formulas asks for it this way, and writes 0 or nothing as their results.
         awaits_computing = bool(re.search(rb'fullCalcOnLoad="(1|true)"', book.read("xl/workbook.xml")))
         facts = {}
@@ -77,6 +70,10 @@ def inspected(content: bytes, file: str) -> tuple[bytes, dict[str, SheetFacts]]:
                 mended[member] = xml
             facts[name] = SheetFacts(has_errors, strays, _uncomputed(xml, awaits_computing))
         return _copy_with(book, mended) if mended else content, facts
+
+
+def _is_xlsx(content: bytes) -> bool:
+    return content.startswith(b"PK") and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
 
 
 def _sheet_members(book: zipfile.ZipFile) -> dict[str, str]:
@@ -106,8 +103,8 @@ def _without_strays(xml: bytes, sheet: str) -> tuple[bytes, tuple[Address, ...]]
         digits.add(cell[2])
     columns = {column_index(each.decode()) for each in letters}
     rows = set(map(int, digits))
-    most_area = max(_MOST_AREA, _SPARSEST * letters.total())
-    if not rows or (max(columns) + 1) * max(rows) <= most_area:
+    extent = Extent(max(rows, default=0), max(columns, default=0) + 1, letters.total())
+    if not extent.is_too_sparse:
         return xml, ()
     last_column = _before_gap(columns, _FAR_COLUMNS)
     last_row = _before_gap(rows, _FAR_ROWS)
@@ -121,32 +118,14 @@ def _without_strays(xml: bytes, sheet: str) -> tuple[bytes, tuple[Address, ...]]
         return b""
 
     xml = _WHOLE_CELL.sub(unless_stray, xml)
-    if len(strays) > _MOST_STRAYS or (last_column + 1) * last_row > most_area:
-        raise _too_scattered(sheet, max(rows), max(columns) + 1)
+    if len(strays) > _MOST_STRAYS or Extent(last_row, last_column + 1, extent.filled).is_too_sparse:
+        raise extent.refusal(sheet)
     return xml, tuple(strays)
 
 
 def _before_gap(places: Iterable[int], gap: int) -> int:
     ordered = sorted({0, *places})
     return next((near for near, far in pairwise(ordered) if far - near > gap), ordered[-1])
-
-
-def _require_small_binary_sheets(book: zipfile.ZipFile, file: str) -> None:
-    for member in book.namelist():
-        if re.fullmatch(r"xl/worksheets/\w+\.bin", member):
-            with book.open(member) as sheet:
-                extent = _BINARY_EXTENT.search(sheet.read(4096))
-            if extent:
-                _, last_row, _, last_column = struct.unpack("<4I", extent[1])
-                if (last_row + 1) * (last_column + 1) > _MOST_BINARY_AREA:
-                    raise _too_scattered(file, last_row + 1, last_column + 1)
-
-
-def _too_scattered(sheet: str, rows: int, columns: int) -> InputError:
-    return InputError(
-        f"{sheet} has cells scattered over {rows:,} rows and {columns:,} columns, which is too much to hold. "
-        "Delete the stray cells, or save the table as CSV."
-    )
 
 
 def _uncomputed(xml: bytes, awaits_computing: bool) -> tuple[Address, ...]:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from aurocs._base.errors import InputError, warn
@@ -19,7 +20,7 @@ from aurocs._files.header import (
 )
 from aurocs._files.request import Request
 from aurocs._files.sources import Source
-from aurocs._files.sql import column_names, is_blank
+from aurocs._files.sql import is_blank
 
 
 class _Sheet(NamedTuple):
@@ -60,7 +61,8 @@ def read_workbook(source: Source, request: Request, engine: Engine) -> FileTable
     below = [row for row in sheet.top[sheet.header_at + 1 :] if filled(row)]
     require_only_titles(sheet.top[: sheet.header_at], sheet.header, request, shown)
     require_real_header(sheet.header, below, request, shown)
-    table = _stored(book, sheet, engine)
+    wanted = set(Header(sheet.header, shown).places_of(sheet.header if request.all_scores else request.columns))
+    table, cells = _stored(book, sheet, wanted, engine)
 
     facts = all_facts.get(sheet.name, sheet_xml.SheetFacts())
     if facts.strays:
@@ -77,9 +79,8 @@ def read_workbook(source: Source, request: Request, engine: Engine) -> FileTable
         for address in reversed(facts.uncomputed)
         if address.row > sheet.header_at + 1
     }
-    wanted = Header(sheet.header, shown).places_of(request.columns)
     for place in uncomputed:
-        if place in wanted or request.all_scores:
+        if place in wanted:
             raise InputError(
                 f"{shown} has formulas that were never computed, first in the cell {uncomputed[place]}. "
                 "Open the workbook in a spreadsheet program, recalculate it, and save it."
@@ -88,7 +89,7 @@ def read_workbook(source: Source, request: Request, engine: Engine) -> FileTable
         shown,
         table,
         sheet.header,
-        lambda place: Cell(f"c{place}", is_stored_number=f"is_number{place}"),
+        lambda place: cells.get(place, Cell("NULL::VARCHAR")),
         lambda index: f"row {index + sheet.header_at + 2:,}",
         "is_empty",
         edges=Edges(below, _rows(sheet.texts, max(sheet.header_at + 1, sheet.texts.num_rows - HEADER_SEARCH_ROWS))),
@@ -110,27 +111,36 @@ def _rows(texts: Any, first: int) -> list[list[str]]:
     return [[cell or "" for cell in row] for row in zip(*(column.to_pylist() for column in columns), strict=True)]
 
 
-def _stored(book: Any, sheet: _Sheet, engine: Engine) -> str:
-    """A table of the rows under the header, with each cell's text and whether it is stored as a number."""
-    names = column_names(len(sheet.header))
-    # As text, fastexcel rounds a number to nine decimals. As a float it also takes text such as 1.125, which as a
-    # boolean it does not.
-    loads = {
-        "texts": sheet.texts,
-        "floats": _load(book, sheet.name, "float")[0],
-        "booleans": _load(book, sheet.name, "boolean")[0],
-    }
-    joined = " POSITIONAL JOIN ".join(
-        f"{engine.register(cells)} AS {alias}({', '.join(names)})" for alias, cells in loads.items()
-    )
-    selected = [f"{is_blank('concat(' + ', '.join(f'texts.{name}' for name in names) + ')')} AS is_empty"]
-    for place, name in enumerate(names):
-        is_rounded = f"TRY_CAST(texts.{name} AS DOUBLE) != floats.{name}"
-        selected.append(f"CASE WHEN {is_rounded} THEN floats.{name}::VARCHAR ELSE texts.{name} END AS {name}")
-        selected.append(f"booleans.{name} IS NOT NULL AS is_number{place}")
+def _stored(book: Any, sheet: _Sheet, wanted: Collection[int], engine: Engine) -> tuple[str, dict[int, Cell]]:
+    """A table of the rows under the header, and its columns by place. An empty column is none of them."""
+    used = [place for place, column in enumerate(sheet.texts.columns) if column.null_count < len(column)]
+    exact = [place for place in used if place in wanted]
+
+    def relation(alias: str, cells: Any, places: list[int]) -> str:
+        return f"{engine.register(cells.select(places))} AS {alias}({', '.join(f'c{place}' for place in places)})"
+
+    relations = [relation("texts", sheet.texts, used)]
+    if exact:
+        # As text, fastexcel rounds a number to nine decimals. As a float it also takes text such as 1.125, which as
+        # a boolean it does not.
+        relations += [relation(f"{dtype}s", _load(book, sheet.name, dtype)[0], exact) for dtype in ("float", "boolean")]
+    whole_row = f"concat({', '.join(f'texts.c{place}' for place in used)})"
+    selected = [f"{is_blank(whole_row)} AS is_empty"]
+    cells = {}
+    for place in used:
+        name = f"c{place}"
+        if place in wanted:
+            is_rounded = f"TRY_CAST(texts.{name} AS DOUBLE) != floats.{name}"
+            selected.append(f"CASE WHEN {is_rounded} THEN floats.{name}::VARCHAR ELSE texts.{name} END AS {name}")
+            selected.append(f"booleans.{name} IS NOT NULL AS is_number{place}")
+            cells[place] = Cell(name, is_stored_number=f"is_number{place}")
+        else:
+            selected.append(f"texts.{name}")
+            cells[place] = Cell(name)
     table = engine.new_name()
-    engine.rows(f"CREATE TEMP TABLE {table} AS SELECT {', '.join(selected)} FROM {joined} OFFSET {sheet.header_at + 1}")
-    return table
+    rows = f"{' POSITIONAL JOIN '.join(relations)} OFFSET {sheet.header_at + 1}"
+    engine.rows(f"CREATE TEMP TABLE {table} AS SELECT {', '.join(selected)} FROM {rows}")
+    return table, cells
 
 
 def _chosen_sheet(book: Any, request: Request, source: Source) -> _Sheet:
@@ -146,7 +156,7 @@ def _chosen_sheet(book: Any, request: Request, source: Source) -> _Sheet:
         except fastexcel.FastExcelError as error:
             faults.append(f"{source.name} (sheet {name!r}) cannot be read: {str(error).splitlines()[0]}.")
             continue
-        if texts is not None:
+        if texts is not None and any(column.null_count < len(column) for column in texts.columns):
             top = _rows(texts, 0)
             sheets.append(_Sheet(name, texts, first_column, top, header_index(top, request.columns)))
     found = {sheet.name: names_found(sheet.header, request.columns) for sheet in sheets}
