@@ -22,6 +22,7 @@ def ending(tmp_path):
             **{"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | options,
             input=content,
             text=True,
+            timeout=60,
             env=os.environ | {"TMPDIR": str(tmp_path)},
         )
         assert list(tmp_path.iterdir()) == []
@@ -70,11 +71,18 @@ def test_running_out_of_memory(ending):
 
 
 def during_the_scan(statement):
-    return f"import aurocs._files.extract as module\nmodule.Scan = lambda *_: {statement}"
+    return f"import aurocs._files.extract as module\nmodule.Scan = lambda rows, *_: {statement}"
 
 
-def test_a_signal_while_files_are_open(ending):
-    assert ending(first=during_the_scan("signal.raise_signal(signal.SIGTERM)")) == (143, [])
+@pytest.mark.parametrize(("number", "status"), [(15, 143), (2, 130)])
+def test_a_signal_during_a_query(ending, number, status):
+    """DuckDB swallows the exception that the handler raises."""
+    timer = f"threading.Timer(0.2, os.kill, (os.getpid(), {number})).start()"
+    first = "import threading, time\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    first += during_the_scan(
+        f"{timer} or rows.engine.rows('SELECT count(*) FROM range(2000000000)') and time.sleep(30)"
+    )
+    assert ending(first=first) == (status, [])
 
 
 def test_a_fault_of_ours_is_not_a_failed_gate(ending):

@@ -52,7 +52,7 @@ SAME = {
     "zip of a workbook": zipped({"a.xlsx": written(FRAME.to_excel)}),
     "tar.gz": tarred(CSV.encode()),
     "feather": written(FRAME.to_feather),
-    "feather with zstd": written(FRAME.to_feather, compression="zstd"),
+    "feather with zstd and half floats": written(FRAME.assign(half=np.float16(1)).to_feather, compression="zstd"),
     "Arrow from Polars": written(pl.from_pandas(FRAME).with_columns(t=pl.lit("a"), P=1).write_ipc),
     "Arrow stream": written(pl.from_pandas(FRAME).write_ipc_stream),
     "Stata 114": written(FRAME.to_stata, version=114),

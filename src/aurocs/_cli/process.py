@@ -28,10 +28,34 @@ _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGB
 
 @contextmanager
 def guarded() -> Iterator[None]:
+    _prepare_streams()
+    with _ending_on_signals(), _ending_on_errors():
+        yield
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    """By an exception, so that temporary files are removed. A second signal must not cut that short."""
+    received = []
+
+    def interrupt(number: int, _frame: object) -> NoReturn:
+        received.append(number)
+        for each in _ENDING_SIGNALS:
+            signal.signal(each, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
     for number in _ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, _exit_on_signal)
-    _prepare_streams()
+            signal.signal(number, interrupt)
+    try:
+        yield
+    finally:
+        if received:
+            sys.exit(128 + received[0])
+
+
+@contextmanager
+def _ending_on_errors() -> Iterator[None]:
     try:
         try:
             yield
@@ -55,13 +79,6 @@ def guarded() -> Iterator[None]:
         import traceback
 
         _fail(traceback.format_exc().rstrip(), INTERNAL_ERROR)
-
-
-def _exit_on_signal(number: int, _frame: object) -> NoReturn:
-    """As an exception, so that temporary files are removed. A second signal must not cut that short."""
-    for each in _ENDING_SIGNALS:
-        signal.signal(each, signal.SIG_IGN)
-    sys.exit(128 + number)
 
 
 def _prepare_streams() -> None:

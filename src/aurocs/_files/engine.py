@@ -3,7 +3,7 @@
 import errno
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
@@ -40,6 +40,12 @@ class Engine:
         self.connection = duckdb.connect(config=settings)
         self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
 
+    def close(self) -> None:
+        """After a signal a query may still be running, and closing would wait for it."""
+        with suppress(duckdb.ConnectionException):  # it is closed already
+            self.connection.interrupt()
+        self.connection.close()
+
     def new_name(self) -> str:
         return f"item_{next(self._names)}"
 
@@ -72,7 +78,9 @@ class Engine:
         try:
             batches = RecordBatchReader.from_arrow(self.connection.sql(sql))
             arrays = _gathered(([column.to_numpy() for column in batch.columns] for batch in batches), likely_rows)
-        except Exception:  # through Arrow an error loses its type, so let DuckDB raise it again
+        except Exception as error:  # through Arrow an error loses its type, so let DuckDB raise it again
+            if _is_interruption(error):
+                raise KeyboardInterrupt from None
             return self.arrays(sql)
         return arrays or self.arrays(sql)
 
@@ -131,6 +139,11 @@ def _gathered(batches: Iterable[list[Array]], likely_rows: int) -> list[Array]:
     return [array[:rows] for array in arrays]
 
 
+def _is_interruption(error: Exception) -> bool:
+    """DuckDB raises this in place of whatever a signal's handler raised."""
+    return "Query interrupted" in str(error) or "INTERRUPT Error" in str(error)
+
+
 def _no_room() -> InputError:
     folder = tempfile.gettempdir()
     return InputError(f"The temporary folder {folder} cannot hold the rows. Free some space, or set TMPDIR.")
@@ -141,8 +154,10 @@ def open_engine(memory_limit: int | None = None) -> Iterator[Engine]:
     try:
         with ExitStack() as cleanup:
             engine = Engine(cleanup, memory_limit)
-            with engine.connection:
+            try:
                 yield engine
+            finally:
+                engine.close()
     except duckdb.OutOfMemoryException as error:
         if memory_limit is None:
             raise MemoryError from error
@@ -154,6 +169,6 @@ def open_engine(memory_limit: int | None = None) -> Iterator[Engine]:
             raise _no_room() from error
         raise
     except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt | SystemExit):  # DuckDB wraps what a signal raises
-            raise error.__cause__ from None
+        if _is_interruption(error):
+            raise KeyboardInterrupt from None
         raise

@@ -60,7 +60,7 @@ def summarise_files(
                 lost.append(sample.omitted)
         if not omitted[0]:
             raise extract.no_rows()
-        engine.connection.close()  # its memory is needed for the merge
+        engine.close()  # its memory is needed for the merge
         summaries = []
         for score, parked, total in zip(request.scores, runs, map(Omitted.total, omitted), strict=True):
             if not all(parked.totals):

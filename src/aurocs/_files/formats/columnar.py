@@ -71,13 +71,28 @@ def read_arrow(source: Source, request: Request, engine: Engine) -> FileTable:
     read = read_ipc if source.starts_with(b"ARROW1") else read_ipc_stream
     try:
         batches = read(str(source.path))
+        schema = batches.schema
+        rows = _in_known_types(batches)
     except Exception as error:  # the library raises no narrower kind
         raise InputError(f"{source.name} is a damaged Arrow file ({error}). Export it again.") from error
-    schema = batches.schema
     copy = engine.new_path()  # the batches can be read only once, and need not fit in memory
-    names = ", ".join(column_names(len(schema.names)))
-    engine.park(f"FROM {engine.register(batches)} AS stored({names})", copy)
+    engine.park(f"FROM {engine.register(rows)} AS stored({', '.join(column_names(len(schema.names)))})", copy)
     return _table(source, copy, schema.names, lambda: schema, True, engine)
+
+
+def _in_known_types(batches: Any) -> Any:
+    """DuckDB takes neither half floats nor the widest decimals from Arrow."""
+    from arro3.core import DataType
+
+    types = batches.schema.types
+    casts = {place: DataType.float32() for place, each in enumerate(types) if DataType.is_float16(each)}
+    casts |= {place: DataType.float64() for place, each in enumerate(types) if DataType.is_decimal256(each)}
+    if not casts:
+        return batches
+    table = batches.read_all()
+    for place, known in casts.items():
+        table = table.set_column(place, f"cast{place}", table.column(place).cast(known))
+    return table
 
 
 def _table(
