@@ -194,9 +194,16 @@ def _blocks(study: Study, result: _Calibrated) -> list[Block]:
     figure = Figure(
         study.restated_caption(
             f"Calibration: the observed {words.observed_rate} against the predicted {words.probability}. "
-            "Above the diagonal, the risk is understated."
+            "Above the diagonal, the risk is understated. The histogram shows where the predictions lie."
         ),
-        partial(result.score.curve.plot, "calibration"),
+        partial(
+            result.score.curve.plot,
+            "calibration",
+            clip=study.settings.clip,
+            # Naming a level asks for the smooth curve even on millions of scores, where it is slow.
+            confidence_level=None if study.confidence_level == 0.95 else study.confidence_level,
+            class_names=study.class_headings,
+        ),
         x_label=f"Predicted {words.probability}",
         y_label=f"Observed {words.observed_rate}",
     )
@@ -284,6 +291,7 @@ def _methods(study: Study, result: _Calibrated) -> list[str]:
     sentences = [
         "Calibration was assessed by the ratio of observed to expected, Cox's (1958) slope and intercept, the Brier "
         f"(1950) score with its isotonic decomposition (Dimitriadis, Gneiting and Jordan 2021), and {tests}.",
+        "A smooth calibration curve, where drawn, is a logistic fit on a restricted cubic spline (Harrell 2015).",
         "Miscalibration is reported as clear where that ratio, the slope or the last of those tests is "
         f"significant at the {(1 - study.confidence_level) / _STRICTER:.2g} level.",
     ]
@@ -293,7 +301,13 @@ def _methods(study: Study, result: _Calibrated) -> list[str]:
 
 
 def _sources(result: _Calibrated) -> list[str]:
-    sources = ["Cox (1958)", "Brier (1950)", "Dimitriadis, Gneiting and Jordan (2021)", "Spiegelhalter (1986)"]
+    sources = [
+        "Brier (1950)",
+        "Cox (1958)",
+        "Dimitriadis, Gneiting and Jordan (2021)",
+        "Harrell (2015)",
+        "Spiegelhalter (1986)",
+    ]
     if "hosmer_lemeshow" in result.tests:
         sources.append("Hosmer and Lemeshow (1980)")
     return sources

@@ -10,6 +10,7 @@ from aurocs._report import cells, prose
 from aurocs._report.blocks import Block, Columns, Figure, Grid, Heading, Paragraph
 from aurocs._report.cells import Cell
 from aurocs._report.section import Content, Finding, Section, Topic
+from aurocs._report.sections.curves import legend_intervals
 from aurocs._report.study import Study
 from aurocs._report.words import GENERAL, Words, capital
 
@@ -27,7 +28,8 @@ def section(study: Study) -> Section:
         overall = prose.p_clause(comparison.p_value, words.least_p)
         sentences.append(f"The test that all their AUCs are equal gives {overall}.")
     x_label, y_label = words.roc_axes
-    figures = [Figure("The ROC curves together.", comparison.plot, x_label=x_label, y_label=y_label)]
+    draw = partial(comparison.plot, **legend_intervals(study, comparison.curves.values()))
+    figures = [Figure("The ROC curves together.", draw, x_label=x_label, y_label=y_label)]
     if study.audience is None:
         caption = "The same curves, with the strictest thresholds spread out."
         figures.append(Figure(caption, partial(comparison.plot, log_fpr=True)))

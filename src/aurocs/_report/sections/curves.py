@@ -1,13 +1,15 @@
 """Each score's ROC curve with its band, and the other views of it."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.charts.score_charts import FARTHEST
+from aurocs._analysis.charts.score_charts import FARTHEST, is_skewed
 from aurocs._analysis.curve.bootstrap import Band
-from aurocs._analysis.curve.roc import ROC, tally_of, with_tally
+from aurocs._analysis.curve.roc import ROC, auc_variance_of, named_tally_of, tally_of, with_tally
 from aurocs._base.table import records
 from aurocs._base.text import level
 from aurocs._report.blocks import SQUARE, WIDE, Block, Columns, Figure
@@ -75,7 +77,8 @@ def _figures(study: Study, banded: _BandedCurve) -> list[Block]:
     if banded.coarsened_to:
         roc_caption += " The band comes from a coarsened curve."
     x_label, y_label = words.roc_axes
-    roc = Figure(roc_caption, partial(curve.plot, band=banded.band, points=point), x_label=x_label, y_label=y_label)
+    draw_roc = partial(curve.plot, band=banded.band, points=point, **legend_intervals(study, [curve]))
+    roc = Figure(roc_caption, draw_roc, x_label=x_label, y_label=y_label)
     cap = Figure(
         study.restated_caption(
             f"CAP curve: the {words.positives} caught as more of all {words.cases} are {words.flagged}. "
@@ -88,16 +91,29 @@ def _figures(study: Study, banded: _BandedCurve) -> list[Block]:
     if not _has_axis(curve):
         return [Columns([roc] if study.audience == "clinical" else [roc, cap])]
     caption = f"The distribution of the values among {words.positives} and among {words.negatives}."
-    distributions = Figure(caption, partial(curve.plot, "scores", points=point), WIDE)
+    along_score = partial(curve.plot, log_score=_suits_log_axis(curve), class_names=study.class_headings)
+    distributions = Figure(caption, partial(along_score, "scores", points=point), WIDE)
     if study.audience == "clinical":
         return [Columns([roc, replace(distributions, size=SQUARE)])]
     ks = Figure(
         f"KS: the largest gap between the shares of {words.positives} and of {words.negatives} {words.flagged}.",
-        partial(curve.plot, "ks"),
+        partial(along_score, "ks"),
         WIDE,
         y_label=f"Share of the class {words.flagged}",
     )
     return [Columns([roc, cap, ks, distributions])]
+
+
+def legend_intervals(study: Study, curves: Iterable[ROC]) -> Mapping[str, Any]:
+    """The options of a ROC plot that give each AUC its interval, as a paper's figure does."""
+    if study.audience is None:
+        return {}
+    method = "score" if any(auc_variance_of(curve).is_small for curve in curves) else None
+    return {"interval": True, "confidence_level": study.confidence_level, "method": method}
+
+
+def _suits_log_axis(curve: ROC) -> bool:
+    return named_tally_of(curve).grades is None and is_skewed(tally_of(curve))
 
 
 def _has_axis(curve: ROC) -> bool:
