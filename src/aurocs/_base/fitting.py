@@ -44,7 +44,7 @@ def fit(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: in
     """
     needs = _needs(headings, rows)
     every = range(len(needs))
-    for size in FONT_SIZES[:-1]:
+    for size in FONT_SIZES:
         if _points([need.whole for need in needs], size) <= room:
             return [_panel(every, needs, size, room)]
     for size in FONT_SIZES[1:]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from io import BytesIO
 from itertools import groupby
 
+from PIL import Image
+
 from aurocs._base.atomic import PathLike
 from aurocs._base.office.word import Picture, WordFile, WordTable
 from aurocs._report.blocks import (
@@ -91,20 +93,34 @@ def _write_figures(file: WordFile, figures: Sequence[Figure]) -> None:
     while waiting:
         first = waiting.pop(0)
         if first.is_page_wide:
-            file.pictures([_picture(first)], 1.0, first.full_caption)
+            file.pictures(_pictures([first]), 1.0, first.full_caption)
         elif waiting and not waiting[0].is_page_wide:
             second = waiting.pop(0)
             caption = f"(Left) {first.caption} (Right) {second.caption}"
             if first.subject:
                 caption = f"{first.subject}. {caption}"
-            file.pictures([_picture(first), _picture(second)], 0.5, caption)
+            file.pictures(_pictures([first, second]), 0.5, caption)
         else:
-            file.pictures([_picture(first)], 0.55, first.full_caption)
+            file.pictures(_pictures([first]), 0.55, first.full_caption)
 
 
-def _picture(figure: Figure) -> Picture:
-    png = BytesIO()
+def _pictures(figures: Sequence[Figure]) -> list[Picture]:
+    """All of one shape. Word stands pictures on a line, so a shorter plot would start lower than its neighbour."""
+    images = [_image(figure) for figure in figures]
+    tallest = max(image.height / image.width for image in images)
+    pictures = []
+    for figure, image in zip(figures, images, strict=True):
+        padded = Image.new("RGB", (image.width, round(tallest * image.width)), "white")
+        padded.paste(image)
+        png = BytesIO()
+        padded.save(png, "png", dpi=(_DOTS_PER_INCH, _DOTS_PER_INCH), compress_level=3)
+        pictures.append(Picture(png.getvalue(), figure.full_caption))
+    return pictures
+
+
+def _image(figure: Figure) -> Image.Image:
     drawing = drawn(figure).get_figure(root=True)
     assert drawing is not None
-    drawing.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
-    return Picture(png.getvalue(), figure.full_caption)
+    uncompressed = BytesIO()
+    drawing.savefig(uncompressed, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 0})
+    return Image.open(uncompressed)
