@@ -10,7 +10,7 @@ from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
 from aurocs._base.types import Direction
 from aurocs._cli import credit_options, options, terminal
-from aurocs._cli.adjusting import Adjusting, Covariate, Residuals, Strata
+from aurocs._cli.adjusting_options import Covariate, Residuals, Strata
 from aurocs._cli.files import Files, TimedFiles
 from aurocs._cli.runner import Output
 from aurocs._inputs.gaps import Omitted
@@ -26,6 +26,7 @@ from aurocs._stats.uncertainty.auc_inference import checked_method, warn_if_back
 
 # Imports are most of the time on a small file, so what plain rows do not need is imported where it is used.
 if TYPE_CHECKING:
+    from aurocs._cli.adjusting import Adjusting
     from aurocs._cli.credit_tests import CreditTests
     from aurocs._report.sections.segments import Segments
 
@@ -78,7 +79,7 @@ def run(
     interval = cast(AUCMethod | None, method)
     if not covariate:
         options.refuse_with("without --covariate", replicates=replicates, seed=seed)
-    if adjusting := Adjusting.if_asked(strata, covariate, distribution):
+    if adjusting := _adjusting(strata, covariate, distribution):
         adjusting.refuse(
             by=by or None, fail_under=fail_under, memory_limit=memory_limit, pd=pd, initial_auc=initial_auc
         )
@@ -108,6 +109,14 @@ def run(
 
     failure = " ".join(f"The AUC of {each.name} is {each.auc.value:.10g}, under {floor}." for each in short)
     return Output(content, blocks, failure)
+
+
+def _adjusting(strata: list[str] | None, covariates: list[str] | None, distribution: str | None) -> "Adjusting | None":
+    if not options.given(strata=strata, covariates=covariates, distribution=distribution):
+        return None
+    from aurocs._cli.adjusting import Adjusting
+
+    return Adjusting.if_asked(strata, covariates, distribution)
 
 
 def _in_memory(files: Files, by: list[str] | None, level: float, method: AUCMethod | None) -> list[_Scored]:
