@@ -130,3 +130,8 @@ def test_many_labels_are_scored(model):
 def test_a_model_that_ranks_nothing_is_refused(model, labels, message):
     with pytest.raises(InputError, match=message):
         scorer()(model.fit(X, labels), X, Y)
+
+
+def test_a_rate_may_have_its_other_name():
+    assert scorer("sensitivity", fpr=0.1) == scorer("recall", fpr=0.1) == scorer("tpr", fpr=0.1)
+    assert scorer("specificity", tpr=0.9) == scorer("tnr", tpr=0.9)

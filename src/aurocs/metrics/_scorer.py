@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import signature
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from aurocs._analysis.curve.build import roc, roc_auc
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.multiclass import roc_multiclass
 from aurocs._base.checks import number, one_of
+from aurocs._base.choices import usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike
@@ -28,6 +29,9 @@ Metric: TypeAlias = Literal[
     "partial_auc",
     "tpr",
     "tnr",
+    "sensitivity",
+    "specificity",
+    "recall",
     "roc_auc",
     "roc_auc_score",
     "average_precision_score",
@@ -61,6 +65,7 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Sco
     metric : str or function, default "auc"
         "auc", "gini", "ks", "average_precision", "partial_auc" (with `fpr` or `tpr`, and `scale`), "tpr"
         (at `fpr`) or "tnr" (at `tpr`). Or `roc_auc_score` or `average_precision_score`, with its options.
+        "sensitivity" and "recall" mean "tpr", and "specificity" means "tnr".
     **options
         Those above, and `positive`. With three or more classes, "auc" and "gini" take `average`: "macro"
         (the default), "weighted" or "hand_till".
@@ -82,7 +87,7 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Sco
     >>> scorer("partial_auc", fpr=(0, 0.1), scale="mcclish")
     scorer('partial_auc', fpr=(0, 0.1), scale='mcclish')
     """
-    name = str(one_of("metric", getattr(metric, "__name__", metric), (*_OPTIONS, *_FUNCTIONS)))
+    name = usual_name(str(one_of("metric", getattr(metric, "__name__", metric), get_args(Metric))))
     if name in _FUNCTIONS:
         given_at_scoring = ("y_true", "y_score", "sample_weight")
         allowed = [option for option in signature(_FUNCTIONS[name]).parameters if option not in given_at_scoring]
