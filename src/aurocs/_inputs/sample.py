@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import plural
@@ -28,6 +30,16 @@ class Design:
     @property
     def is_plain(self) -> bool:
         return self.weights is None and self.counts is None and self.clusters is None and self.follow_up is None
+
+    def cases(self, rows: int) -> Ints:
+        """How many cases each of the rows stands for."""
+        return np.ones(rows, np.int64) if self.counts is None else np.asarray(self.counts)
+
+    def masses(self, rows: int) -> Array:
+        """Each row's cases times its weight. Without weights they are whole numbers."""
+        if self.weights is None:
+            return self.cases(rows)
+        return np.asarray(self.weights if self.counts is None else self.weights * self.counts)
 
     def copy(self) -> "Design":
         """One that no change to the caller's arrays can reach."""

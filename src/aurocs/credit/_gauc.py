@@ -107,7 +107,7 @@ class _Realised:
     def interpret(self, rows: Rows) -> _Facilities:
         columns = [*rows.outcome_columns, *rows.score_columns]
         realised, estimates = (_floats(rows.kept(column)) for column in columns)
-        counts = np.ones(realised.size, np.int64) if rows.design.counts is None else rows.design.counts
+        counts = rows.design.cases(realised.size)
         return _Facilities(realised, estimates, counts, sum(rows.omitted(np.zeros(columns[0].values.size, bool))))
 
 

@@ -171,7 +171,7 @@ def tabulate_grades(
 ) -> GradeTable:
     """`pd` holds each row's PD, or each grade's. The sample has no weights or clusters."""
     found, codes = _safest_first(grades)
-    cases = np.ones(codes.size, np.int64) if sample.design.counts is None else sample.design.counts
+    cases = sample.design.cases(codes.size)
     obligors = sum_by_cell(codes, cases, found.size)
     defaults = sum_by_cell(codes, cases * sample.positive, found.size)
     if pd is None:

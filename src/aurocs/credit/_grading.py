@@ -31,7 +31,7 @@ def grading(scores: Scores, pds: Floats, design: Design, bins: int | Array) -> G
         return Grading(scores, "score")
     if isinstance(bins, int) and 1 < np.unique(pds).size <= _MOST_GRADES:
         return Grading(Scores(pds, "higher"), "pd")
-    obligors = np.bincount(codes) if design.counts is None else sum_by_cell(codes, design.counts, values.size)
+    obligors = sum_by_cell(codes, design.cases(codes.size), values.size)
     bands = Bins.of(Distribution(values, obligors, int(obligors.sum())), bins)
     values_in_band = bands.add_up(values, np.ones(values.size, np.int64))
     shown = bands.shown(values_in_band)

@@ -10,7 +10,7 @@ import numpy as np
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing, plural
-from aurocs._base.types import Array, ColumnLike, Flags, Floats
+from aurocs._base.types import Array, ColumnLike, Flags
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.labels import mark_positives
@@ -18,7 +18,7 @@ from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import OtherColumn, RowOptions, Rows, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._stats.tally.build import tally_groups, tally_rows, weighted_counts
+from aurocs._stats.tally.build import tally_groups, tally_rows
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
@@ -87,7 +87,7 @@ def read_periods(
         means = np.full(2 * count, np.nan)
     else:
         pds = columns["pd"][0].values
-        means = divide(np.bincount(slots, _by_mass(pds, rows.design), 2 * count), sizes)
+        means = divide(np.bincount(slots, pds * rows.design.masses(pds.size), 2 * count), sizes)
     has_outcomes = sizes[:count] > 0
     mean_pds = np.where(has_outcomes, means[:count], means[count:]).tolist()
     each = list(map(Period, tallies[:count], tallies[count:], mean_pds))
@@ -131,8 +131,3 @@ def _grouping(rows: Rows) -> Grouping:
     if without_period := sum(rows.omitted(unclassed)) - in_periods:
         warn(f"No row of the table counts the {plural(without_period, 'row')} omitted for a missing period.")
     return grouping
-
-
-def _by_mass(values: Floats, design: Design) -> Floats:
-    masses = design.counts if design.weights is None else weighted_counts(design.weights, design.counts)
-    return values if masses is None else values * masses

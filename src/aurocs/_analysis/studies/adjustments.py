@@ -21,7 +21,6 @@ from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 
-_ENOUGH_NEGATIVES_IN_A_STRATUM = 10
 _ENOUGH_NEGATIVES_FOR_A_TERM = 10
 _MOST_DOUBTFUL_SHARE = 0.2
 

@@ -110,21 +110,8 @@ class RateTests:
 
     def _result(self, value: float, standard_error: float, method: str) -> Difference:
         """As yet with no interval and no test."""
-        return Difference(
-            value=value,
-            low=math.nan,
-            high=math.nan,
-            standard_error=standard_error,
-            confidence_level=self.hypothesis.confidence_level,
-            method=method,
-            first=self.names[0],
-            second=self.names[1],
-            statistic=math.nan,
-            p_value=math.nan,
-            adjusted_p_value=math.nan,
-            alternative=self.hypothesis.alternative,
-            margin=self.hypothesis.margin,
-        )
+        untested = self.hypothesis.difference(self.names, value, math.nan, math.nan, method)
+        return replace(untested, standard_error=standard_error)
 
     def _tested(self, found: Difference, statistic: float) -> Difference:
         return _with_p_value(replace(found, statistic=statistic), p_value(statistic, self.hypothesis.alternative))

@@ -23,6 +23,7 @@ from aurocs._inputs.sample import Sample
 from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, Panel, auc_covariances
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
 from aurocs._stats.uncertainty.differences import holm
 from aurocs._stats.uncertainty.distributions import quantile
@@ -241,7 +242,7 @@ def _require_analysable(reads: ReadCases, fixed: Fixed | None, covariance: Covar
             ", which does.",
         )
     for members, kind in ((sample.positive, "positive"), (~sample.positive, "negative")):
-        units = members.sum() if design.counts is None else design.counts[members].sum()
+        units = case_count(design, members)
         if design.clusters is not None:
             units = np.unique(design.clusters[members]).size
         if units < 2:

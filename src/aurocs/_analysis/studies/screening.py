@@ -18,6 +18,7 @@ from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.sample import Sample
 from aurocs._stats.decisions.information import ClassesByBin, classes_by_bin
 from aurocs._stats.tally.build import rows_of_groups
+from aurocs._stats.tally.units import case_count
 
 CHARACTERISTICS = "characteristics"
 _UNRANKED = "text, with no order"
@@ -88,9 +89,7 @@ class Screen:
         design = self.sample.design.take(rows)
         binned = classes_by_bin(column, self.sample.positive[rows], design)
         present = slice(-1 if binned.has_missing else None)
-        omitted = 0
-        if column.missing is not None:
-            omitted = int(column.missing.sum() if design.counts is None else design.counts[column.missing].sum())
+        omitted = 0 if column.missing is None else case_count(design, column.missing)
         positives, negatives = (masses[present].sum().item() for masses in (binned.positives, binned.negatives))
         return _Informed(names, self._value(binned), positives, negatives, omitted)
 

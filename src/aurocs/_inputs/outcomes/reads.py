@@ -68,7 +68,7 @@ class Reads:
         complete, grid = layout.complete_cases(may_omit=rows.options.missing == "omit")
         omitted = sum(rows.omitted(flags))
         if not complete.all():
-            counts = np.ones(layout.case_codes.size, np.int64) if rows.design.counts is None else rows.design.counts
+            counts = rows.design.cases(layout.case_codes.size)
             omitted += int(counts[~complete[layout.case_codes]].sum())
             positive, design = positive[complete], design.take(complete)
             if design.clusters is not None:

@@ -15,7 +15,7 @@ from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, rankable
 from aurocs._stats.decisions.binning import FEW_VALUES, Bins, Distribution, Divergence, divergence
-from aurocs._stats.tally.build import tally_rows, weighted_counts
+from aurocs._stats.tally.build import tally_rows
 
 
 class ClassesByBin(NamedTuple):
@@ -40,19 +40,13 @@ def classes_by_bin(
         return _of_present(values, positive, design, bins, order)
     present = ~values.missing
     binned = _of_present(values.take(present), positive[present], design.take(present), bins, order)
-    masses = _row_masses(design, positive.size)
+    masses = design.masses(positive.size)
     return ClassesByBin(
         [*binned.names, MISSING_KEY],
         np.append(binned.positives, masses[values.missing & positive].sum()),
         np.append(binned.negatives, masses[values.missing & ~positive].sum()),
         has_missing=True,
     )
-
-
-def _row_masses(design: Design, rows: int) -> Array:
-    if design.weights is not None:
-        return np.asarray(weighted_counts(design.weights, design.counts))
-    return np.ones(rows, np.int64) if design.counts is None else design.counts
 
 
 def _of_present(

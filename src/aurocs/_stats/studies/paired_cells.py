@@ -49,9 +49,7 @@ class PairedCells:
     @classmethod
     def of(cls, positive: Flags, first: Flags, second: Flags, design: Design) -> Self:
         cells = 4 * ~positive + 2 * ~first + ~second
-        row_masses = np.ones(cells.size, np.int64) if design.counts is None else design.counts
-        if design.weights is not None:
-            row_masses = row_masses * design.weights
+        row_masses = design.masses(cells.size)
         masses = sum_by_cell(cells, row_masses, 8)
         total = masses.sum()
         parts = row_masses / total

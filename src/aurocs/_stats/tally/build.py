@@ -167,8 +167,7 @@ def _tally_groups_together(positive: Array, scores: Scores, design: Design, grou
         width = int(design.clusters.max()) + 1
         pairs, codes = factorize(groups * width + design.clusters)
         design.clusters = codes - np.searchsorted(pairs, np.arange(count) * width)[groups]
-    counts = np.ones(groups.size, np.int64) if design.counts is None else design.counts
-    cases = sum_by_cell(2 * groups + ~positive, counts, 2 * count).reshape(count, 2).tolist()
+    cases = sum_by_cell(2 * groups + ~positive, design.cases(groups.size), 2 * count).reshape(count, 2).tolist()
     keeps_rows = design.weights is not None or design.clusters is not None
 
     def cut(side: Side, cells: slice, own_cases: int) -> Side:

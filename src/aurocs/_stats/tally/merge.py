@@ -71,9 +71,8 @@ def _merge_rows(tallies: Sequence[Tally], cells: Ints, merged: Tally) -> Rows:
     first = 0
     for tally in tallies:
         rows = tally.rows or _rows_of_counts(tally)
-        weights, counts = rows.design.weights, rows.design.counts
+        weights, counts = rows.design.weights, rows.design.cases(rows.cells.size)
         scales = np.where(rows.positive, *(a.unit / b.unit for a, b in zip(tally.sides, merged.sides, strict=True)))
-        counts = np.ones(rows.cells.size, np.int64) if counts is None else counts
         parts.append((cells[first + rows.cells], rows.positive, scales * (1 if weights is None else weights), counts))
         first += tally.scores.size
     row_cells, positive, weights, counts = map(np.concatenate, zip(*parts, strict=True))

@@ -48,10 +48,7 @@ class Rows:
     design: Design
 
     def masses(self) -> Array:
-        weights, counts = self.design.weights, self.design.counts
-        if weights is None:
-            return np.ones(self.cells.size, np.int64) if counts is None else np.asarray(counts)
-        return np.asarray(weights if counts is None else weights * counts)
+        return self.design.masses(self.cells.size)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

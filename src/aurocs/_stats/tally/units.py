@@ -18,6 +18,7 @@ def with_safe_weights(design: Design) -> tuple[Design, float]:
 
 
 def row_masses(design: Design, rows: int) -> Floats:
+    """As `Design.masses`, but always as floats."""
     masses = np.ones(rows) if design.weights is None else design.weights
     return masses if design.counts is None else masses * design.counts
 

@@ -138,7 +138,7 @@ class CensoredSampler(PooledSampler):
         classes = [censoring.cases, censoring.event_free if censoring.counts.event_free else censoring.controls]
         design = censoring.design
         if design.clusters is None:
-            cases = np.ones(censoring.masses.size, np.int64) if design.counts is None else design.counts
+            cases = design.cases(censoring.masses.size)
             super().__init__(Urn(cases, keys(0)), np.arange(cases.size), censoring.masses / cases, classes)
         else:
             urn = Urn(np.ones(censoring.units, np.int64), keys(0))
