@@ -122,11 +122,9 @@ def _limits_of(goal: Goal) -> str:
 def _blocks(study: Study, decision: Decision) -> list[Block]:
     sentences = decision.matrix.sentences()
     if decision.point.cost is not None:
-        sentences.append(f"Its expected cost is {study.restated(rounded(decision.point.cost))} a case.")
+        sentences.append(f"The expected cost is {study.restated(rounded(decision.point.cost))} a case.")
     if decision.chosen_by != "given":
-        sentences.append(
-            f"It was chosen on this sample for {aim_in(study)}, so expect it to do a little worse on new cases."
-        )
+        sentences.append(f"The rule was chosen on this sample for {aim_in(study)}, so it may do worse on new cases.")
         sentences += decision.ties()
     return [Paragraph(sentences), decision.matrix.tables(study)]
 
