@@ -1,0 +1,136 @@
+"""Legends and names, measured on the page."""
+
+import io
+import pickle
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from scipy.special import expit
+
+import aurocs
+from aurocs._analysis.charts.kinds import KINDS
+from aurocs._draw.canvas import offscreen
+from oracles import LENIENT, binormal
+
+pytestmark = pytest.mark.filterwarnings(LENIENT)
+
+LABELS, SCORES = binormal(400)
+COLUMN = (3.35, 3.35)
+LONG = "Small and medium enterprises with a turnover of under five million, in region {} of the northern division"
+
+
+def curve(sign=1, name="marker"):
+    return aurocs.roc(LABELS, expit(sign * SCORES), name=name)
+
+
+def groups(count, name="{:02}"):
+    labels, scores = binormal(100 * count)
+    return aurocs.roc_by_group(
+        labels, scores, by=[name.format(row) for row in np.arange(labels.size) * 7919 // 13 % count]
+    )
+
+
+def pixels(figure):
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[::-1, :, :3]
+
+
+def assert_legend_is_clear(ax):
+    """With the legend made transparent, its place on the page is blank, and all of it is on the page."""
+    figure = ax.figure
+    ax.grid(False)
+    figure.savefig(io.BytesIO(), format="rgba")
+    legend = ax.get_legend()
+    for part in (legend.get_frame(), *legend.get_texts(), *legend.findobj(lambda artist: hasattr(artist, "get_path"))):
+        part.set_visible(False)
+    for text in legend.get_texts():
+        text.set(visible=True, alpha=0)  # so that the legend keeps its size
+    page = pixels(figure)
+    left, bottom, right, top = legend.get_window_extent().extents.round().astype(int)
+    assert 0 <= left < right <= page.shape[1]
+    assert 0 <= bottom < top <= page.shape[0]
+    assert (page[bottom + 1 : top - 1, left + 1 : right - 1] == 255).all()
+    assert page.min() < 100
+
+
+def assert_apart(texts):
+    assert len({text.get_text() for text in texts}) == len(texts)
+    for first, second in combinations([text.get_window_extent() for text in texts], 2):
+        assert not first.padded(-1).overlaps(second.padded(-1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("sign", "size"), [(1, COLUMN), (-1, (5, 5))], ids=["column", "backwards"])
+def test_a_legend_covers_nothing(kind, sign, size):
+    assert_legend_is_clear(curve(sign).plot(kind, ax=offscreen(size), points=0.5))
+
+
+def test_a_legend_stays_inside_where_a_corner_is_free():
+    ax = curve().plot(ax=offscreen())
+    assert_legend_is_clear(ax)
+    assert ax.bbox.contains(*ax.get_legend().get_window_extent().min)
+    assert ax.figure.get_figheight() == 5
+
+
+@pytest.mark.parametrize("layout", [None, "constrained", "tight"])
+def test_on_the_users_own_figure_with_curves_on_both_sides_of_the_diagonal(layout):
+    left, right = Figure(figsize=(8, 4), layout=layout).subplots(1, 2)
+    for ax in (left, right):
+        curve().plot(ax=ax, band=curve().bootstrap(replicates=200).band())
+        curve(-1, "backwards").plot(ax=ax).set_title("A title")
+    assert_legend_is_clear(right)
+
+
+def test_a_legend_makes_way_for_what_the_user_does_later():
+    ax = curve().plot()
+    ax.plot([0.5, 1], [0.1, 0.1], color="red")
+    ax.figure.set_size_inches(3.5, 4.5)
+    plt.close(ax.figure)
+    assert_legend_is_clear(pickle.loads(pickle.dumps(ax)))
+
+
+def test_the_users_own_legend_and_wording_are_kept():
+    ax = curve().plot(ax=offscreen(COLUMN), interval=True)
+    ax.get_legend().get_texts()[1].set_text("Chance")
+    ax.get_legend().set_title("Markers")
+    pixels(ax.figure)
+    assert ax.get_legend().get_texts()[1].get_text() == "Chance"
+    assert ax.get_legend().get_title().get_text() == "Markers"
+    own = ax.legend(loc="center")
+    pixels(ax.figure)
+    assert ax.get_legend() is own
+    np.testing.assert_allclose(own.get_window_extent().corners().mean(0), ax.bbox.corners().mean(0), atol=1)
+
+
+@pytest.mark.parametrize("name", ["{:02}", LONG], ids=["short", "long"])
+def test_24_curves_are_named_and_differ_without_colour(name):
+    ax = groups(24, name).plot(ax=offscreen(COLUMN))
+    assert_legend_is_clear(ax)
+    texts = ax.get_legend().get_texts()
+    assert_apart(texts)
+    assert sum(text.get_text().endswith(")") and "AUC" in text.get_text() for text in texts) == 26
+    assert (
+        len(
+            {
+                (line._unscaled_dash_pattern[1] and tuple(line._unscaled_dash_pattern[1]), line.get_marker())
+                for line in ax.lines[:24]
+            }
+        )
+        == 24
+    )
+    assert ax.bbox.width > 2.4 * ax.figure.dpi
+
+
+@pytest.mark.parametrize("name", ["2010-{:02}", LONG], ids=["short", "long"])
+def test_24_aucs_each_keep_their_name(name):
+    ax = groups(24, name).plot("auc", ax=offscreen((3.35, 2.5)))
+    assert_legend_is_clear(ax)
+    names = max(ax.get_xticklabels(), ax.get_yticklabels(), key=len)
+    assert len(names) == 24
+    assert_apart(names)
+    assert all(ax.figure.bbox.contains(*text.get_window_extent().min) for text in names)
