@@ -32,7 +32,7 @@ def test_a_pdf_has_no_type_3_font_and_no_setting_changes(tmp_path):
 def test_a_page_of_a_longer_pdf_is_encoded_for_that_files_fonts(tmp_path):
     with mpl.rc_context({"pdf.compression": 0}), PdfPages(tmp_path / "pages.pdf") as pages:
         pages.savefig(CURVE.plot().figure)
-    assert b"(0.2)" in (tmp_path / "pages.pdf").read_bytes()  # one byte a letter, as its Type 3 fonts need
+    assert b"ndom" in (tmp_path / "pages.pdf").read_bytes()  # one byte a letter, as its Type 3 fonts need
 
 
 @pytest.mark.parametrize("name", ["roc.tiff", "roc.TIF", "roc.png"])

@@ -18,7 +18,7 @@ from aurocs._draw.legend import FittedLegend, Place
 from aurocs._draw.ticks import CHARACTER_WIDTH, POINTS_PER_INCH, NamedTicks
 
 _LEAST_INCHES = 1.2  # of a plot's height
-_MOST_LEGEND_SHARE = 0.7  # of a plot's slot; a taller legend hangs out of it
+_LEAST_SHARE = 0.3  # of a slot that is shorter still
 
 
 class Arrangement:
@@ -103,7 +103,7 @@ class Arrangement:
         legend = self._legend
         if legend is not None and legend.is_ours and not legend.move_inside(renderer):
             self._put_outside(legend, slot, renderer)
-        self.is_cramped = self.legend_inches > _MOST_LEGEND_SHARE * self._inches(slot).height
+        self.is_cramped = self.legend_inches > self._spare_inches(slot) + 0.01
 
     def _put_outside(self, legend: FittedLegend, slot: Bbox, renderer: RendererBase) -> None:
         ax = self._ax
@@ -116,10 +116,15 @@ class Arrangement:
         depth = 0.0 if legend.place == "over" else ax.bbox.y0 - _extent(ax.xaxis, ax, renderer).y0
         legend.move_outside(right=min((slot_width - size.width) / 2, 0), up=-depth)
 
+    def _spare_inches(self, slot: Bbox) -> float:
+        """What the plot can give up. A taller legend hangs out of the slot."""
+        height = self._inches(slot).height
+        return height - min(_LEAST_SHARE * height, _LEAST_INCHES)
+
     def _beside_legend(self, slot: Bbox) -> Bbox:
         if self._legend is None or not self.legend_inches:
             return slot
-        taken = slot.height * min(self.legend_inches / self._inches(slot).height, _MOST_LEGEND_SHARE)
+        taken = slot.height * min(self.legend_inches, self._spare_inches(slot)) / self._inches(slot).height
         if self._legend.place == "over":
             return Bbox.from_extents(slot.x0, slot.y0, slot.x1, slot.y1 - taken)
         return Bbox.from_extents(slot.x0, slot.y0 + taken, slot.x1, slot.y1)
