@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Self, cast
 import numpy as np
 from typer import Option
 
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.studies.adjusted import AdjustedROC, adjusted_curve, check_distribution
 from aurocs._analysis.thresholds.named_tally import NamedTally
@@ -108,10 +109,10 @@ class Adjusting:
 
         return Output(content, lambda: [ranking.printed(rankings), adjusted.printed(results)])
 
-    def curves(self, files: Files, output: Path | None, picture: Picture | None) -> Output:
+    def curves(self, files: Files, output: Path | None, picture: Picture | None, view: View) -> Output:
         curves = self._curves(files)
         if picture is not None:
-            picture.save(SQUARE, partial(_draw, curves))
+            picture.save(SQUARE, partial(_draw, curves, view))
         elif output is not None:
             _stacked([curve for _, curve in curves]).save(output)
 
@@ -145,10 +146,12 @@ def _stacked(curves: Sequence[AdjustedROC]) -> Table:
     return Table({"score": names, **rates})
 
 
-def _draw(curves: Sequence[tuple[ROC, AdjustedROC]], ax: "Axes") -> None:
+def _draw(curves: Sequence[tuple[ROC, AdjustedROC]], view: View, ax: "Axes") -> None:
     """A lone score is drawn with its pooled curve, to show what the adjustment does."""
     for _, curve in curves:
-        curve.plot(ax=ax)
+        curve.plot(ax=ax, interval=view.interval, confidence_level=view.confidence_level)
     if len(curves) == 1:
         pooled = curves[0][0]
-        pooled.plot(ax=ax, label=f"{pooled.name}, pooled")
+        pooled.plot(
+            ax=ax, label=f"{pooled.name}, pooled", interval=view.interval, confidence_level=view.confidence_level
+        )

@@ -10,7 +10,9 @@ from aurocs._analysis.comparison.difference import Hypothesis
 from aurocs._analysis.studies.decisions import decisions_at, forest_of_decisions, one_each, require_two
 from aurocs._cli import studies
 from aurocs._cli.files import Files
+from aurocs._cli.pictures import Picture
 from aurocs._cli.runner import Output
+from aurocs._draw.saving import PICTURES
 from aurocs._report.blocks import Block, Paragraph, Passage
 from aurocs._report.sections import paired_decisions
 
@@ -21,13 +23,24 @@ At = Annotated[
 Written = Annotated[
     Path | None,
     Option(
-        "--output", "-o", metavar="FILE", help="With --at: a .csv, .xlsx or .docx table, or a .png, .svg or .pdf plot."
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="With --at: a .csv, .xlsx or .docx table, or a .png, .tiff, .svg or .pdf plot.",
     ),
 ]
 
 
-def compared_at(files: Files, at: list[str], hypothesis: Hypothesis, method: str | None, output: Path | None) -> Output:
-    suffix = None if output is None else files.check_output(output, (*studies.TABLES, *studies.PICTURES))
+def compared_at(
+    files: Files,
+    at: list[str],
+    hypothesis: Hypothesis,
+    method: str | None,
+    output: Path | None,
+    picture: Picture | None,
+) -> Output:
+    if output is not None:
+        files.check_output(output, (*studies.TABLES, *PICTURES))
     require_two(len(files.score))
     request = files.request()
     thresholds = one_each(studies.thresholds_of(at, files, request))
@@ -40,10 +53,8 @@ def compared_at(files: Files, at: list[str], hypothesis: Hypothesis, method: str
         margin=hypothesis.margin,
         confidence_level=level,
     )
-    if output is not None and suffix in studies.PICTURES:
-        studies.save_picture(
-            output, forest_of_decisions(result, level).size, partial(result.plot, confidence_level=level)
-        )
+    if picture is not None:
+        picture.save(forest_of_decisions(result, level).size, partial(result.plot, confidence_level=level))
     elif output is not None:
         tests.save(output)
 

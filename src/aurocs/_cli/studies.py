@@ -1,14 +1,12 @@
-"""What the studies' commands share: thresholds by score, and a result that is written as a table or a picture."""
+"""What the studies' commands share: thresholds by score, and the formats of a table."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from aurocs._cli.files import Files, pairs, threshold_from
 from aurocs._files.request import Request
 
 TABLES = (".csv", ".xlsx", ".docx")
-PICTURES = (".png", ".svg", ".pdf")
 
 
 def named_thresholds(at: Sequence[str] | None, scores: Sequence[str]) -> list[tuple[str, str]]:
@@ -26,11 +24,3 @@ def thresholds_of(at: Sequence[str] | None, files: Files, request: Request) -> d
         for name, text in named_thresholds([given], files.score):
             texts[files.named("--at", name)].append(text)
     return {score.name: [threshold_from(text, score.order) for text in texts[score.name]] for score in request.scores}
-
-
-def save_picture(output: Path, size: tuple[float, float], draw: Callable[..., object]) -> None:
-    from aurocs._draw import canvas
-
-    ax = canvas.offscreen(size)
-    draw(ax=ax)
-    canvas.save(ax, output)

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from aurocs._base.atomic import PathLike
 from aurocs._base.errors import InputError
 from aurocs._base.text import printable
 from aurocs._draw.arrangement import arrangement_of
@@ -16,10 +15,10 @@ from aurocs._draw.chart import SQUARE, Size
 from aurocs._draw.figure import PlotFigure
 from aurocs._draw.labels import escaped, shortened, wrapped
 from aurocs._draw.legend import Place
-from aurocs._draw.saving import save_figure
 
 # Okabe and Ito's colours, which survive colour blindness. Yellow is too faint for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_LEGEND_ORDER: dict[str | None, int] = {"mark": 1, "reference": 2}
 
 
 def literal(text: str, width: int = 44) -> str:
@@ -45,9 +44,9 @@ def offscreen(size: Size = SQUARE) -> Axes:
 
 
 def add_legend(ax: Axes, place: Place = "inside") -> None:
-    """Of all that has a label, with the reference lines last. "inside" means wherever a corner is free."""
+    """Of all that has a label, with marks and reference lines last. "inside" means wherever a corner is free."""
     entries = [(handle, label) for handle, label in zip(*ax.get_legend_handles_labels(), strict=True) if label]
-    entries.sort(key=lambda entry: isinstance(entry[0], Line2D) and entry[0].get_gid() == "reference")
+    entries.sort(key=lambda entry: _LEGEND_ORDER.get(entry[0].get_gid(), 0) if isinstance(entry[0], Line2D) else 0)
     if entries:
         handles, labels = zip(*entries, strict=True)
         arrangement_of(ax).set_legend(handles, labels, place)
@@ -60,10 +59,6 @@ def finished(ax: Axes) -> Axes:
         figure.make_room()
         figure.set_size_inches(figure.get_figwidth(), figure.get_figheight(), forward=True)
     return ax
-
-
-def save(ax: Axes, path: PathLike) -> None:
-    save_figure(ax, path)
 
 
 def as_svg(ax: Axes, salt: str) -> str:

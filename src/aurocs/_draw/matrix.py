@@ -20,9 +20,9 @@ def draw_matrix(counts: list[list[float]], shares: list[list[float]], rule: str,
         look = {"color": "white" if share > 0.6 else "black"}
         of_class = "" if math.isnan(share) else f"{percent(share)} of {('positives', 'negatives')[row]}"
         for text, shift, size in (
-            (_NAMES[row][column], -0.2, 9),
+            (_NAMES[row][column], -0.2, 8),
             (amount(counts[row][column]), 0, 16),
-            (of_class, 0.2, 9),
+            (of_class, 0.2, 8),
         ):
             ax.text(column, row + shift, text, look, ha="center", va="center", fontsize=size)
     ax.set_xticks([0, 1], ["Flagged", "Not flagged"])

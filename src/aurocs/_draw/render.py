@@ -10,6 +10,7 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
+from matplotlib.ticker import AutoLocator
 
 from aurocs._base.types import Floats
 from aurocs._draw import ticks
@@ -161,6 +162,8 @@ def _bars(ax: Axes, line: Line, index: int, colour: str) -> None:
     left, right = (scale.inverted().transform(places + (index + side) * width) for side in (-1, 0))
     bars = ax.bar(left, line.y, right - left, align="edge", label=entry(line.label), **look)
     bars[0].set_gid("curve")
+    if isinstance(ax.xaxis.get_major_locator(), AutoLocator) and (line.x % 1 == 0).all():
+        ax.locator_params("x", integer=True)
 
 
 def _strip(ax: Axes, strip: Strip, look: Mapping[str, Any]) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from aurocs._analysis.charts.plotted import PlottedCurve
 from aurocs._analysis.charts.view import View
 from aurocs._base.errors import InputError, collecting_warnings
-from aurocs._base.text import level
+from aurocs._base.text import level, percent
 from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
 from aurocs._stats.decisions.calibration import brier_parts, reliability
 from aurocs._stats.decisions.net_benefit import margins, net_benefit
@@ -14,6 +14,7 @@ from aurocs._stats.uncertainty.variance import warn_if_few_clusters
 
 _HIGHEST_RISK = 0.99
 _RISK_BINS = 50
+_OUTER_SHARE = 0.005
 _MOST_SCORES_SMOOTHED_UNASKED = 1_000_000
 
 
@@ -36,7 +37,8 @@ def calibration(curve: PlottedCurve, view: View) -> Chart:
     marks = []
     if predicted[0] == predicted[-1]:
         marks.append(Mark(predicted[0], isotonic.y[0], "The only score"))
-    highest = max(predicted[-1], *(line.y.max() for line in lines))
+    last = _highest_usual_risk(curve)
+    highest = max(last, *(line.y[line.x <= last].max(initial=0) for line in lines))
     top = min(1.1 * highest, 1) or 1
     low, high = -0.02 * top, 1.02 * top
     return Chart(
@@ -48,6 +50,13 @@ def calibration(curve: PlottedCurve, view: View) -> Chart:
         x_range=(low, high),
         y_range=(high - (high - low) / (1 - STRIP_SHARE), high),
     )
+
+
+def _highest_usual_risk(curve: PlottedCurve) -> float:
+    """The highest of all, unless a few far above the rest would squeeze those into a corner."""
+    risks = curve.tally.scores
+    bulk = float(risks[np.searchsorted((curve.fpr[1:] + curve.tpr[1:]) / 2, _OUTER_SHARE)])
+    return bulk if 0 < bulk < risks[0] / 2 else float(risks[0])
 
 
 def _smooth(curve: PlottedCurve, view: View) -> tuple[Line, Area] | None:
@@ -72,16 +81,19 @@ def _risks(curve: PlottedCurve, view: View, top: float) -> Strip:
     """Each class as shares of itself, so that a rare one can be seen."""
     edges = np.linspace(0, top, _RISK_BINS + 1)
     # A risk that was rounded onto an edge belongs above it, whichever way the edge's own last digit fell.
-    bins = np.searchsorted(edges[1:-1] * (1 - 1e-6), curve.tally.scores.astype(np.float64))
-    up, down = (np.bincount(bins, side.masses, _RISK_BINS) / side.total for side in curve.tally.sides)
+    risks = curve.tally.scores.astype(np.float64)
+    bins = np.where(risks > top, _RISK_BINS, np.searchsorted(edges[1:-1] * (1 - 1e-6), risks))
+    up, down = (np.bincount(bins, side.masses, _RISK_BINS + 1) / side.total for side in curve.tally.sides)
     positives, negatives = view.class_names or ("positives", "negatives")
-    return Strip(edges, up, down, f"Risks: {positives} up, {negatives} down")
+    label = f"Risks: {positives} up, {negatives} down"
+    if beyond := float(np.dot(curve.tally.class_shares, (up[-1], down[-1]))):
+        label += f" (without the highest {percent(beyond)})"
+    return Strip(edges, up[:-1], down[:-1], label)
 
 
 def decision_curve(curve: PlottedCurve, view: View) -> Chart:
     curve.named.require_probabilities("A net benefit plot")
-    highest_score = float(curve.tally.scores[0])
-    last = min(max(1.1 * highest_score, 2 * curve.prevalence), _HIGHEST_RISK)
+    last = min(max(1.1 * _highest_usual_risk(curve), 2 * curve.prevalence), _HIGHEST_RISK)
     risks = np.linspace(0, last, 200)
     benefits = net_benefit(curve.tally, risks)
     model = benefits["model"]

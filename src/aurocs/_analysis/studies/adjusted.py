@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
+from aurocs._analysis.charts.rate_charts import area_label
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.studies.adjustments import Adjustment, by_model, by_strata
 from aurocs._base.checks import exactly_one, one_of, proportion, rates_given
 from aurocs._base.choices import AUCMethod, Scale
@@ -204,7 +206,15 @@ class AdjustedROC(Result):
             warn(f"The sample is small for an AUC of {self.auc:.3f}, so the bootstrap's interval is too narrow.")
         return estimate
 
-    def plot(self, *, ax: "Axes | None" = None, label: str | None = None, **style: Any) -> "Axes":
+    def plot(
+        self,
+        *,
+        ax: "Axes | None" = None,
+        label: str | None = None,
+        interval: bool = False,
+        confidence_level: float | None = None,
+        **style: Any,
+    ) -> "Axes":
         """Draw the adjusted curve. `ROC.plot` on the same Axes adds the pooled one.
 
         Parameters
@@ -213,6 +223,9 @@ class AdjustedROC(Result):
             Draw here, over any earlier curve. By default on a new figure.
         label : str, optional
             The curve's name in the legend.
+        interval : bool, default False
+            Put the limits of `auc_interval` in the legend.
+        confidence_level : float, default 0.95
         **style
             Passed on to matplotlib, such as ``color`` or ``linewidth``.
 
@@ -221,7 +234,10 @@ class AdjustedROC(Result):
         matplotlib Axes
         """
         name = title_of(self) if label is None else label
-        return plot_on_roc_axes(Line(self.fpr, self.tpr, f"{name} (AUC {self.auc:.3f})"), [], ax, style)
+        view = View(interval=interval, confidence_level=confidence_level)
+        view.check("roc")
+        limits = self.auc_interval(confidence_level=view.level) if interval else None
+        return plot_on_roc_axes(Line(self.fpr, self.tpr, area_label(name, self.auc, limits)), [], ax, style)
 
     def __repr__(self) -> str:
         areas = f"AUC {rounded(self.auc)} ({self.adjustment}), pooled {rounded(self.pooled_auc)}"

@@ -11,6 +11,7 @@ from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._base.errors import InputError
 from aurocs._cli import options, paired_decisions
 from aurocs._cli.files import TimedFiles
+from aurocs._cli.pictures import Dpi, FontSize, Height, Picture, Width
 from aurocs._cli.runner import Output
 from aurocs._files.header import fold
 from aurocs._report.blocks import Block, Paragraph, Passage
@@ -62,6 +63,10 @@ def run(
     confidence_level: options.Level = 0.95,
     replicates: options.Replicates = None,
     seed: options.Seed = None,
+    width: Width = None,
+    height: Height = None,
+    dpi: Dpi = None,
+    font_size: FontSize = None,
 ) -> Output:
     """Test the differences between scores, on the rows that are complete on all of them.
 
@@ -79,12 +84,13 @@ def run(
         raise InputError("--fail-if-worse needs --baseline COL, and sets --alternative itself.")
     sides: Any = alternative or (no_worse if margin or fail_if_worse else "two-sided")
     hypothesis = Hypothesis.checked(sides, margin, confidence_level)
+    picture = Picture.if_asked(output, width, height, dpi, font_size)
     if at:
         options.refuse_with(
             "with --at", baseline=baseline, threshold=threshold, metric=None if metric == "auc" else metric
         )
         options.refuse_with("with --at", fpr=fpr, tpr=tpr, scale=scale, replicates=replicates, seed=seed)
-        return paired_decisions.compared_at(files, at, hypothesis, method, output)
+        return paired_decisions.compared_at(files, at, hypothesis, method, output, picture)
     options.refuse_with("without --at", output=output)
     test = PairedTest.checked(
         metric, _rates("--fpr", fpr), _rates("--tpr", tpr), scale, method, hypothesis, replicates, seed, threshold

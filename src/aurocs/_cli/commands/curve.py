@@ -93,15 +93,15 @@ def run(
         log_fpr=log_fpr,
         log_score=log_score,
     )
-    if adjusting := Adjusting.if_asked(strata, covariate, distribution):
-        other_kind = None if kind == "roc" else kind
-        adjusting.refuse(step=step, prevalence=prevalence, kind=other_kind, rename=rename, **view.given())
-        return adjusting.curves(files, output, picture)
     if picture is None:
         options.refuse_with("without a plot in -o", kind=kind, **view.given())
     else:
         options.refuse_with("on a plot", step=step)
         view = _checked_view(kind or "roc", view, len(files.score))
+    if adjusting := Adjusting.if_asked(strata, covariate, distribution):
+        adjusting.refuse(step=step, prevalence=prevalence, kind=None if kind == "roc" else kind, rename=rename)
+        adjusting.refuse(band=band, log_fpr=log_fpr, method=method)
+        return adjusting.curves(files, output, picture, view)
     if step is not None:
         grid(step)
     with files.extract() as extract:

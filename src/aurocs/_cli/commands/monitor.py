@@ -14,8 +14,11 @@ from aurocs._cli import baseline as earlier
 from aurocs._cli import credit_options, options, terminal
 from aurocs._cli.baseline import warning_about
 from aurocs._cli.files import Files
+from aurocs._cli.pictures import Dpi, FontSize, Height, Picture, Width
 from aurocs._cli.provenance import source_of
 from aurocs._cli.runner import Output
+from aurocs._draw.saving import PICTURES
+from aurocs._draw.series import STACKED
 from aurocs._files.extract import naming
 from aurocs._files.request import Field
 from aurocs._report.blocks import Block, Paragraph, Passage
@@ -30,8 +33,6 @@ from aurocs.credit._options import checked_bins, checked_floor
 from aurocs.credit._period_table import tabulate_periods
 from aurocs.credit._periods import Periods, read_periods
 from aurocs.credit._populations import Baseline, require_one_scale
-
-_PICTURES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,9 +68,13 @@ def run(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .html, .docx or .xlsx document, a .csv table, or a .png, .svg or .pdf plot of the trends.",
+            help="A .html, .docx or .xlsx document, a .csv table, or a .png, .tiff, .svg or .pdf plot of the trends.",
         ),
     ] = None,
+    width: Width = None,
+    height: Height = None,
+    dpi: Dpi = None,
+    font_size: FontSize = None,
 ) -> Output:
     """Follow a credit model by period: volume, default rate against PD, AUC, PSI, and lights against your limits.
 
@@ -88,10 +93,11 @@ def run(
     basis = MonitoringBasis.checked(
         None, Limits.checked(limits), checked_floor(psi_floor, "psi_floor"), confidence_level, cast(AUCMethod, method)
     )
+    picture = Picture.if_asked(output, width, height, dpi, font_size)
     if output is not None:
         other_inputs = [str(path) for path in (baseline, limits) if path is not None]
-        suffix = files.check_output(output, (*formats.DOCUMENT_SUFFIXES, ".csv", *_PICTURES), other_inputs)
-        if suffix in _PICTURES and len(files.score) > 1:
+        files.check_output(output, (*formats.DOCUMENT_SUFFIXES, ".csv", *PICTURES), other_inputs)
+        if picture is not None and len(files.score) > 1:
             raise InputError("A plot shows one score's trends. Give one --score, or write a .html or .docx document.")
 
     by_score, source = _read(files, by, credit_options.pd_columns(files, pd))
@@ -105,7 +111,9 @@ def run(
         with warning_about(f"For {name!r}: " if len(by_score) > 1 else ""):
             table = tabulate_periods(periods, Baseline(reference.population, bins.get(name, 10)), own_basis)
         scores.append(MonitoredScore(name, table, reference))
-    if output is not None:
+    if picture is not None:
+        picture.save(STACKED, scores[0].table.plot)
+    elif output is not None:
         _save(scores, output, source, past.source)
 
     def content() -> Content:
@@ -143,10 +151,5 @@ def _save(scores: Sequence[MonitoredScore], output: Path, source: Source, baseli
     terminal.progress("Writing")
     if suffix == ".csv":
         monitoring.stacked(scores).to_csv(output)
-    elif suffix in _PICTURES:
-        from aurocs._draw import canvas
-        from aurocs._draw.series import STACKED
-
-        canvas.save(scores[0].table.plot(ax=canvas.offscreen(STACKED)), output)
     else:
         formats.save(monitoring.document(scores, source, baseline_source), output)

@@ -7,15 +7,17 @@ from typing import Annotated, Literal, cast
 
 from typer import Option
 
-from aurocs._analysis.studies.reader_result import ReaderStudy, forest_of_readers
+from aurocs._analysis.studies.reader_result import forest_of_readers
 from aurocs._analysis.studies.readers import check_design, check_layout, checked_hypothesis, study_of
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
 from aurocs._base.types import Alternative
 from aurocs._cli import options, studies
 from aurocs._cli.files import Files
+from aurocs._cli.pictures import Dpi, FontSize, Height, Picture, Width
 from aurocs._cli.runner import Output
 from aurocs._draw.chart import SQUARE
+from aurocs._draw.saving import PICTURES
 from aurocs._files.header import fold
 from aurocs._files.request import Field
 from aurocs._inputs.outcomes.reads import ReadCases, Reads
@@ -52,10 +54,14 @@ def run(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .png, .svg or .pdf plot, or each reader's AUC as a .csv, .xlsx or .docx table.",
+            help="A .png, .tiff, .svg or .pdf plot, or each reader's AUC as a .csv, .xlsx or .docx table.",
         ),
     ] = None,
     kind: Annotated[str | None, Option(metavar="NAME", help="The plot: roc (the default) or auc.")] = None,
+    width: Width = None,
+    height: Height = None,
+    dpi: Dpi = None,
+    font_size: FontSize = None,
 ) -> Output:
     """Compare mean AUCs in a study in which every reader reads every case, allowing for the choice of both.
 
@@ -64,8 +70,10 @@ def run(
       aurocs readers reads.csv --label truth --score rating --reader reader --case case --modality aid
       aurocs readers cases.csv --label truth --score ann --score bo --score cy --score di --model ai --margin 0.05
     """
-    suffix = None if output is None else files.check_output(output, (*studies.TABLES, *studies.PICTURES))
-    if suffix not in studies.PICTURES:
+    if output is not None:
+        files.check_output(output, (*studies.TABLES, *PICTURES))
+    picture = Picture.if_asked(output, width, height, dpi, font_size)
+    if picture is None:
         options.refuse_with("without a plot in -o", kind=kind)
     plot_kind = cast(Literal["roc", "auc"], one_of("kind", kind or "roc", ("roc", "auc")))
     hypothesis = checked_hypothesis(cast(Alternative | None, alternative), margin, confidence_level)
@@ -73,8 +81,11 @@ def run(
     check_design(*design)
     check_layout(len(files.score), reader is not None, case is not None, modality is not None)
     study = study_of(_read(files, reader, case, modality, model), *design, hypothesis)
-    if output is not None:
-        _save(study, output, plot_kind if suffix in studies.PICTURES else None)
+    if picture is not None:
+        size = SQUARE if plot_kind == "roc" else forest_of_readers(study).size
+        picture.save(size, partial(study.plot, plot_kind))
+    elif output is not None:
+        study.table().save(output)
 
     def blocks() -> list[Block]:
         written = [] if output is None else [Passage([Paragraph([f"Wrote {output}"])])]
@@ -101,12 +112,3 @@ def _read(files: Files, reader: str | None, case: str | None, modality: str | No
         of_readers, of_cases, of_modalities = (None if field is None else columns[field] for field in fields)
         reads = Reads(labels, of_readers, of_cases, of_modalities, has_model=model is not None)
         return read_rows(reads, columns.scores(), columns.options(positive))
-
-
-def _save(study: ReaderStudy, output: Path, kind: Literal["roc", "auc"] | None) -> None:
-    if kind is None:
-        study.table().save(output)
-    else:
-        studies.save_picture(
-            output, SQUARE if kind == "roc" else forest_of_readers(study).size, partial(study.plot, kind)
-        )

@@ -8,15 +8,17 @@ from typing import Annotated, cast
 from typer import Option
 
 from aurocs._analysis.studies.screening import CHARACTERISTICS, Screen
-from aurocs._analysis.studies.summary import Summary, forest_of, goal_if_any, summary_of
+from aurocs._analysis.studies.summary import forest_of, goal_if_any, summary_of
 from aurocs._analysis.studies.summary_rows import Adjustment, SummaryPlan
 from aurocs._base.checks import whole
 from aurocs._base.choices import AUCMethod, Criterion, RateMethod
 from aurocs._base.errors import InputError
 from aurocs._cli import options, studies
 from aurocs._cli.files import Files, TimedFiles, pairs
+from aurocs._cli.pictures import Dpi, FontSize, Height, Picture, Width
 from aurocs._cli.renames import Rename, names_from
 from aurocs._cli.runner import Output
+from aurocs._draw.saving import PICTURES
 from aurocs._files.file_columns import FileColumns
 from aurocs._files.header import fold
 from aurocs._inputs.rows import OtherColumn
@@ -43,7 +45,7 @@ def run(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .docx table as a paper prints it, a .csv or .xlsx one in full, or a .png, .svg or .pdf plot.",
+            help="A .docx table for a paper, a .csv or .xlsx one in full, or a .png, .tiff, .svg or .pdf plot.",
         ),
     ] = None,
     at: Annotated[
@@ -85,6 +87,10 @@ def run(
     confidence_level: options.Level = 0.95,
     digits: Annotated[int, Option(metavar="N", help="The decimals that are printed, and written to Word.")] = 2,
     rename: Rename = None,
+    width: Width = None,
+    height: Height = None,
+    dpi: Dpi = None,
+    font_size: FontSize = None,
 ) -> Output:
     """Give a row for each score, group and cut-off, with its counts, AUC and rates, and their intervals.
 
@@ -94,7 +100,8 @@ def run(
       aurocs summary study.csv --label ill --score crp --at crp=10 --at crp=100 --by sex --omit-missing
       aurocs summary genes.parquet --label ill --all-scores --adjustment fdr -o screen.xlsx
     """
-    suffix = None if output is None else files.check_output(output, (*studies.TABLES, *studies.PICTURES))
+    suffix = None if output is None else files.check_output(output, (*studies.TABLES, *PICTURES))
+    picture = Picture.if_asked(output, width, height, dpi, font_size)
     whole("digits", digits, 1, 8)
     if not all_scores:
         options.refuse_with("without --all-scores", floor=floor)
@@ -126,8 +133,10 @@ def run(
         names = names_from(rename, columns.request.columns)
         screen = _screen(columns, floor) if all_scores else None
         table = summary_of(_samples(columns), plan, names=names, screen=screen)
-    if output is not None:
-        _save(table, output, suffix, digits)
+    if picture is not None:
+        picture.save(forest_of(table).size, table.plot)
+    elif output is not None:
+        table.save(output, digits=digits if suffix == ".docx" else None)
 
     def blocks() -> list[Block]:
         written = [] if output is None else [Passage([Paragraph([f"Wrote {output}"])])]
@@ -167,10 +176,3 @@ def _screen(columns: FileColumns, floor: float | None) -> Screen:
         CHARACTERISTICS, [columns[field] for field in fields], several=True, may_be_missing=True
     )
     return Screen(columns.sample([], [characteristics]), [field.name for field in request.others], floor)
-
-
-def _save(table: Summary, output: Path, suffix: str | None, digits: int) -> None:
-    if suffix in studies.PICTURES:
-        studies.save_picture(output, forest_of(table).size, table.plot)
-    else:
-        table.save(output, digits=digits if suffix == ".docx" else None)
