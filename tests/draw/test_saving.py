@@ -1,3 +1,5 @@
+import re
+
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
@@ -30,9 +32,19 @@ def test_a_pdf_has_no_type_3_font_and_no_setting_changes(tmp_path):
 
 
 def test_a_page_of_a_longer_pdf_is_encoded_for_that_files_fonts(tmp_path):
-    with mpl.rc_context({"pdf.compression": 0}), PdfPages(tmp_path / "pages.pdf") as pages:
-        pages.savefig(CURVE.plot().figure)
-    assert b"ndom" in (tmp_path / "pages.pdf").read_bytes()  # one byte a letter, as its Type 3 fonts need
+    def first_tick(path):
+        return re.search(rb"\[ (\(.*?) \] TJ", path.read_bytes())[1]
+
+    with mpl.rc_context({"pdf.compression": 0}):
+        CURVE.plot(ax=Figure().subplots()).figure.savefig(tmp_path / "type3.pdf")
+        CURVE.plot().figure.savefig(tmp_path / "truetype.pdf")
+        with PdfPages(tmp_path / "pages.pdf") as pages:
+            pages.savefig()
+    assert (
+        first_tick(tmp_path / "pages.pdf")
+        == first_tick(tmp_path / "type3.pdf")
+        != first_tick(tmp_path / "truetype.pdf")
+    )
 
 
 @pytest.mark.parametrize("name", ["roc.tiff", "roc.TIF", "roc.png"])

@@ -6,6 +6,7 @@ import aurocs
 from aurocs import InputError, ROCWarning
 from aurocs._analysis.charts.score_charts import is_skewed
 from aurocs._analysis.curve.roc import tally_of
+from aurocs._base.text import percent
 from aurocs._draw.canvas import offscreen
 from oracles import binormal
 
@@ -58,6 +59,15 @@ def test_calibration_has_its_band_and_the_risks_of_each_class():
         counts = np.histogram(expit(SCORES - 1)[label == LABELS], edges)[0]
         np.testing.assert_allclose((heights - middle) / (heights - middle).sum(), counts / counts.sum(), atol=1e-12)
         assert ax.transAxes.transform((0, heights.max()))[1] < ax.transData.transform((0, 0))[1]
+
+
+def test_a_few_high_risks_do_not_squeeze_the_rest_into_a_corner():
+    risks = np.append(expit(SCORES[1:] - 1) / 10, 0.95)
+    curve = aurocs.roc(np.append(LABELS[1:], 0), risks).with_prevalence(0.05)
+    ax = curve.plot("calibration", ax=offscreen())
+    assert ax.get_xlim()[1] < 0.5
+    assert any(f"without the highest {percent(0.95 / curve.negatives)}" in text for text in legend(ax))
+    assert curve.plot("net_benefit", ax=offscreen()).get_xlim()[1] < 0.5
 
 
 def test_calibration_without_a_smooth_fit():
