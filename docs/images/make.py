@@ -11,15 +11,17 @@ from playwright.sync_api import sync_playwright
 import aurocs
 
 HERE = Path(__file__).parent
-KINDS = ["roc", "pr", "cap", "det", "ks", "rates", "scores", "lift", "calibration", "net_benefit"]
+KINDS = ["roc", "pr", "cap", "det", "ks", "rates", "lift", "strategy", "calibration", "net_benefit"]
 
 loans = pd.read_csv("examples/data/lending_club.csv")
 loans["pd"] = (1 / (1 + np.exp(5 - 0.15 * loans["int_rate"]))).round(4)
 curve = aurocs.roc("status", "pd", data=loans, positive="bad")
-figure, axes = plt.subplots(3, 4, figsize=(17, 12), layout="constrained")
+options = {"roc": {"band": curve.bootstrap().band(), "interval": True}, "net_benefit": {"band": True}}
+figure, axes = plt.subplots(3, 4, figsize=(17, 13), layout="constrained")
 for kind, ax in zip(KINDS, axes.flat, strict=False):
-    curve.plot(kind, ax=ax, band=curve.bootstrap().band() if kind == "roc" else None).set_title(f'"{kind}"')
-curve.plot(ax=axes[2, 2], log_fpr=True, points=curve.best_threshold()).set_title("log_fpr=True, points=...")
+    curve.plot(kind, ax=ax, **options.get(kind, {})).set_title(f'"{kind}"')
+curve.plot("scores", ax=axes[2, 2], log_score=True, points=curve.best_threshold())
+axes[2, 2].set_title('"scores", log_score=True, points=...')
 curve.best_threshold().plot(ax=axes[2, 3]).set_title("Confusion.plot()")
 figure.savefig(HERE / "kinds.png", dpi=80)
 
