@@ -6,7 +6,6 @@ import aurocs
 from aurocs import InputError, ROCWarning
 from aurocs._analysis.charts.score_charts import is_skewed
 from aurocs._analysis.curve.roc import tally_of
-from aurocs._base.text import percent
 from aurocs._draw.canvas import offscreen
 from oracles import binormal
 
@@ -62,12 +61,11 @@ def test_calibration_has_its_band_and_the_risks_of_each_class():
 
 
 def test_a_few_high_risks_do_not_squeeze_the_rest_into_a_corner():
-    risks = np.append(expit(SCORES[1:] - 1) / 10, 0.95)
-    curve = aurocs.roc(np.append(LABELS[1:], 0), risks).with_prevalence(0.05)
+    curve = aurocs.roc_from_counts([0.02, 0.05, 0.1, 0.95], positives=[10, 15, 20, 0], negatives=[489, 285, 180, 1])
     ax = curve.plot("calibration", ax=offscreen())
-    assert ax.get_xlim()[1] < 0.5
-    assert any(f"without the highest {percent(0.95 / curve.negatives)}" in text for text in legend(ax))
-    assert curve.plot("net_benefit", ax=offscreen()).get_xlim()[1] < 0.5
+    assert ax.get_xlim()[1] < 0.12
+    assert any("without the highest 0.1" in text for text in legend(ax))
+    assert curve.plot("net_benefit", ax=offscreen()).get_xlim()[1] < 0.12
 
 
 def test_calibration_without_a_smooth_fit():
