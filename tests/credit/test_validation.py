@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import beta
 
 import aurocs
+import followed
 from aurocs import credit
 
 # These sections are slow, and other tests have them.
@@ -147,3 +148,33 @@ def test_the_real_loans(shared):
     loans = pd.read_csv(shared / "real/loans.csv.gz", usecols=["sample", "rating"])
     before, now = (loans["rating"][loans["sample"] == name] for name in ("dev", "val"))
     assert credit.psi(before, now) == pytest.approx(0.057, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "option", [{"clip": 0.01}, {"psi_bins": 5}, {"psi_floor": 0.01}, {"max_flag_rate": 0.2}, {"min_npv": 0.9}]
+)
+def test_a_report_refuses_an_option_that_would_do_nothing(current, option):
+    with pytest.raises(aurocs.InputError, match=f"{next(iter(option))} has no effect"):
+        aurocs.report("bad", "grade", data=current, threshold=3, **option)
+
+
+def test_pds_that_could_be_either_scores_are_not_given_to_one(current):
+    book = current.assign(former=current["grade"].clip(upper=3))
+    scale = dict(zip(book["grade"], book["grade_pd"], strict=True))
+    for scores, pds in [(["old", "new"], "grade_pd"), (["grade", "former"], "grade_pd"), (["grade", "former"], scale)]:
+        with pytest.raises(aurocs.InputError, match="pd could be for any of"):
+            aurocs.report("bad", scores, data=book, pd=pds)
+
+
+def test_a_censored_report_shows_the_incidence_and_its_digest_covers_the_times():
+    rows = followed.monthly(600)
+
+    def content(times):
+        outcome = aurocs.Censored(times, rows.status, horizon=4, competing=2, controls="event_free")
+        return aurocs.report(outcome, rows.scores, audience="credit", skip="curves").to_dict()
+
+    found, changed = content(rows.times), content(np.minimum(rows.times, 5))
+    (model,) = found["models"]
+    cases, _ = followed.class_masses(rows, np.ones(600), 4)
+    assert model["lights"]["measures"][0]["value"] == pytest.approx(cases.mean())
+    assert found["provenance"]["inputs"] != changed["provenance"]["inputs"]

@@ -187,7 +187,7 @@ def report(
         most that may be rejected, and one minus the highest default rate among the accepted.
     pd : column, mapping or pandas Series, or a mapping of a score's name to one, optional
         Each row's PD or each grade's, for a back-test by grade. One that names no score is for itself if it is
-        a score, and otherwise for the score with the fewest distinct values.
+        a score, and otherwise for the one score that is a rating.
     initial_auc : float or mapping, optional
         The first score's AUC in the model's documentation, or a mapping by name.
     limits : mapping or path, optional

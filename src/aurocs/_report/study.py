@@ -12,7 +12,7 @@ from aurocs._analysis.curve.roc import ROC, named_tally_of, require_curve, tally
 from aurocs._analysis.thresholds.confusion import OperatingPoint, priced
 from aurocs._base.checks import proportion, within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import Message, MessagePart, Option
 from aurocs._base.text import listing, percent
 from aurocs._inputs.column import Column
 from aurocs._inputs.renaming import Renaming
@@ -23,6 +23,7 @@ from aurocs._report.settings import Origin, Settings
 from aurocs._report.words import WORDS, Audience, Words, capital
 from aurocs._stats.decisions.calibration import are_probabilities
 from aurocs._stats.tally.censoring import HorizonCounts
+from aurocs.credit._grading import is_graded, only_rating
 
 Value = TypeVar("Value")
 
@@ -147,7 +148,26 @@ def study_of(given: Sample, settings: Settings, origin: Origin) -> Study:
             psi_bins=_PSI_BINS if psi_bins.get(name) is None else psi_bins[name],
         )
         scores.append(studied)
+    _refuse_idle_options(settings, scores)
     return Study(sample, scores, comparison, settings, origin, renaming)
+
+
+def _refuse_idle_options(settings: Settings, scores: Sequence[StudiedScore]) -> None:
+    has_baseline = any(score.baseline is not None for score in scores)
+    has_probabilities = any(score.is_probability for score in scores)
+    has_pds = any(score.pd is not None for score in scores) or (has_probabilities and settings.audience == "credit")
+    idle: dict[str, MessagePart] = {}
+    if not has_baseline:
+        idle["psi_floor"] = "without a baseline"
+    if not (has_baseline or has_pds):
+        idle["psi_bins"] = "without a baseline or a back-test"
+    if not has_probabilities:
+        idle["clip"] = Message("unless ", Option("probabilities"), " names a score")
+    if all(score.chosen_by == "given" for score in scores):
+        idle["max_flag_rate"] = idle["min_npv"] = "when every threshold is given"
+    for option, condition in idle.items():
+        if getattr(settings, option) is not None:
+            raise InputError(Option(option), " has no effect ", condition, ". Leave it out.")
 
 
 def guesses_probabilities(settings: Settings) -> bool:
@@ -178,12 +198,14 @@ def _point(curve: ROC, threshold: Any, settings: Settings) -> OperatingPoint:
 
 
 def _pd_columns(sample: Sample, settings: Settings, curves: Mapping[str, ROC]) -> Mapping[str, Column]:
-    """A PD that names no score is for itself if it is one, or else for the one with the fewest values: the rating."""
-    rating = min(curves, key=lambda name: tally_of(curves[name]).scores.size)
+    """A PD that names no score is for itself if it is one, or else for the one that is a rating."""
+    graded = {
+        name: is_graded(named_tally_of(curve).grades, tally_of(curve).scores.size) for name, curve in curves.items()
+    }
     columns: dict[str, Column] = {}
     for name, column in zip(settings.pd_scores, sample.others.get("pd", ()), strict=True):
         if name is None:
-            name = column.name if column.name in curves else rating
+            name = column.name if column.name in curves else only_rating(graded)
         if name in columns:
             raise InputError(Option("pd"), f" is given twice for {name!r}. Name the score of each.")
         columns[str(name)] = column

@@ -1,9 +1,13 @@
 """Grades for a back-test, where the score may be continuous."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from aurocs._base.errors import InputError
+from aurocs._base.messages import Option
+from aurocs._base.text import listing
 from aurocs._base.types import Array, Floats
 from aurocs._inputs.column import factorize
 from aurocs._inputs.sample import Design
@@ -22,6 +26,14 @@ class Grading(NamedTuple):
 
 def is_graded(grades: tuple[Any, ...] | None, distinct_scores: int) -> bool:
     return grades is not None or distinct_scores <= _MOST_GRADES
+
+
+def only_rating(graded: Mapping[Any, bool]) -> Any:
+    """The score that PDs which name none are for: the only one, or else the only one that is graded."""
+    candidates = [name for name, has_grades in graded.items() if has_grades] or list(graded)
+    if len(candidates) > 1:
+        raise InputError(Option("pd"), f" could be for any of {listing(candidates)}. Give it under its score's name.")
+    return candidates[0]
 
 
 def grading(scores: Scores, pds: Floats, design: Design, bins: int | Array) -> Grading:

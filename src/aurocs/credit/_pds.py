@@ -20,6 +20,7 @@ from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import OtherColumn
+from aurocs.credit._grading import is_graded, only_rating
 
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
@@ -59,25 +60,34 @@ def pd_column(pd: PDsLike | Column | None, grades: ColumnLike | Column, data: Ta
 
 
 def _looked_up(scale: Mapping[Any, float], grades: Column) -> Floats:
-    is_graded = np.ones(grades.values.size, bool) if grades.missing is None else ~grades.missing
-    found, codes = sorted_codes(grades.take(is_graded))
+    has_grade = np.ones(grades.values.size, bool) if grades.missing is None else ~grades.missing
+    found, codes = sorted_codes(grades.take(has_grade))
     pds = np.zeros(grades.values.size)
-    pds[is_graded] = pds_of_grades(scale, found, np.ones(len(found)))[codes]
+    pds[has_grade] = pds_of_grades(scale, found, np.ones(len(found)))[codes]
     return pds
 
 
 def pd_columns_by_score(pd: Any, models: Sequence[ScoreArgument], data: TableLike | None) -> dict[Any, OtherColumn]:
-    """By the name of their score, or by None. A scale that names no score is for the one with fewest values."""
+    """By the name of their score, or by None."""
     names_scores = isinstance(pd, Mapping) and not any(map(is_number, pd.values()))
     columns = {}
     for name, given in (pd if names_scores else {None: pd}).items():
         if isinstance(given, Mapping) or is_series(given):
             named = [model for model in models if name is not None and str(model.name) == str(name)]
-            rating = min(named or models, key=lambda model: len(_read_grades(model.scores, data).distinct()))
-            columns[name] = pd_column(given, rating.scores, data)
+            columns[name] = _of_a_rating(given, named or models, data)
         elif given is not None:
             columns[name] = OtherColumn("pd", given, read_probabilities)
     return columns
+
+
+def _of_a_rating(pd: PDsLike, models: Sequence[ScoreArgument], data: TableLike | None) -> OtherColumn:
+    """If `pd` is a scale, it is looked up by the one score that is a rating."""
+    scores = {model.name: model.scores for model in models}
+    sizes = {name: len(_read_grades(column, data).distinct()) for name, column in scores.items()}
+    coarsest = scores[min(sizes, key=sizes.__getitem__)]
+    if master_scale(pd, coarsest, data) is None:
+        return OtherColumn("pd", pd, read_probabilities)
+    return pd_column(pd, scores[only_rating({name: is_graded(None, size) for name, size in sizes.items()})], data)
 
 
 def _read_grades(grades: ColumnLike | Column, data: TableLike | None) -> Column:

@@ -120,7 +120,7 @@ def run(
         pd_scores=[score for score, _ in pds],
         initial_auc=credit_options.initial_aucs(files, initial_auc),
         limits=Limits.checked(limits),
-        psi_bins=credit_options.bins(files, psi_bins),
+        psi_bins=credit_options.bins(files, psi_bins) or None,
         psi_floor=psi_floor,
         **options.given(replicates=replicates, seed=seed),
     )

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Self
 
 from aurocs._analysis.comparison.difference import Difference, compare_independent
 from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of, with_tally
-from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest
 from aurocs._base.table import records
 from aurocs._base.text import amount, exact, printable
@@ -146,7 +144,6 @@ def _stability(baseline: ROC, score: StudiedScore, floor: float | None) -> PSI |
 
 
 def section(study: Study) -> Section:
-    _refuse_idle_options(study)
     changes = [change_of(study, score) for score in study.scores]
     content = [_content(change or Change(None, None)) for change in changes]
     found = [change for change in changes if change]
@@ -164,13 +161,6 @@ def section(study: Study) -> Section:
         sources=sources,
         score_content=content,
     )
-
-
-def _refuse_idle_options(study: Study) -> None:
-    if any(score.baseline is not None for score in study.scores):
-        return
-    if study.settings.psi_floor is not None:
-        raise InputError(Option("psi_floor"), " has no effect without a baseline. Leave it out.")
 
 
 def _content(change: Change) -> Content:

@@ -107,7 +107,7 @@ def _measures(study: Study, score: StudiedScore, limits: Limits) -> list[_Measur
     measures = [
         _Measure("rows", "Accounts", rows, cells.count),
         _Measure("defaults", "Defaults", curve.positives, cells.count),
-        _Measure("default_rate", "Default rate", curve.positives / rows, credit_cells.rate),
+        _Measure("default_rate", "Default rate", curve.prevalence, credit_cells.rate),
     ]
     if backtest := backtest_of(study, score):
         whole = backtest.table.portfolio

@@ -87,6 +87,9 @@ def _digest(sample: Sample) -> str:
         design.counts,
         design.clusters,
     ]
+    if design.follow_up is not None:
+        columns += [design.follow_up.times, design.follow_up.has_event, design.follow_up.is_censored]
+    columns += [column.values for column in sample.others.get("pd", ())]
     if sample.grouping:
         columns.append(sample.grouping.codes)
     digest = hashlib.sha256()
