@@ -100,7 +100,7 @@ class Study:
         return [f"{RESTATED} Restated for a {self.words.prevalence} of {percent(self.settings.prevalence)}."]
 
     def restated_caption(self, caption: str) -> str:
-        return " ".join([self.restated(caption), *self.restated_notes])
+        return " ".join([caption, *self.restated_notes])
 
     def under_names(self, results: Sequence[Value | None], blocks_of: Callable[[Value], list[Block]]) -> list[Block]:
         """The blocks of each score that has a result, under the score's name where there are several."""
