@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
-from typer import Option
 
 from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.roc import ROC
@@ -34,19 +33,6 @@ from aurocs._stats.tally.build import tally_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Strata = Annotated[
-    list[str] | None,
-    Option(metavar="COL", help="Adjust by comparing only within each value of this column. Repeatable."),
-]
-Covariate = Annotated[
-    list[str] | None,
-    Option(metavar="COL", help="Adjust by a linear model on this column, fitted on the negatives. Repeatable."),
-]
-Residuals = Annotated[
-    str | None,
-    Option("--distribution", metavar="NAME", help="Of that model's residuals: empirical (the default) or normal."),
-]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from aurocs._base.choices import AUCMethod, PlotKind
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records, row_count, text_rows
 from aurocs._cli import options
-from aurocs._cli.adjusting import Adjusting, Covariate, Residuals, Strata
+from aurocs._cli.adjusting import Adjusting
+from aurocs._cli.adjusting_options import Covariate, Residuals, Strata
 from aurocs._cli.files import TimedFiles
 from aurocs._cli.pictures import Dpi, FontSize, Height, Picture, Width
 from aurocs._cli.renames import Rename, names_from
