@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from aurocs._base.errors import InputError
+from aurocs._base.errors import InputError, warn
 from aurocs._base.text import listing
 from aurocs._inputs.column import is_missing
 from aurocs._inputs.convert import to_column
@@ -69,6 +69,11 @@ def counts_in_order(counts: Any, role: str, grades: Any) -> Any:
     listed = column.values.tolist() if column.levels is None else [column.levels[code] for code in column.values]
     if len(set(listed)) < len(listed) or not set(index) <= set(listed):
         return counts
+    if index.dtype.kind in "iu" and len(listed) > 1 and index.tolist() == sorted(listed) == listed[::-1]:
+        warn(
+            f"{role} is matched to the scores by its index, which runs the other way. If the scores only rank its "
+            "rows, call to_numpy() on it to match them by position."
+        )
     count_of = by_key(counts, role)
     return [count_of.get(grade, 0) for grade in listed]
 

@@ -97,6 +97,9 @@ class Sample:
             raise one_class_error(has_positives, has_negatives, sum(self.omitted))
 
 
+NO_ROW_LEFT = "No row is left once those with missing values or no weight are left out."
+
+
 def require_rows(column: Column) -> None:
     if not column.values.size:
         raise InputError(f"{column.subject} is empty. Give at least one positive and one negative row.")

@@ -15,7 +15,7 @@ from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.follow_up import Controls, FollowUp
 from aurocs._inputs.masses import non_negative
 from aurocs._inputs.rows import Rows
-from aurocs._inputs.sample import Sample
+from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 
 _MOST_LIKELY_LABELS = 8
 
@@ -184,7 +184,7 @@ def _checked_times(column: Column) -> Array:
 
 def _last_time(times: Array) -> float:
     if not times.size:
-        raise UndefinedROCError("No row is left once those with missing values or no weight are left out.")
+        raise UndefinedROCError(NO_ROW_LEFT)
     last: float = python_value(times.max())
     return last
 

@@ -8,7 +8,7 @@ from aurocs._base.types import ColumnLike
 from aurocs._inputs.labels import mark_positives, mark_predictions
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import RowOptions, Rows, read_rows
-from aurocs._inputs.sample import Sample
+from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 from aurocs._inputs.scores import Scores
 
 
@@ -31,7 +31,7 @@ class Predicted:
             for column in rows.score_columns
         ]
         if not decisions[0].values.size:
-            raise InputError("No row is left once those with missing values or no weight are left out.")
+            raise InputError(NO_ROW_LEFT)
         return Sample(rows.select(flags), decisions, rows.design, rows.omitted(flags))
 
 

@@ -14,7 +14,7 @@ from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.rows import Rows
-from aurocs._inputs.sample import Design, Sample
+from aurocs._inputs.sample import NO_ROW_LEFT, Design, Sample
 from aurocs._inputs.scores import Scores
 
 
@@ -99,7 +99,7 @@ class _Layout:
     def __init__(self, rows: Rows, columns: dict[str, Column]) -> None:
         labels = rows.kept(columns["labels"])
         if not labels.values.size:
-            raise InputError("No row is left once those with missing values or no weight are left out.")
+            raise InputError(NO_ROW_LEFT)
         self._locate = labels.locate
         self.readers = _key(rows, columns.get("readers"), "reader")
         self.modalities = _key(rows, columns.get("modalities"), "modality")
