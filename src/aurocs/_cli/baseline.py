@@ -39,7 +39,7 @@ Weight = Annotated[
     str | None, Option("--baseline-weight", metavar="COL", help="The baseline's own weights, in place of --weight.")
 ]
 Unweighted = Annotated[
-    bool, Option("--baseline-unweighted", help="Do not apply --weight, or without it --count, to the baseline.")
+    bool, Option("--baseline-unweighted", help="The baseline has no --weight column; without --weight, no --count.")
 ]
 
 

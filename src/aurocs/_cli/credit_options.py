@@ -19,7 +19,9 @@ PD = Annotated[
 InitialAUC = Annotated[
     list[str] | None,
     Option(
-        "--initial-auc", metavar="[COL=]X", help="The first or the named score's documented initial AUC. Repeatable."
+        "--initial-auc",
+        metavar="[COL=]X",
+        help="The documented AUC to test against, for the first or the named score. Repeatable.",
     ),
 ]
 LimitsFile = Annotated[

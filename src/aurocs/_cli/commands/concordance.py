@@ -20,7 +20,8 @@ from aurocs._report.sections.concordance import Concordances, SupervisoryTest, S
 def run(
     files: TimedFiles,
     method: Annotated[
-        str | None, Option(metavar="NAME", help="With --time: harrell (the default), or uno, which undoes censoring.")
+        str | None,
+        Option(metavar="NAME", help="With --time: harrell (the default), or uno, which allows for censoring."),
     ] = None,
     outcome_order: Annotated[
         str | None, Option(metavar="A,B,C", help="A text outcome's grades, from the lowest to the highest.")

@@ -57,7 +57,9 @@ def run(
     confidence_level: options.Level = 0.95,
     audience: Annotated[
         str | None,
-        Option("--for", metavar="FIELD", help="credit: the approval rate, the bad rate, the strategy and swap sets."),
+        Option(
+            "--for", metavar="FIELD", help="credit adds the approval rate, the bad rate, the strategy and swap sets."
+        ),
     ] = None,
 ) -> Output:
     """Choose a cut-off, or evaluate one, and say what it does: its matrix, its rates and Bayes' rule.
