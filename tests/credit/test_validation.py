@@ -178,3 +178,10 @@ def test_a_censored_report_shows_the_incidence_and_its_digest_covers_the_times()
     cases, _ = followed.class_masses(rows, np.ones(600), 4)
     assert model["lights"]["measures"][0]["value"] == pytest.approx(cases.mean())
     assert found["provenance"]["inputs"] != changed["provenance"]["inputs"]
+
+
+def test_a_baseline_at_another_horizon_is_refused():
+    rows = followed.monthly(600)
+    early, late = (aurocs.Censored(rows.times, rows.status, horizon=horizon, competing=2) for horizon in (2, 4))
+    with pytest.raises(aurocs.InputError, match="baseline's horizon is 2 and the outcome's is 4"):
+        aurocs.report(late, rows.scores, baseline=aurocs.roc(early, rows.scores), skip="curves")

@@ -138,7 +138,7 @@ def auc_over_time(
     Parameters
     ----------
     outcomes : Censored
-        It needs no horizon of its own.
+        It needs no horizon of its own, and `horizons` takes the place of any.
     scores : column of shape (n,), or table or matrix of shape (n, len(horizons))
         One score for all horizons, or a column for each, as a survival model predicts. With `data`, a name or
         a list of names. Columns that are named after the horizons are matched by name, and any others by

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from aurocs._analysis.comparison.difference import Difference, compare_independent
 from aurocs._analysis.curve.roc import ROC, named_tally_of, tally_of, with_tally
+from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest
 from aurocs._base.table import records
 from aurocs._base.text import amount, exact, printable
@@ -125,6 +126,7 @@ def change_of(study: Study, score: StudiedScore) -> Change | None:
         documented = AUCChange.of(score.name, score.curve, score.initial_auc, level)
     if (baseline := score.baseline) is not None:
         require_one_scale(baseline, score.curve.direction, named_tally_of(score.curve).grades)
+        _require_one_horizon(baseline, score.curve)
         sampled = AgainstSample(
             baseline,
             AUCChange.of(score.name, score.curve, baseline.auc, level, "baseline"),
@@ -132,6 +134,15 @@ def change_of(study: Study, score: StudiedScore) -> Change | None:
             _stability(baseline, score, study.settings.psi_floor),
         )
     return Change(documented, sampled) if documented or sampled else None
+
+
+def _require_one_horizon(baseline: ROC, current: ROC) -> None:
+    before, now = baseline.follow_up, current.follow_up
+    if before is not None and now is not None and before["horizon"] != now["horizon"]:
+        raise InputError(
+            f"The baseline's horizon is {exact(before['horizon'])} and the outcome's is {exact(now['horizon'])}, "
+            "so their AUCs answer different questions. Use one for both."
+        )
 
 
 def _stability(baseline: ROC, score: StudiedScore, floor: float | None) -> PSI | None:
