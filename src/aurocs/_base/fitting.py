@@ -17,6 +17,8 @@ _WIDE = 0.95
 _BOLD = 1.12
 _LONGEST_WORD = 16.0  # a longer one is a name, and may be broken
 _LONGEST_LINE = 24.0
+# A column as wide as an interval holds its estimate too in two lines.
+_WORD_OR_INTERVAL = re.compile(r"\(\S+ to \S+\)|[^ ]+")
 _WITH_EXPONENT = re.compile(r"(\d[\d.]*e-\d+)")
 
 
@@ -33,7 +35,7 @@ class Panel:
 class _Need:
     """A column's width in ems."""
 
-    least: float  # with a line break at every space
+    least: float  # with a line break at every space but an interval's
     whole: float  # with none in its cells
 
 
@@ -93,7 +95,7 @@ def _ems(text: str) -> float:
 
 def _need(heading: str, cells: Sequence[str]) -> _Need:
     texts = set(cells)
-    words = [_ems(word) for text in texts for word in text.split(" ")]
+    words = [_ems(word) for text in texts for word in _WORD_OR_INTERVAL.findall(text)]
     words += [_BOLD * _ems(word) for word in heading.split(" ")]
     least = min(max(*words, 1), _LONGEST_WORD)
     return _Need(least, max(least, min(max(map(_ems, texts), default=0), _LONGEST_LINE)))

@@ -47,7 +47,7 @@ def word_tables(table, folder, **options):
     document = docx.Document(folder / "table.docx")
     tables = []
     for each in document.tables:
-        headings, *rows = ([cell.text.replace("\xa0", " ") for cell in row.cells] for row in each.rows)
+        headings, *rows = ([cell.text for cell in row.cells] for row in each.rows)
         tables.append([dict(zip(headings, row, strict=True)) for row in rows])
     return tables, " ".join(each.text for each in document.paragraphs)
 

@@ -83,8 +83,8 @@ class PaperTable(NamedTuple):
     is_screen: bool
 
 
-def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int, space: str) -> PaperTable:
-    writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8), space)
+def paper_table(table: Table, plan: SummaryPlan, setting: Setting, digits: int) -> PaperTable:
+    writer = _Writer(table, plan, setting, whole("digits", digits, 1, 8))
     keys = writer.key_columns()
     columns = [*keys, *writer.size_columns(), *writer.ranking_columns(), *writer.cut_off_columns()]
     return PaperTable(writer.caption(), columns, len(keys), writer.notes(), plan.has_cut_offs, setting.is_screen)
@@ -106,7 +106,6 @@ class _Writer:
     plan: SummaryPlan
     setting: Setting
     digits: int
-    space: str
 
     def _column(self, name: str, heading: str, texts: Sequence[str] | None = None) -> PaperColumn:
         """By default a column of counts."""
@@ -162,18 +161,17 @@ class _Writer:
     def _cut_off(self, condition: str, is_chosen: bool) -> str:
         if not condition:
             return "none attainable" if is_chosen else _NONE
-        text = condition.replace(" ", self.space)
-        return text + _CHOSEN if is_chosen else text
+        return condition + _CHOSEN if is_chosen else condition
 
     def _with_interval(self, heading: str) -> str:
-        return f"{heading} ({level(self.plan.confidence_level)}{self.space}CI)"
+        return f"{heading} ({level(self.plan.confidence_level)} CI)"
 
     def _estimates(self, name: str) -> list[str]:
         texts = []
         for value, low, high in zip(*(self.table[name + end].tolist() for end in ("", "_low", "_high")), strict=True):
             text = self._number(value)
             if not (math.isnan(value) or math.isnan(low)):
-                text += f" ({self._number(low)}{self.space}to{self.space}{self._number(high)})"
+                text += f" ({self._number(low)} to {self._number(high)})"
             texts.append(text)
         return texts
 

@@ -99,18 +99,14 @@ class Summary(Table):
         return draw_forest(forest_of(self), ax, **style)
 
 
-def as_paper(table: Summary, digits: int = 2, *, space: str = " ") -> PaperTable:
-    """`space` goes wherever a line should not break."""
-    return paper_table(table, table._plan, table._setting, digits, space)  # noqa: SLF001 - no promise to users
+def as_paper(table: Summary, digits: int = 2) -> PaperTable:
+    return paper_table(table, table._plan, table._setting, digits)  # noqa: SLF001 - no promise to users
 
 
 def _save_in_word(table: Summary, path: PathLike, digits: int) -> None:
     from aurocs._analysis.studies.paper_in_word import save_in_word
 
-    paper = as_paper(table, digits)
-    if paper.has_cut_offs:  # it is then too wide to have each estimate on one line
-        paper = as_paper(table, digits, space="\N{NO-BREAK SPACE}")
-    save_in_word(paper, set(first_rows(table)), path)
+    save_in_word(as_paper(table, digits), set(first_rows(table)), path)
 
 
 def first_rows(table: Summary) -> list[int]:
