@@ -8,6 +8,7 @@ from aurocs._base.text import level
 
 _METHOD_NAMES = {
     "delong": "DeLong",
+    "influence": "influence values",
     "harrell": "Harrell",
     "uno": "Uno",
     "newcombe": "Newcombe",

@@ -200,3 +200,13 @@ def test_a_time_of_zero_and_a_perfect_ordering_are_valid():
 def test_labels_may_be_listed_by_an_iterator_that_serves_every_call():
     given = Censored(LARGE.times, LARGE.status, horizon=HORIZON, competing=iter([2]))
     assert aurocs.roc_auc(given, LARGE.scores) == aurocs.roc_auc(given, LARGE.scores)
+
+
+def test_results_do_not_call_influence_values_delongs():
+    rows = followed.monthly(600)
+    outcome = Censored(rows.times, rows.status, horizon=4, competing=2)
+    comparison = aurocs.compare(outcome, {"a": rows.scores, "b": np.minimum(rows.scores, 0.4)})
+    first, second = comparison.curves.values()
+    results = [first.auc_interval(), first.auc_test(), comparison, *comparison.differences]
+    assert {result.method for result in [*results, aurocs.compare_independent(first, second)]} == {"influence"}
+    assert first.auc_interval(method="logit").method == "logit"

@@ -4,18 +4,20 @@ import json
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 import seeded
 
 import aurocs._kernel
+from aurocs._base.choices import Criterion, usual_name
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
 from aurocs._stats.areas.points import MassesAt, Reading, average_precision, ks
-from aurocs._stats.decisions.best_threshold import CRITERIA, Goal
+from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.optimism import BestPoint
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.uncertainty.bands import LargestGap
@@ -56,7 +58,7 @@ def statistics_of(tally):
         yield PartialArea(axis, 0, 1, "raw")
         yield PartialArea(axis, 0.25, 0.5, "mcclish")
         yield PartialArea(axis, 0.3001, 0.3002, "mean")
-    for number, criterion in enumerate(CRITERIA):
+    for number, criterion in enumerate(dict.fromkeys(map(usual_name, get_args(Criterion)))):
         yield BestPoint(Goal(criterion, 1.0, 2.0, {}))
         yield BestPoint(Goal(criterion, 1.0, 2.0, LIMITS[(number + tally.scores.size) % len(LIMITS)]))
 

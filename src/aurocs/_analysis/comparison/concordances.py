@@ -1,17 +1,16 @@
 """The test between the concordances of models that scored the same rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from aurocs._analysis.comparison.difference import Hypothesis
+from aurocs._analysis.comparison.difference import Hypothesis, with_holm
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.outcomes.concordance import Concordance, PairedRows
 from aurocs._base.errors import InputError
 from aurocs._base.results import Named
-from aurocs._stats.uncertainty.differences import JointVariance, holm
+from aurocs._stats.uncertainty.differences import JointVariance
 
 # A standard error under this is only the rounding of two scores that order every pair alike.
 _NOISE = 1e-15
@@ -34,12 +33,11 @@ def compare_concordances(rows: PairedRows, hypothesis: Hypothesis) -> tuple[Sequ
         gap = values[first] - values[second]
         error = joint.standard_error(first, second)
         differences.append(hypothesis.test((names[first], names[second]), gap, error, rows.method))
-    adjusted = holm([pair.p_value for pair in differences])
     overall = joint.equality_test(rows.method)
     return estimates, Comparison(
         curves=Named({}),
         values=Named(dict(zip(names, values, strict=True))),
-        differences=tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True)),
+        differences=with_holm(differences),
         statistic=overall.statistic,
         p_value=overall.p_value,
         degrees_of_freedom=overall.degrees_of_freedom,

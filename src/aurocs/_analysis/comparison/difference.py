@@ -1,6 +1,7 @@
 """The difference between two curves' values, and its test."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,7 +12,8 @@ from aurocs._base.messages import Keyword
 from aurocs._base.results import Estimate
 from aurocs._base.text import printable
 from aurocs._base.types import Alternative
-from aurocs._stats.uncertainty.differences import welch_df
+from aurocs._stats.uncertainty.auc_inference import reported_method
+from aurocs._stats.uncertainty.differences import holm, welch_df
 from aurocs._stats.uncertainty.distributions import quantile, wald_test
 from aurocs._stats.uncertainty.variance import sample_size, warn_if_few_clusters
 
@@ -117,6 +119,11 @@ class Hypothesis:
         )
 
 
+def with_holm(differences: Sequence[Difference]) -> tuple[Difference, ...]:
+    adjusted = holm([pair.p_value for pair in differences])
+    return tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True))
+
+
 def compare_independent(
     first: ROC,
     second: ROC,
@@ -174,4 +181,5 @@ def compare_independent(
         names = first.name or "first", second.name or "second"
     if sum(variances) > 0 and 0 in variances:
         warn("One AUC's sample variance is 0, as under perfect separation, so the test overstates the certainty.")
-    return hypothesis.test(names, first.auc - second.auc, math.sqrt(sum(variances)), "delong", df=df)
+    method = reported_method("delong", any(tally_of(curve).censoring is not None for curve in curves))
+    return hypothesis.test(names, first.auc - second.auc, math.sqrt(sum(variances)), method, df=df)

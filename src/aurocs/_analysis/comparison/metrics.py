@@ -26,7 +26,7 @@ LOWER_IS_BETTER = ("fpr", "brier")
 # The option that each metric cannot do without.
 _NEEDS = {"tpr": "fpr", "fpr": "tpr", "tnr": "tpr", "net_benefit": "threshold"}
 _ENOUGH_DISAGREEMENTS = 5
-Pairs: TypeAlias = Sequence[tuple[int, int]]
+ScorePairs: TypeAlias = Sequence[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class RowMean:
 
     title: str
     values: Callable[[Tally], Terms]
-    warn_if_scant: Callable[[Sequence[Tally], Sequence[str], Pairs], None]
+    warn_if_scant: Callable[[Sequence[Tally], Sequence[str], ScorePairs], None]
     methods: tuple[str, ...] = ("wald",)
 
 
@@ -82,13 +82,15 @@ def checked_metric(
     return RowMean("Net benefit", partial(net_benefit.benefits, risk=at), partial(_warn_if_few_disagreements, risk=at))
 
 
-def _warn_if_few_errors(tallies: Sequence[Tally], names: Sequence[str], pairs: Pairs) -> None:
+def _warn_if_few_errors(tallies: Sequence[Tally], names: Sequence[str], pairs: ScorePairs) -> None:
     for tally, name in zip(tallies, names, strict=True):
         errors = calibration.squared_errors(tally)
         warn_if_few_errors(f"The Brier score of {name}", mean(tally, errors), mean_variance(tally, errors))
 
 
-def _warn_if_few_disagreements(tallies: Sequence[Tally], names: Sequence[str], pairs: Pairs, *, risk: float) -> None:
+def _warn_if_few_disagreements(
+    tallies: Sequence[Tally], names: Sequence[str], pairs: ScorePairs, *, risk: float
+) -> None:
     """Only the rows that one score flags and the other does not say anything about the difference."""
     flags = [net_benefit.benefits(tally, risk)[0][tally.rows.cells] > 0 for tally in tallies if tally.rows]
     rows = tallies[0].rows

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
-from aurocs._analysis.comparison.difference import Difference, Hypothesis
+from aurocs._analysis.comparison.difference import Difference, Hypothesis, with_holm
 from aurocs._analysis.comparison.metrics import CurveMetric, RowMean, checked_metric
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.bootstrap import ALL_EQUAL
@@ -23,7 +23,8 @@ from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.pairs import auc, pair_masses
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.differences import JointVariance, holm, paired_delong
+from aurocs._stats.uncertainty.auc_inference import reported_method
+from aurocs._stats.uncertainty.differences import JointVariance, paired_delong
 from aurocs._stats.uncertainty.means import mean, mean_influence
 from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, require_resamplable
 from aurocs._stats.uncertainty.variance import warn_if_few_clusters
@@ -105,22 +106,22 @@ class PairedTest:
         sample.require_both_classes()
         names = [str(scores.name) for scores in sample.scores]
         tallies, values, differences, overall = self._by_method(sample, names)
+        method = reported_method(self.method, sample.design.follow_up is not None)
         if not tallies[0].weighted and tallies[0].clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {
             name: checked_curve(NamedTally(tally, name, scores.grades, sample.omitted))
             for name, tally, scores in zip(names, tallies, sample.scores, strict=True)
         }
-        adjusted = holm([pair.p_value for pair in differences])
         return Comparison(
             curves=Named(curves),
             values=Named(dict(zip(names, values, strict=True))),
-            differences=tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True)),
+            differences=with_holm([replace(pair, method=method) for pair in differences]),
             statistic=overall.statistic,
             p_value=overall.p_value,
             degrees_of_freedom=overall.degrees_of_freedom,
             metric=self.metric,
-            method=self.method,
+            method=method,
             omitted=sum(sample.omitted),
             follow_up=curves[names[0]].follow_up,
         )

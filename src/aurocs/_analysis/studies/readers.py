@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.comparison.difference import Difference, Hypothesis
+from aurocs._analysis.comparison.difference import Difference, Hypothesis, with_holm
 from aurocs._analysis.studies.reader_result import ReaderStudy
 from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, warn
@@ -25,7 +24,6 @@ from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
-from aurocs._stats.uncertainty.differences import holm
 from aurocs._stats.uncertainty.distributions import quantile
 from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters
 
@@ -185,7 +183,7 @@ def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypo
     errors = [panel.error_of_mean(index) for index in range(len(names))]
     values = [_estimate(mean, error, readers, hypothesis) for mean, error in zip(means.tolist(), errors, strict=True)]
     statistic = p_value = freedom = math.nan
-    differences: Sequence[Difference] = ()
+    differences: tuple[Difference, ...] = ()
     if len(names) > 1:
         error = panel.error_of_differences()
         differences = _differences(names, means, error, readers, hypothesis)
@@ -193,7 +191,7 @@ def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypo
         freedom = error.degrees_of_freedom
     return ReaderStudy(
         values=Named(dict(zip(names, values, strict=True))),
-        differences=tuple(differences),
+        differences=differences,
         statistic=statistic,
         p_value=p_value,
         degrees_of_freedom=freedom,
@@ -278,7 +276,7 @@ def _estimate(mean: float, error: ErrorTerm, readers: int, hypothesis: Hypothesi
 
 def _differences(
     names: Sequence[Any], means: Floats, error: ErrorTerm, readers: int, hypothesis: Hypothesis
-) -> list[Difference]:
+) -> tuple[Difference, ...]:
     standard_error = math.sqrt(2 * error.size / readers)
     tests = [
         hypothesis.test(
@@ -290,8 +288,7 @@ def _differences(
         )
         for first, second in combinations(range(len(names)), 2)
     ]
-    adjusted = holm([test.p_value for test in tests])
-    return [replace(test, adjusted_p_value=p) for test, p in zip(tests, adjusted, strict=True)]
+    return with_holm(tests)
 
 
 def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:

@@ -15,7 +15,6 @@ from aurocs._stats.decisions.constraints import Constraint, checked_constraints
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.tally import Tally
 
-CRITERIA = tuple(name for name in get_args(Criterion) if name == usual_name(name))
 _BLOCK = 1024
 _BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 

@@ -79,6 +79,11 @@ def checked_method(method: str | None) -> str:
     return "delong" if method is None else one_of("method", method, METHODS)
 
 
+def reported_method(method: str, is_censored: bool) -> str:
+    """What a result calls its method. Under censoring, influence values take the place of DeLong's placements."""
+    return "influence" if is_censored and method == "delong" else method
+
+
 def caution(sample: AUCVariance, method: str | None) -> Message | None:
     """Why this method's result should not be trusted, if there is a reason."""
     if method in ("score", "newcombe"):
@@ -91,15 +96,16 @@ def caution(sample: AUCVariance, method: str | None) -> Message | None:
             "That does not make it certain. ",
             USE_SCORE,
         )
+    default = "Wald's method" if sample.is_censored else "DeLong's method"
     if method is None and sample.is_small and sample.weakness != TOO_SMALL:
         return Message(
-            f"DeLong's method overstates the certainty here, because {sample.weakness}: its variance rests on the "
+            f"{default} overstates the certainty here, because {sample.weakness}: its variance rests on the "
             "few cases that are out of line. ",
             USE_SCORE,
         )
     if method is None and sample.is_small:
         return Message(
-            f"The sample is too small for DeLong's method at this AUC ({sample.auc:.3f}, with "
+            f"The sample is too small for {default} at this AUC ({sample.auc:.3f}, with "
             f"{min(sample.positives, sample.negatives):,.0f} effective cases in the smaller class), "
             "so it overstates the certainty. ",
             USE_SCORE,
@@ -142,7 +148,7 @@ def interval(sample: AUCVariance, confidence_level: float, method: str | None) -
         high=high,
         standard_error=math.sqrt(sample.variance),
         confidence_level=confidence_level,
-        method=checked_method(method),
+        method=reported_method(checked_method(method), sample.is_censored),
     )
 
 
@@ -168,7 +174,9 @@ def null_test(sample: AUCVariance, null: float, alternative: Alternative, method
     statistic, p = wald_test(gap, error, alternative, fix=USE_SCORE)
     if not math.isnan(p) and (reason := caution(sample, method)):
         warn(reason)
-    return HypothesisTest(statistic=statistic, p_value=p, alternative=alternative, method=name)
+    return HypothesisTest(
+        statistic=statistic, p_value=p, alternative=alternative, method=reported_method(name, sample.is_censored)
+    )
 
 
 def warn_if_backwards(sample: AUCVariance, name: str, direction: Direction) -> None:

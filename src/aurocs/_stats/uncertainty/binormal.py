@@ -18,7 +18,7 @@ from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.variance import effective_sizes, variance
 
 
-class Fit(NamedTuple):
+class BinormalFit(NamedTuple):
     a: float
     b: float
     auc: float
@@ -107,7 +107,7 @@ def _maximise(masses: list[Floats], auc: float) -> _Likelihood:
     raise InputError("The binormal fit did not converge on these scores. Use the empirical curve and its AUC.")
 
 
-def fit(tally: Tally, auc: float) -> Fit:
+def fit(tally: Tally, auc: float) -> BinormalFit:
     tally = tally.pooled(tally.run_starts())
     sizes = effective_sizes(tally)
     masses = [side.masses * (size / side.total) for side, size in zip(tally.sides, sizes, strict=True)]
@@ -129,4 +129,4 @@ def fit(tally: Tally, auc: float) -> Fit:
         auc_variance = variance(tally, (first, second))
     else:
         auc_variance = dot(gradient, pull)
-    return Fit(a, b, float(ndtr(a / length)), math.sqrt(auc_variance), model.log_likelihood, tally.scores.size)
+    return BinormalFit(a, b, float(ndtr(a / length)), math.sqrt(auc_variance), model.log_likelihood, tally.scores.size)
