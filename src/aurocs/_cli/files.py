@@ -33,7 +33,7 @@ _FORMATS = (
 @dataclass(frozen=True, kw_only=True)
 class Files:
     paths: Annotated[list[str], Argument(metavar="FILE", help=_FORMATS)]
-    label: Annotated[str, Option(metavar="COL", help="The column of true classes.")]
+    label: Annotated[str, Option(metavar="COL", help="The column of true outcomes.")]
     score: Annotated[list[str], Option(metavar="COL", help="A column of scores. Repeatable.")]
     positive: Annotated[
         list[str] | None,
@@ -76,14 +76,14 @@ class Files:
         ),
     ] = None
     period: Annotated[
-        str | None, Option(metavar="NAME", help="Group a date column of --by into a month, quarter or year.")
+        str | None, Option(metavar="NAME", help="month, quarter or year: how to group a date column of --by.")
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")] = None
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Needed unless the text is UTF-8, UTF-16 or Windows-1252.")
+        str | None, Option(metavar="NAME", help="The text's encoding, if not UTF-8, UTF-16 or Windows-1252.")
     ] = None
     delimiter: Annotated[
-        str | None, Option(metavar="CHAR", help="Needed unless it is a comma, a semicolon, a tab, a bar or spaces.")
+        str | None, Option(metavar="CHAR", help="What parts the cells, if not a comma, semicolon, tab, bar or spaces.")
     ] = None
     decimal: Annotated[
         str | None,
