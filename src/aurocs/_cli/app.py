@@ -118,8 +118,5 @@ def main() -> None:
     gc.set_threshold(200_000)
     # The threads of NumPy's BLAS would spin for a tenth of a second once it loads, and slow all else.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    try:
-        with guarded():
-            _run(sys.argv[1:])
-    finally:
-        gc.freeze()  # nor need it go over them at exit
+    with guarded():
+        _run(sys.argv[1:])
