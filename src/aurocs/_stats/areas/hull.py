@@ -8,11 +8,13 @@ from aurocs._base.types import Ints
 from aurocs._stats.areas.points import ROUNDING
 from aurocs._stats.tally.tally import Tally
 
+_FEW_SCORES = 2000  # the loop takes a millisecond on these, and importing SciPy's optimisers takes hundreds
+
 
 def hull(tally: Tally) -> Tally:
     if tally.clusters is None and tally.censoring is None:  # only these need the rows for a point's intervals
         tally = replace(tally, rows=None)
-    rough = tally.pooled(_rough_starts(tally))
+    rough = tally if tally.scores.size <= _FEW_SCORES else tally.pooled(_rough_starts(tally))
     # SciPy compared rounded shares. Cross products settle the blocks that it left apart.
     slack = 1 + ROUNDING if tally.weighted else 1
     blocks: list[tuple[int, float, float]] = []
