@@ -4,6 +4,7 @@ That room is not known any sooner, since the user may yet resize the figure, lay
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -12,11 +13,15 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from aurocs._draw.labels import wrapped
 from aurocs._draw.legend import FittedLegend, Place
 from aurocs._draw.ticks import CHARACTER_WIDTH, POINTS_PER_INCH, NamedTicks
 
+_NARROW_CHARACTER_WIDTH = 0.5  # of the font's size, as in ordinary words
+_FEWEST_CHARACTERS = 18
 _LEAST_INCHES = 1.2  # of a plot's height
 _LEAST_SHARE = 0.3  # of a slot that is shorter still
 
@@ -37,6 +42,7 @@ class Arrangement:
         self._is_named_across = True
         self.legend_inches = 0.0  # the height that the legend takes outside the plot
         self.is_cramped = False
+        self._unwrapped_labels: dict[str, str] = {}
 
     def set_legend(self, handles: Sequence[Artist], labels: Sequence[str], place: Place) -> None:
         self._legend = FittedLegend(self._ax, handles, labels, place)
@@ -58,7 +64,16 @@ class Arrangement:
         if self._state(slot) != self._fitted_to:
             self._fit(slot, renderer)
             self._fitted_to = self._state(slot)
+        self._lead_twins()
         return self._beside_legend(slot)
+
+    def _lead_twins(self) -> None:
+        """Axes from `twinx` or `twiny` must give up the same room."""
+        ax = self._ax
+        for other in (*ax.get_shared_x_axes().get_siblings(ax), *ax.get_shared_y_axes().get_siblings(ax)):
+            is_twin = other.get_position(original=True).bounds == ax.get_position(original=True).bounds
+            if is_twin and other.figure is ax.figure and other.get_axes_locator() is None:
+                other.set_axes_locator(_Twin(ax, self))
 
     @property
     def least_inches(self) -> float:
@@ -73,9 +88,16 @@ class Arrangement:
         width, height = (pixels * POINTS_PER_INCH / ax.figure.dpi for pixels in ax.bbox.size)
         if self._names is not None:
             self._names.fit(width if self._is_named_across else height, self._whole_width())
-        for label, length in ((ax.xaxis.label, width), (ax.yaxis.label, height)):
-            longest_line = max(map(len, label.get_text().split("\n")))
-            label.set_wrap(longest_line * CHARACTER_WIDTH * float(label.get_fontsize()) > length)
+        self._wrap(ax.xaxis.label, width)
+        self._wrap(ax.yaxis.label, height)
+
+    def _wrap(self, label: Text, length: float) -> None:
+        whole = self._unwrapped_labels.get(label.get_text(), label.get_text())
+        ems = length / float(label.get_fontsize())
+        fits = max(map(len, whole.split("\n"))) * _NARROW_CHARACTER_WIDTH <= ems
+        shown = whole if fits else wrapped(whole, max(int(ems / CHARACTER_WIDTH), _FEWEST_CHARACTERS))
+        self._unwrapped_labels[shown] = whole
+        label.set_text(shown)
 
     def _whole_width(self) -> float:
         """In points, the plot's share of the figure, which unlike its slot does not depend on its labels."""
@@ -128,6 +150,20 @@ class Arrangement:
         if self._legend.place == "over":
             return Bbox.from_extents(slot.x0, slot.y0, slot.x1, slot.y1 - taken)
         return Bbox.from_extents(slot.x0, slot.y0 + taken, slot.x1, slot.y1)
+
+
+@dataclass(frozen=True)
+class _Twin:
+    """The locator of an Axes that lies over an arranged one."""
+
+    leader: Axes
+    arrangement: Arrangement
+
+    def __call__(self, _twin: Any, renderer: RendererBase) -> Bbox:
+        return self.arrangement(self.leader, renderer)
+
+    def get_subplotspec(self) -> SubplotSpec | None:
+        return self.leader.get_subplotspec()
 
 
 def _extent(axis: Axis, ax: Axes, renderer: RendererBase) -> Bbox:

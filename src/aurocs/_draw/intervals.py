@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from aurocs._base.types import Floats
+from aurocs._base.types import Array, Floats
 from aurocs._draw.arrangement import arrangement_of
 from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import WIDE
 from aurocs._draw.forest import draw_forest
 from aurocs._draw.forest_chart import Forest, Series
 
-_MOST_NOTES = 30
+_MOST_WORDED = 16
 _MOST_BOLD_INTERVALS = 100
 _MOST_ROWS = 40
 _LONGEST_NAME_ACROSS = 20
@@ -43,13 +43,19 @@ def draw_intervals(
     ax.vlines(places, *limits, color=look["color"], linewidth=0.4 if is_dense else 1.4)
     ax.plot(places, values, "o", label=legend, **look)
     ax.axhline(pooled, color="0.4", linestyle="--", linewidth=1.1, label=pooled_label)
-    for place in places[np.isnan(values)][:_MOST_NOTES]:
-        ax.annotate(
-            "undefined", (place, 0.03), xycoords=ax.get_xaxis_transform(), rotation=90, ha="center", color="0.4"
-        )
+    _note_undefined(ax, places[np.isnan(values)], in_words=len(names) <= _MOST_WORDED)
     arrangement_of(ax).set_names(ax.xaxis, names)
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
     ax.grid(True, axis="y", color="0.92", linewidth=0.7)
     ax.set_axisbelow(True)
     add_legend(ax, "under")
     return finished(ax)
+
+
+def _note_undefined(ax: Axes, places: Array, *, in_words: bool) -> None:
+    bottom_edge = ax.get_xaxis_transform()
+    if in_words:
+        for place in places:
+            ax.annotate("undefined", (place, 0.03), xycoords=bottom_edge, rotation=90, ha="center", color="0.4")
+    elif places.size:
+        ax.plot(places, np.full(places.size, 0.03), "x", color="0.4", transform=bottom_edge, label="Undefined")

@@ -94,6 +94,21 @@ def test_a_legend_makes_way_for_what_the_user_does_later():
     assert_legend_is_clear(pickle.loads(pickle.dumps(ax)))
 
 
+def test_twin_axes_give_up_the_same_room():
+    ax = curve().plot("rates", ax=Figure(figsize=(3, 3)).subplots())
+    twin = ax.twinx()
+    pixels(ax.figure)
+    assert twin.bbox.bounds == ax.bbox.bounds
+    assert ax.get_position().height < ax.get_position(original=True).height
+
+
+def test_a_long_name_on_an_axis_stays_on_the_page():
+    ax = curve(name="serum_c_reactive_protein_on_admission_in_milligrams_per_litre").plot("ks", ax=offscreen(COLUMN))
+    assert_legend_is_clear(ax)
+    label = ax.xaxis.label.get_window_extent()
+    assert 0 < label.x0 < label.x1 < ax.figure.bbox.x1
+
+
 def test_the_users_own_legend_and_wording_are_kept():
     ax = curve().plot(ax=offscreen(COLUMN), interval=True)
     ax.get_legend().get_texts()[1].set_text("Chance")

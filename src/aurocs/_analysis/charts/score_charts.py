@@ -19,6 +19,8 @@ from aurocs._stats.tally.tally import Tally
 _BINS = 40
 _OUTER_SHARE = 0.005
 _SKEW = 5
+_FARTHEST_ON_LOG_AXIS = 1e100
+_EXPONENTS = (-320, 150)  # a log axis, and the ticks beyond its ends, must stay finite and above 0
 FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would overflow
 
 
@@ -35,7 +37,7 @@ class _ScoreAxis(NamedTuple):
     is_log: bool
 
     def as_scores(self, places: Any) -> Any:
-        return 10.0**places if self.is_log else places
+        return 10.0 ** np.clip(places, *_EXPONENTS) if self.is_log else places
 
 
 def is_skewed(tally: Tally) -> bool:
@@ -76,7 +78,7 @@ def _logarithms(curve: PlottedCurve) -> Floats:
             Option("log_score"), f" needs scores above 0, but these go down to {exact(scores.min())}. Leave it out."
         )
     with np.errstate(divide="ignore"):
-        return np.log10(np.where(scores < FARTHEST, scores, np.inf))
+        return np.log10(np.where(scores < _FARTHEST_ON_LOG_AXIS, scores, np.inf))
 
 
 def _score_axis(curve: PlottedCurve, view: View) -> _ScoreAxis:

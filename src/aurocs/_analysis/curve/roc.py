@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from aurocs._analysis.charts.curve_charts import plot_curve
@@ -795,9 +796,9 @@ class ROC(Result):
         ROCWarning
             If `auc_interval` would, and `interval` is asked for.
         """
-        is_switch = band is None or isinstance(band, bool)
+        switch = bool(band) if isinstance(band, bool | np.bool_) else None
         view = View(
-            band=band if isinstance(band, bool) else None,
+            band=switch,
             interval=interval,
             confidence_level=confidence_level,
             method=method,
@@ -806,7 +807,7 @@ class ROC(Result):
             log_score=log_score,
             class_names=class_names,
         )
-        roc_band = None if is_switch else band_area(band)
+        roc_band = band_area(band) if band is not None and switch is None else None
         return plot_curve(plotted(self), kind, ax, view, roc_band=roc_band, points=points, label=label, style=style)
 
     def merge(self, *others: "ROC") -> "ROC":
