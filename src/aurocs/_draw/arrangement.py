@@ -22,6 +22,7 @@ from aurocs._draw.ticks import CHARACTER_WIDTH, POINTS_PER_INCH, NamedTicks
 
 _NARROW_CHARACTER_WIDTH = 0.5  # of the font's size, as in ordinary words
 _FEWEST_CHARACTERS = 18
+_USUAL_WIDTH_SHARE = 0.75  # what a plot has of its whole width, beside its labels
 _LEAST_INCHES = 1.2  # of a plot's height
 _LEAST_SHARE = 0.3  # of a slot that is shorter still
 
@@ -88,7 +89,7 @@ class Arrangement:
         width, height = (pixels * POINTS_PER_INCH / ax.figure.dpi for pixels in ax.bbox.size)
         if self._names is not None:
             self._names.fit(width if self._is_named_across else height, self._whole_width())
-        self._wrap(ax.xaxis.label, width)
+        self._wrap(ax.xaxis.label, max(width, _USUAL_WIDTH_SHARE * self._whole_width()))
         self._wrap(ax.yaxis.label, height)
 
     def _wrap(self, label: Text, length: float) -> None:
@@ -136,6 +137,10 @@ class Arrangement:
         ax.apply_aspect(self._beside_legend(slot))
         self.fit_text()
         depth = 0.0 if legend.place == "over" else ax.bbox.y0 - _extent(ax.xaxis, ax, renderer).y0
+        figure = ax.get_figure(root=True)
+        if legend.place != "over" and figure is not None and figure.get_layout_engine() is None:
+            # Nothing else would keep the legend on the page where the margin is narrow.
+            self.legend_inches += max(depth + size.height - ax.bbox.y0, 0) / ax.figure.dpi
         legend.move_outside(right=min((slot_width - size.width) / 2, 0), up=-depth)
 
     def _spare_inches(self, slot: Bbox) -> float:

@@ -116,7 +116,7 @@ def tick_logarithms(axis: Axis) -> None:
     elif decades < 2.2:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     else:
-        axis.set_major_locator(LogLocator(numticks=7))
+        axis.set_major_locator(LogLocator(numticks=5 if decades < 12 else 3))
     axis.set_major_formatter(FuncFormatter(_plain_number))
     axis.set_minor_locator(NullLocator())
 

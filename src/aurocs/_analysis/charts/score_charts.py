@@ -20,7 +20,7 @@ _BINS = 40
 _OUTER_SHARE = 0.005
 _SKEW = 5
 _FARTHEST_ON_LOG_AXIS = 1e100
-_EXPONENTS = (-320, 150)  # a log axis, and the ticks beyond its ends, must stay finite and above 0
+_EXPONENTS = (-307, 150)  # a log axis, and the ticks beyond its ends, must stay finite and above 0
 FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would overflow
 
 
