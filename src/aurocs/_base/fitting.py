@@ -18,7 +18,8 @@ _BOLD = 1.12
 _LONGEST_WORD = 16.0  # a longer one is a name, and may be broken
 _LONGEST_LINE = 24.0
 # A column as wide as an interval holds its estimate too in two lines.
-_WORD_OR_INTERVAL = re.compile(r"\(\S+ to \S+\)|[^ ]+")
+_WORD_OR_INTERVAL = re.compile(r"\(\S+ to \S+\)|(?:[<>]=? )?[^ ]+")
+_BOUND_OR_EXPONENT = re.compile(r"([<>]=? \d[\d.]*(?:e-\d+)?|\d[\d.]*e-\d+)")
 _WITH_EXPONENT = re.compile(r"(\d[\d.]*e-\d+)")
 
 
@@ -121,3 +122,8 @@ def _panel(columns: Sequence[int], needs: Sequence[_Need], size: int, room: floa
 def around_exponents(text: str) -> list[str]:
     """Plain text and numbers such as 1.2e-05, in turn. A line would break at their hyphen, and leave "1.2e-"."""
     return _WITH_EXPONENT.split(text)
+
+
+def around_unbreakable(text: str) -> list[str]:
+    """As `around_exponents`, and also around a bound such as "< 0.001", whose sign must stay with its number."""
+    return _BOUND_OR_EXPONENT.split(text)

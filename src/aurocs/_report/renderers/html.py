@@ -8,7 +8,7 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from aurocs._base.fitting import around_exponents, has_long_word, least_width
+from aurocs._base.fitting import around_unbreakable, has_long_word, least_width
 from aurocs._base.text import printable
 from aurocs._draw import canvas
 from aurocs._report.blocks import Document, Explorer, Figure, Grid, flattened
@@ -39,7 +39,7 @@ def render(document: Document) -> str:
         text_of=text_of,
         width_of=_width_of,
         has_long_word=has_long_word,
-        around_exponents=around_exponents,
+        around_unbreakable=around_unbreakable,
         svg_of=lambda figure: _svg(figure, next(figure_numbers)),
         data_of=_explorer_data,
         asset=_asset,
