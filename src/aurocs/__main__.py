@@ -1,6 +1,6 @@
 """`python -m aurocs`."""
 
-from aurocs._cli.app import main
+from aurocs._cli.app import main_as_process
 
 if __name__ == "__main__":
-    main()
+    main_as_process()

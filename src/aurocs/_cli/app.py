@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from aurocs._base.version import __version__
-from aurocs._cli.process import guarded
+from aurocs._cli.process import guarded, leaving_at_once
 
 # Each is a module of `commands`, in the order in which help lists them.
 COMMANDS = (
@@ -120,3 +120,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     with guarded():
         _run(sys.argv[1:])
+
+
+def main_as_process() -> None:
+    """For a process that is nothing but this command."""
+    with leaving_at_once():
+        main()
