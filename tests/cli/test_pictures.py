@@ -16,7 +16,13 @@ DATA = "data.csv --label y --score p"
 @pytest.fixture(autouse=True)
 def _data(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    columns = {"y": LABELS, "p": expit(SCORES), "q": expit(SCORES.round()), "site": np.arange(600) // 7 % 3}
+    columns = {
+        "y": LABELS,
+        "p": expit(SCORES),
+        "q": expit(SCORES.round()),
+        "r": SCORES.round(1),
+        "site": np.arange(600) // 7 % 3,
+    }
     pd.DataFrame(columns).to_csv("data.csv", index=False)
 
 
@@ -36,6 +42,7 @@ def drawn_text(tmp_path, options):
         "curve",
         "curve --strata site --interval",
         "summary",
+        "readers --score r --model q",
         "compare --score q --at p=0.5 --at q=0.5",
         "monitor --by site --baseline data.csv",
     ],

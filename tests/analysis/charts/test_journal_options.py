@@ -41,6 +41,12 @@ def test_overlaid_intervals_honour_clusters():
     assert legend(comparison.plot(ax=offscreen(), interval=True))[0].endswith(limits(plain.auc_interval()))
 
 
+def test_each_class_has_its_interval():
+    classes = aurocs.roc_multiclass(np.arange(999) % 3, np.random.default_rng(0).dirichlet([1, 1, 1], 999))
+    entries = legend(classes.plot(ax=offscreen(), interval=True))
+    assert all(map(str.endswith, entries, (limits(curve.auc_interval()) for curve in classes.curves.values())))
+
+
 def test_doubtful_groups_are_named_in_one_warning():
     groups = aurocs.roc_by_group([0, 1, 0, 1] * 2, [1, 2, 3, 4] * 2, by=list("aaaabbbb"))
     with pytest.warns(ROCWarning, match="intervals of 'a', 'b'") as caught:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aurocs._analysis.charts.curve_charts import overlay
+from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.roc import ROC, plotted
 from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
@@ -93,14 +94,22 @@ class PerClass(Result, ABC):
         return keyed_table(["class"], [(label,) for label in self.classes], columns)
 
     def plot(
-        self, kind: OverlaidKind = "roc", *, ax: "Axes | None" = None, log_fpr: bool = False, **style: Any
+        self,
+        kind: OverlaidKind = "roc",
+        *,
+        ax: "Axes | None" = None,
+        log_fpr: bool = False,
+        interval: bool = False,
+        confidence_level: float | None = None,
+        method: AUCMethod | None = None,
+        **style: Any,
     ) -> "Axes":
         """Draw the curves over each other.
 
         Parameters
         ----------
         kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
-        ax, log_fpr, **style
+        ax, log_fpr, interval, confidence_level, method, **style
             As for `ROC.plot`.
 
         Returns
@@ -108,7 +117,8 @@ class PerClass(Result, ABC):
         matplotlib Axes
         """
         curves = [(exact(label), plotted(curve)) for label, curve in self.curves.items()]
-        return overlay(curves, kind, ax, log_fpr, style)
+        view = View(interval=interval, confidence_level=confidence_level, method=method)
+        return overlay(curves, kind, ax, log_fpr, style, view)
 
     def _fields(self) -> dict[str, Any]:
         names = ("classes", "absent", "omitted", "macro_auc", "weighted_auc")
