@@ -291,4 +291,4 @@ def _multiclass_auc(
         raise NotImplementedError('multi_class="ovo" has no value for each class. Pass average="macro" or "weighted".')
     if (codes == codes[0]).all():
         return _binary_auc(codes == codes[0], scores[:, 0], None)
-    return mean_over_pairs(codes, list(by_column(scores)), weighted=average == "weighted")
+    return mean_over_pairs(codes, by_column(scores), weighted=average == "weighted")
