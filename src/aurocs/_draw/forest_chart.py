@@ -11,7 +11,7 @@ _INCHES_AROUND = 1.3
 _MOST_INCHES = 16.0
 
 
-class Series(NamedTuple):
+class ForestSeries(NamedTuple):
     """A value for each row. NaN draws nothing."""
 
     label: str
@@ -22,7 +22,7 @@ class Series(NamedTuple):
 
 class Forest(NamedTuple):
     rows: Sequence[str]
-    series: Sequence[Series]
+    series: Sequence[ForestSeries]
     x_label: str
     y_label: str = ""
     reference: tuple[float, str] | None = None

@@ -11,7 +11,7 @@ from aurocs._draw.arrangement import arrangement_of
 from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import WIDE
 from aurocs._draw.forest import draw_forest
-from aurocs._draw.forest_chart import Forest, Series
+from aurocs._draw.forest_chart import Forest, ForestSeries
 
 _MOST_WORDED = 16
 _MOST_BOLD_INTERVALS = 100
@@ -33,7 +33,7 @@ def draw_intervals(
     """Side by side, or one under another where the names are long."""
     pooled_label = f"All rows pooled (AUC {pooled:.3f})"
     if len(names) <= _MOST_ROWS and max(map(len, names)) > _LONGEST_NAME_ACROSS:
-        forest = Forest(names, [Series(legend, values, *limits)], "AUC", x_label, (pooled, pooled_label))
+        forest = Forest(names, [ForestSeries(legend, values, *limits)], "AUC", x_label, (pooled, pooled_label))
         return draw_forest(forest, ax, **style)
 
     ax = axes_for(ax, WIDE)

@@ -16,7 +16,7 @@ from aurocs._inputs.keys import sorted_codes
 _FEW_CODES = 8
 
 
-class Terms(NamedTuple):
+class ModelTerms(NamedTuple):
     covariates: list[str]  # the columns' names
     names: list[str]  # a number's own name, or for a level of text ``name=level``
     values: Floats  # a row for each term
@@ -32,7 +32,7 @@ def finite_numbers(column: Column) -> Floats:
     return values
 
 
-def linear_terms(columns: Sequence[Column], positive: Flags) -> Terms:
+def linear_terms(columns: Sequence[Column], positive: Flags) -> ModelTerms:
     """Numbers enter as they are. Text gets an indicator for each level but the first."""
     covariates, names, values = [], [], []
     for place, column in enumerate(columns, 1):
@@ -58,7 +58,7 @@ def linear_terms(columns: Sequence[Column], positive: Flags) -> Terms:
             names.append(f"{name}={exact(levels[code])}")
             values.append((codes == code).astype(np.float64))
     within_limit("model terms", len(names), "Give fewer covariates.")
-    return Terms(covariates, names, np.array(values))
+    return ModelTerms(covariates, names, np.array(values))
 
 
 def _refuse_stray_text(column: Column, levels: Sequence[Any], codes: Ints) -> None:

@@ -208,5 +208,6 @@ def test_results_do_not_call_influence_values_delongs():
     comparison = aurocs.compare(outcome, {"a": rows.scores, "b": np.minimum(rows.scores, 0.4)})
     first, second = comparison.curves.values()
     results = [first.auc_interval(), first.auc_test(), comparison, *comparison.differences]
+    results.append(aurocs.roc_by_group(outcome, rows.scores, by=np.arange(600) % 2).homogeneity_test())
     assert {result.method for result in [*results, aurocs.compare_independent(first, second)]} == {"influence"}
     assert first.auc_interval(method="logit").method == "logit"

@@ -38,6 +38,7 @@ from aurocs._stats.tally.censoring import concentration
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import segments
+from aurocs._stats.uncertainty.auc_inference import checked_method, reported_method
 from aurocs._stats.uncertainty.differences import independent_equality_test
 
 if TYPE_CHECKING:
@@ -122,11 +123,15 @@ class Groups(Result, Mapping[Any, ROC]):
         columns = headlines.columns(self._headlines, proportion("confidence_level", confidence_level), method, "groups")
         return keyed_table(self.by, self._group_keys, columns | {"omitted": np.array(self._omitted).sum(axis=1)})
 
+    def _method_name(self, method: str | None) -> str:
+        return reported_method(checked_method(method), self._whole.tally.censoring is not None)
+
     def _comparable(self, least: int, purpose: str) -> list[int]:
         if len(self) < least:
             raise UndefinedROCError(f"{purpose} needs {least} or more groups with both classes, and has {len(self)}.")
         if self.undefined:
-            warn(f"{purpose} leaves out the groups that have one class: {listing(self.undefined)}.")
+            lack = "have one class" if self._whole.tally.censoring is None else "have no AUC at the horizon"
+            warn(f"{purpose} leaves out the groups that {lack}: {listing(self.undefined)}.")
         return list(self._defined.values())
 
     def average(self, *, fpr: ArrayLike | None = None) -> Average:
@@ -205,7 +210,7 @@ class Groups(Result, Mapping[Any, ROC]):
                 f"In {len(weaknesses):,} of {len(places):,} groups {causes}, "
                 "so the test of equal AUCs rejects too often."
             )
-        return test
+        return replace(test, method=self._method_name(test.method))
 
     def decomposition(self) -> Decomposition:
         """Split the pooled AUC into the pairs within a group and those between two.
@@ -293,7 +298,9 @@ class Groups(Result, Mapping[Any, ROC]):
 
         with collecting_warnings() as doubts:  # the legend says it, so that it stays with the picture
             table = self.table(confidence_level=confidence_level, method=method)
-        method_name = "DeLong" if method in (None, "delong") else method
+        method_name = self._method_name(method)
+        if method_name == "delong":
+            method_name = "DeLong"
         legend = f"AUC with its {level(confidence_level)} {method_name} interval"
         if doubts:
             legend += f", unreliable in {table['small_sample'].sum():,} of {len(names):,} groups"
@@ -322,7 +329,7 @@ class Groups(Result, Mapping[Any, ROC]):
         """A heading and `table`, whose warning is printed rather than issued."""
         with collecting_warnings() as doubts:
             table = self.table()
-        heading = f"Groups of {self._whole.label}, with 95% delong intervals"
+        heading = f"Groups of {self._whole.label}, with 95% {self._method_name(None)} intervals"
         if self._whole.tally.censoring is not None:
             heading += f"; {self._whole.tally.censoring.counts.describe()}"
         if any(self._whole.omitted):

@@ -10,7 +10,7 @@ import numpy as np
 from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
 from aurocs._analysis.charts.rate_charts import area_label
 from aurocs._analysis.charts.view import View
-from aurocs._analysis.studies.adjustments import Adjustment, by_model, by_strata
+from aurocs._analysis.studies.adjustments import CovariateAdjustment, by_model, by_strata
 from aurocs._base.checks import exactly_one, one_of, proportion, rates_given
 from aurocs._base.choices import AUCMethod, Scale
 from aurocs._base.errors import InputError, warn
@@ -76,7 +76,7 @@ class AdjustedROC(Result):
     omitted: int
     name: str | None
     direction: Direction
-    _adjustment: Adjustment
+    _adjustment: CovariateAdjustment
 
     @lazy
     def _points(self) -> tuple[Floats, Floats]:

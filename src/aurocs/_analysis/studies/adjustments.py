@@ -11,7 +11,7 @@ from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import exact, listing, percent, plural
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.column import Column, factorize
-from aurocs._inputs.covariates import Terms, finite_numbers, linear_terms
+from aurocs._inputs.covariates import ModelTerms, finite_numbers, linear_terms
 from aurocs._inputs.keys import group_rows
 from aurocs._inputs.sample import Sample
 from aurocs._stats.studies.location import Distribution, LocationModel
@@ -26,7 +26,7 @@ _MOST_DOUBTFUL_SHARE = 0.2
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Adjustment:
+class CovariateAdjustment:
     columns: Sequence[str]
     placements: Placements
     tally: Tally  # it keeps the rows that the bootstrap draws
@@ -41,7 +41,7 @@ class Adjustment:
         return math.nan if placements is None else placements.auc()
 
 
-def by_strata(sample: Sample, columns: Sequence[Column]) -> Adjustment:
+def by_strata(sample: Sample, columns: Sequence[Column]) -> CovariateAdjustment:
     names = [column.name or "stratum" for column in columns]
     groups = group_rows([replace(column, name=f"stratum_{place}") for place, column in enumerate(columns)])
     positive, codes = sample.positive, groups.codes
@@ -64,7 +64,7 @@ def by_strata(sample: Sample, columns: Sequence[Column]) -> Adjustment:
         design.clusters = factorize(design.clusters)[1]
     scores = replace(sample.scores[0], values=sample.scores[0].values[used])
     strata = Strata.of(positive[used], scores, design, factorize(codes[used])[1])
-    return Adjustment(
+    return CovariateAdjustment(
         columns=names,
         placements=strata.placements(),
         tally=strata.tally,
@@ -86,7 +86,7 @@ def _doubts_of_strata(strata: Strata) -> list[str]:
     ]
 
 
-def by_model(sample: Sample, columns: Sequence[Column], distribution: Distribution) -> Adjustment:
+def by_model(sample: Sample, columns: Sequence[Column], distribution: Distribution) -> CovariateAdjustment:
     scores, positive = sample.scores[0], sample.positive.copy()
     if scores.grades is not None:
         raise InputError("Grades have no scale to fit a linear model on. Use ", Keyword("strata"), ".")
@@ -114,7 +114,7 @@ def by_model(sample: Sample, columns: Sequence[Column], distribution: Distributi
             f"{plural(tally.negatives.cases, 'negative')} are few for a model of {len(terms.names) + 1} coefficients, "
             "which flatters the AUC and its interval."
         )
-    return Adjustment(
+    return CovariateAdjustment(
         columns=terms.covariates,
         placements=model.placements(fit, masses),
         tally=tally,
@@ -124,7 +124,7 @@ def by_model(sample: Sample, columns: Sequence[Column], distribution: Distributi
     )
 
 
-def _require_determined(model: LocationModel, masses: Array, terms: Terms) -> None:
+def _require_determined(model: LocationModel, masses: Array, terms: ModelTerms) -> None:
     needed = len(terms.names) + 2
     if np.count_nonzero(~model.positive) < needed - 1 or model.negatives < needed:
         raise InputError(
@@ -142,7 +142,7 @@ def _require_determined(model: LocationModel, masses: Array, terms: Terms) -> No
         )
 
 
-def _warn_if_extrapolated(terms: Terms, positive: Flags, masses: Array) -> None:
+def _warn_if_extrapolated(terms: ModelTerms, positive: Flags, masses: Array) -> None:
     for name, values in zip(terms.names, terms.values, strict=True):
         beyond = (values < values[~positive].min()) | (values > values[~positive].max())
         share = masses[beyond].sum() / masses[positive].sum()

@@ -19,7 +19,7 @@ from aurocs._base.results import Named, Result
 from aurocs._base.table import Table, as_html, records, table_from_rows, table_of
 from aurocs._base.text import level, printable
 from aurocs._base.types import Alternative, ColumnLike, Direction, Missing, TableLike
-from aurocs._draw.forest_chart import Forest, Series
+from aurocs._draw.forest_chart import Forest, ForestSeries
 from aurocs._inputs.models import named_models
 from aurocs._inputs.outcomes.binary import Binary
 from aurocs._inputs.outcomes.predictions import Predicted
@@ -253,7 +253,7 @@ def forest_of_decisions(result: DecisionComparison, confidence_level: float) -> 
     for name, matrix in result.matrices.items():
         estimates = [matrix.interval(rate, confidence_level=confidence_level) for rate in REPORTED]
         values, low, high = np.array([(each.value, each.low, each.high) for each in estimates]).T
-        series.append(Series(getattr(matrix, "rule", name), values, low, high))
+        series.append(ForestSeries(getattr(matrix, "rule", name), values, low, high))
     return Forest(list(REPORTED.values()), series, f"Rate, with its {level(confidence_level)} Wilson interval")
 
 

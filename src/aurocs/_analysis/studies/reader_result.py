@@ -13,7 +13,7 @@ from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import class_sizes, exact, level, plural, rounded
 from aurocs._base.types import Floats
 from aurocs._draw.chart import Line
-from aurocs._draw.forest_chart import Forest, Series
+from aurocs._draw.forest_chart import Forest, ForestSeries
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.studies.readers import Covariance, Fixed
@@ -160,7 +160,7 @@ def forest_of_readers(study: ReaderStudy) -> Forest:
     aucs = {(row["modality"], row["reader"]): row["auc"] for row in records(study.table())}
     no_limits = [np.nan] * len(shown)
     series = [
-        Series(
+        ForestSeries(
             exact(name),
             np.array([*(aucs.get((name, reader), np.nan) for reader in shown), estimate.value]),
             np.array([*no_limits, estimate.low]),

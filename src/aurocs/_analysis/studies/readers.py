@@ -19,7 +19,7 @@ from aurocs._inputs.models import ScoreArgument, one_or_more_models
 from aurocs._inputs.outcomes.reads import ReadCases, Reads
 from aurocs._inputs.rows import RowOptions, read_rows
 from aurocs._inputs.sample import Sample
-from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, Panel, auc_covariances
+from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, ReaderPanel, auc_covariances
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import case_count
@@ -171,7 +171,7 @@ def study_of(reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypo
     places = np.arange(len(scores))
     if reads.model is not None:  # as a modality under which every reader gives the model's scores
         places = np.concatenate([np.zeros(readers - 1, np.int64), places])
-    panel = Panel.of(aucs[places], covariances[np.ix_(places, places)], readers, fixed)
+    panel = ReaderPanel.of(aucs[places], covariances[np.ix_(places, places)], readers, fixed)
     names = _names(reads)
     tally = tally_rows(sample.positive, scores[0], sample.design)  # for the classes' sizes
     _warn_if_small(panel, tally, is_symmetric=reads.model is None and not hypothesis.margin)
@@ -291,7 +291,7 @@ def _differences(
     return with_holm(tests)
 
 
-def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:
+def _warn_if_small(panel: ReaderPanel, tally: Tally, *, is_symmetric: bool) -> None:
     """Near an AUC of 1 the estimates are skewed, which cancels only in a test of equal modalities."""
     if panel.fixed is None and panel.readers < _ENOUGH_READERS:
         warn(f"With {panel.readers} readers, how readers differ is poorly known, and the test can reject too often.")
@@ -307,7 +307,7 @@ def _warn_if_small(panel: Panel, tally: Tally, *, is_symmetric: bool) -> None:
         warn(f"The cases are few for an AUC as high as {best:.3f}, so the test can reject too often.")
 
 
-def _warn_of_backwards(reads: ReadCases, names: Sequence[Any], panel: Panel, tally: Tally) -> None:
+def _warn_of_backwards(reads: ReadCases, names: Sequence[Any], panel: ReaderPanel, tally: Tally) -> None:
     """Of the worst reader under each modality, who may have used the scale the wrong way round."""
     sizes = effective_sizes(tally)
     for modality, own in enumerate(panel.aucs):

@@ -18,7 +18,7 @@ from aurocs._base.messages import Option
 from aurocs._base.table import Table, key_columns
 from aurocs._base.text import exact, level
 from aurocs._base.types import ColumnLike, Direction, Missing, TableLike
-from aurocs._draw.forest_chart import Forest, Series
+from aurocs._draw.forest_chart import Forest, ForestSeries
 from aurocs._inputs.frames import frame_columns, is_frame, library_of, with_columns_read
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
@@ -28,7 +28,7 @@ from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._stats.decisions.best_threshold import Goal
-from aurocs._stats.uncertainty.auc_inference import checked_method
+from aurocs._stats.uncertainty.auc_inference import checked_method, reported_method
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -122,7 +122,7 @@ def forest_of(table: Summary) -> Forest:
         legend = f"{legend}: the {_MOST_DRAWN} of {rows.size:,} with the smallest p"
         rows = rows[np.argsort(table["p_value"][rows], kind="stable")[:_MOST_DRAWN]]
     names = [", ".join(exact(table[column][row]) for column in key_columns(table)) for row in rows]
-    series = Series(legend, table["auc"][rows], table["auc_low"][rows], table["auc_high"][rows])
+    series = ForestSeries(legend, table["auc"][rows], table["auc_low"][rows], table["auc_high"][rows])
     return Forest(names, [series], "AUC", reference=(0.5, "Chance"))
 
 
@@ -321,7 +321,7 @@ def summary_of(
     return Summary(
         dict(rows.table),
         confidence_level=plan.confidence_level,
-        method=checked_method(plan.method),
+        method=reported_method(checked_method(plan.method), first.design.follow_up is not None),
         adjustment=plan.adjustment,
         prevalence=plan.prevalence,
         _plan=plan,

@@ -16,7 +16,7 @@ _COLLINEAR = 1e-7
 _FITTED_BITS = 40
 
 
-class Fit(NamedTuple):
+class LocationFit(NamedTuple):
     coefficients: Floats  # the intercept, then a slope for each covariate
     residuals: Floats  # of every row
     spread: float  # the negatives' residual standard deviation
@@ -53,7 +53,7 @@ class LocationModel:
         parts = np.linalg.solve(triangle[:last, :last], triangle[:last, last])
         return [*np.flatnonzero(np.abs(parts) > 1e-6).tolist(), last]
 
-    def fit(self, masses: Array) -> Fit | None:
+    def fit(self, masses: Array) -> LocationFit | None:
         """Weighted least squares. None if the negatives do not determine the coefficients."""
         shares, means, matrix = self._weighted_negatives(masses)
         lengths = np.linalg.norm(matrix, axis=1)
@@ -77,9 +77,9 @@ class LocationModel:
 
         freedom = self.negatives - len(matrix) - 1
         spread = math.sqrt(float(residuals[~self.positive] ** 2 @ shares) * self.negatives / freedom)
-        return Fit(np.concatenate([[centre - slopes @ means], slopes]), residuals, spread)
+        return LocationFit(np.concatenate([[centre - slopes @ means], slopes]), residuals, spread)
 
-    def placements(self, fit: Fit, masses: Array) -> Placements:
+    def placements(self, fit: LocationFit, masses: Array) -> Placements:
         # In flagging order, so that the negatives ahead of a positive are those with a smaller value.
         values = -fit.residuals if self.is_descending else fit.residuals
         drawn = self.positive & (masses > 0)

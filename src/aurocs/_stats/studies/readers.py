@@ -74,7 +74,7 @@ class ErrorTerm(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class ReaderPanel:
     """The AUCs of every reader under every modality."""
 
     aucs: Floats  # by modality and reader
@@ -83,7 +83,7 @@ class Panel:
     noise: float  # the size under which a variance is 0
 
     @classmethod
-    def of(cls, aucs: Floats, covariances: Floats, readers: int, fixed: Fixed | None) -> "Panel":
+    def of(cls, aucs: Floats, covariances: Floats, readers: int, fixed: Fixed | None) -> "ReaderPanel":
         """From the AUCs in a row, one modality after another."""
         shape = (aucs.size // readers, readers)
         noise = _ROUNDING * readers * float(covariances.diagonal().max())
