@@ -39,6 +39,8 @@ SAME = {
     "total and partial replacements": text("knee,y,p", "<{sex}>,{y},{p}")
     .replace("<1>", "Total")
     .replace("<0>", "Part"),
+    "operations that start with Total": text("op,y,p", "Other,{y},{p}").replace("Other", "Total hip", 2),
+    "a column of statistics' names": text("pooling,y,p", "mean,{y},{p}").replace("mean", "max", 1),
     "a last row with N": text("y,p,smoker", "{y},{p},Y")[:-2] + "N\n",
 }
 
@@ -49,6 +51,7 @@ def test_the_table_is_read(read_file, content):
 
 
 DOUBTED = {
+    "any word under numbered rows": (text("id,y,p", "{n},{y},{p}").replace("\n10,", "\nYhteensä,"), "has 'Yhteensä'"),
     "row names with no quotes": (text("y\tp", "gene{n}\t{y}\t{p}"), "row names"),
     "row names of a printed frame": (FRAME.to_string(), "row names"),
     "row names, where a shift would fit too": (text("sex,y,age,p,t", "{n},{sex},{y},5{n},{p},"), "row names"),
@@ -67,6 +70,9 @@ def test_a_reading_that_rests_on_a_guess_says_so(read_file, content, message):
 NUMBERED = text("id,y,p", "{n},{y},{p}")
 REFUSED = {
     "a mean under numbers": (NUMBERED + "Mean,1,0.5\n", "row 12, is headed 'Mean'.*where= 'id!=Mean'"),
+    "a mean with a note": (NUMBERED + "Mean (SD),1,0.5\n", "row 12, is headed 'Mean"),
+    "a pivot table's sum": (NUMBERED + "Sum of p,1,4.8\n", "row 12, is headed 'Sum of p'"),
+    "a short row in a column named #": (text("#,y,p", "#{n},{y},{p}") + "#11,1\n", "row 12, has 2 cells"),
     "a total under a gap": (text("id,y,p", "P{n},{y},{p}") + ",,\nGesamt:,1,4.8\n", "row 13, is headed 'Gesamt:'"),
     "two statistics under names": (text("id,y,p", "P{n},{y},{p}") + "MIN,0,0\nMAX,1,1\n", "row 12, is headed 'MIN'"),
     "a total on top": (text("id,y,p\nTotal,1,4.8", "{n},{y},{p}"), "row 2, is headed 'Total'"),
@@ -97,6 +103,8 @@ def test_a_summary_that_is_not_scored_is_no_fault(read_file):
 def test_a_first_case_is_not_taken_for_the_header(read_file):
     with pytest.raises(InputError, match="has no header"):
         read_file(text("1,0.5").replace("1,", "bad,"), label="bad", score="0.5", positive="bad")
+    with pytest.raises(InputError, match="has no header"):
+        read_file("bad,0.5\n" + "good,0.3\n" * 120 + "bad,0.7\n", label="bad", score="0.5", positive="bad")
     with pytest.warns(ROCWarning, match="looks like a case"):
         read_file("1,700\n0,650\n1,710\n0,705\n", label="1", score="700")
     assert read_file(pd.DataFrame(ROWS).to_csv(), label="0", score="1").table() == WANTED

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.text import listing, suggestion
-from aurocs._files.request import Request
+from aurocs._files.request import Request, Score
 
 HEADER_SEARCH_ROWS = 100
 Row: TypeAlias = Sequence[str]
@@ -100,9 +100,15 @@ def require_only_titles(above: Sequence[Row], header: Row, request: Request, fil
 
 def require_real_header(header: Row, below: Sequence[Row], request: Request, file: str) -> None:
     """In a file with no header, the cells of the first case can be named as columns. That case would be lost."""
-    if request.label is None or not request.scores:
+    outcome = request.label_field or next(iter(request.others), None)
+    if outcome is None:
         return
-    for score in request.scores:
+    scores = list(request.scores)
+    if request.all_scores and not scores:
+        scores = [Score(name) for name in header if looks_like_number(name) and fold(name) != fold(outcome.name)]
+    if not scores:
+        return
+    for score in scores:
         is_grade = score.order is not None and fold(score.name) in map(fold, score.order)
         if not (is_grade or looks_like_number(score.name)):
             return
@@ -111,16 +117,18 @@ def require_real_header(header: Row, below: Sequence[Row], request: Request, fil
     def cells_of(name: str) -> list[str]:
         return [fold(row[place]) for place in columns.places(name)[:1] for row in below if place < len(row)]
 
-    labels = cells_of(request.label)
-    is_label = fold(request.label) in labels or (looks_like_number(request.label) and len(set(labels)) == 1)
+    labels = cells_of(outcome.name)
+    is_label = fold(outcome.name) in labels
+    if len(set(labels)) == 1 or outcome.kind != "label":  # its value need not come again in these rows
+        is_label = is_label or looks_like_number(outcome.name) or fold(outcome.name) in map(fold, outcome.known)
     if not is_label:
         return
     fix = "add a first row that names the columns"
     shown = listing(header)
-    if any(not score.name.strip().isdecimal() and score.order is None for score in request.scores):
+    if any(not score.name.strip().isdecimal() and score.order is None for score in scores):
         raise InputError(f"{file} has no header: its first row, {shown}, is a case. To count it, {fix}.")
     # pandas calls columns 0, 1, 2 and so on, and among fractions such a number is no score.
     numbers = [name.strip() for name in header if name.strip()]
     is_numbered = numbers == [str(place) for place in range(len(numbers))]
-    if not is_numbered or all(cell.isdecimal() for cell in cells_of(request.scores[0].name)):
+    if not is_numbered or all(cell.isdecimal() for cell in cells_of(scores[0].name)):
         warn(f"{file} has {shown} as its header, which looks like a case and is not counted. If it is one, {fix}.")

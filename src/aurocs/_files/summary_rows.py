@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword, Message
+from aurocs._files.cells.missing import TEXT_WORDS
 from aurocs._files.file_table import Edges
 from aurocs._files.header import Row, filled, fold
 from aurocs._files.kept_rows import KeptRows
@@ -13,19 +14,22 @@ from aurocs._files.sql import literal, trimmed
 
 _LAST_ROWS = 15
 _HEADING_COLUMNS = 3
+_FEWEST_NUMBERED_ROWS = 5
 _STATISTIC = re.compile(
     r"(\w+ )?(sub-?)?totals?( .*)?|(column |overall |grand )?(sum|min|max|minimum|maximum|mean|average|avg|median)"
-    r"( values?| score)?|count|n|s\.?d|std|st(d|andard)?\.? ?dev\w*|variance|range|mode|overall|all|summary"
+    r"( values?| score| of .*| ?[(±].*)?|lowest|highest"
+    r"|count|n|s\.?d|std|st(d|andard)?\.? ?dev\w*|variance|range|mode|overall|all|summary"
     r"|summe|gesamt\w*|\w*ergebnis|mittelwert|durchschnitt|anzahl|somme|moyenne|médiane|suma|soma|somma|promedio"
-    r"|m[eé]dia|mediana|m[ií]nimo|m[aá]ximo|totale|totaal|gemiddelde|razem|итого|всего|среднее|合計|合计|总计|平均值?"
+    r"|m[eé]dia|mediana|m[ií]nimo|m[aá]ximo|totaux|totale|totaal|gemiddelde|razem|итого|всего|среднее|合計|合计|总计|平均值?"
 )
 
 
 class _Suspect(NamedTuple):
     place: int
     text: str
-    is_set_apart: bool  # whether more than its word shows that the row is no case
-    may_repeat: bool  # as the totals of sections do. Otherwise a word that repeats is a value like any other
+    is_set_apart: bool = False  # whether more than its word shows that the row is no case
+    stands_out: bool = False  # from the other values of its column
+    may_repeat: bool = False  # as the totals of sections do. Otherwise a word that repeats is an ordinary value
 
 
 def check_summary_rows(rows: KeptRows, outcome_places: Collection[int], is_scored: str) -> None:
@@ -48,8 +52,9 @@ def check_summary_rows(rows: KeptRows, outcome_places: Collection[int], is_score
     fix = Message("delete it")
     if name:
         fix = Message(fix, ", or leave it out with ", Keyword("where"), f" {f'{name}!={suspect.text}'!r}")
-    is_one_of_several = len({other.text for _, other in confirmed if other.place == suspect.place}) > 1
-    if suspect.is_set_apart or (is_one_of_several and suspect.place == 0):
+    headed_rows = {at.row for at, other in confirmed if other.place == 0 and _is_statistic(other.text)}
+    is_one_of_several = {found.row, found.row + 1} <= headed_rows
+    if suspect.is_set_apart or is_one_of_several:
         raise InputError(f"{found.place}, is headed {suspect.text!r}, and so is a summary and no case: ", fix, ".")
     warn(f"{found.place}, has {suspect.text!r}, and is counted as a case. If it is a summary of the others, ", fix, ".")
 
@@ -69,13 +74,15 @@ def _suspects(edges: Edges, outcome_places: Collection[int]) -> Iterator[_Suspec
     after_gap = gaps[0] + 1 if 0 < len(gaps) <= 2 else len(last)
     for index in reversed(range(max(len(last) - _LAST_ROWS, 0), len(last))):
         found = list(_in_row(last[index], edges.first, outcome_places, index >= after_gap))
+        if not found and 0 not in outcome_places and _is_word_under_numbers(last[index][0], edges.first):
+            found = [_Suspect(0, last[index][0].strip())]
         yield from found
         if not found and filled(last[index]) and index < min(after_gap, len(last) - 3):
             break
     for index, row in enumerate(edges.first):
         cells = row if index == 0 else row[:_HEADING_COLUMNS]
         for suspect in _in_row(cells, edges.first, outcome_places, False):
-            if index == 0 or (suspect.may_repeat and not filled(row[: suspect.place])):
+            if index == 0 or (suspect.stands_out and not filled(row[: suspect.place])):
                 yield suspect
 
 
@@ -84,6 +91,8 @@ def _in_row(row: Row, first: Sequence[Row], outcome_places: Collection[int], is_
         if place in outcome_places or not _is_statistic(cell):
             continue
         others = [other[place] for other in first if not _is_statistic(other[place])]
+        if not others:  # the column names a method, such as of pooling
+            continue
         among_words = any(re.search(r"[^\W\d]", other) for other in others)
         heads_row = not filled(row[:place])
         # Among names and grades, a word such as "N" or "Average" is as likely one of them.
@@ -91,7 +100,17 @@ def _in_row(row: Row, first: Sequence[Row], outcome_places: Collection[int], is_
         stands_out = is_long and (not among_words or "total" in fold(cell))
         is_set_apart = heads_row and (is_after_gap or not among_words)
         if stands_out or is_set_apart or (is_long and heads_row):
-            yield _Suspect(place, cell.strip(), is_set_apart, may_repeat=stands_out)
+            is_phrase = among_words and fold(cell).startswith("total ")  # such as "Total hip"
+            yield _Suspect(place, cell.strip(), is_set_apart, stands_out, may_repeat=stands_out and not is_phrase)
+
+
+def _is_word_under_numbers(heading: str, first: Sequence[Row]) -> bool:
+    """Where the rows are numbered, any word may head a summary, in whatever language."""
+    if not re.search(r"[^\W\d]", heading) or re.search(r"\d", heading) or fold(heading) in TEXT_WORDS:
+        return False
+    cells = [row[0].strip() for row in first]
+    numbers = [cell for cell in cells if cell.isdecimal()]
+    return cells[: len(numbers)] == numbers and len(set(numbers)) == len(numbers) >= _FEWEST_NUMBERED_ROWS
 
 
 def _is_statistic(cell: str) -> bool:

@@ -78,7 +78,8 @@ def layout_in(source: Source, dialect: Dialect, request: Request) -> Layout | No
     header = _uncommented(rows[at], wanted)
     if dialect.delimiter == " " and header[:1] == [""] and {len(row) for row in below} != {len(header)}:
         header = header[1:]  # the # stood by itself, and is no column
-    has_comments = header != rows[at]
+    is_column = dialect.delimiter != " " and not "".join(header[:1])  # of row numbers, under the name #
+    has_comments = header != rows[at] and not is_column
     above = [[] if has_comments and row and row[0].startswith("#") else row for row in rows[:at]]
     return Layout(dialect, above, header, below, found[at][0] - 1, has_comments)
 
