@@ -23,6 +23,8 @@ from aurocs._files.sql import literal, literals
 _WHERE = Keyword("where")
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?P<day>-\d\d(?P<time>[ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?")
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|(\d+\.?\d*|\.\d+)%|inf)", re.IGNORECASE)
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_DAY_AND_TIME = re.compile(r"\s*(\d{4}-\d\d-\d\d)[ T]\d.*")
 
 
 def conditions_in(header: Header, where: Sequence[Where]) -> list[Condition]:
@@ -97,6 +99,13 @@ class Filters:
             number = f"nullif({number}, 'nan')"
         if reading.style is not None and reading.style.is_percentage and not value.endswith("%") and float(value) > 1:
             raise InputError(f"The column {name!r} holds percentages. Give ", _WHERE, f" {value}% or a fraction.")
+        has_decimal_commas = reading.style is not None and reading.style.decimal_mark == ","
+        if has_decimal_commas and _MAY_BE_THOUSANDS.fullmatch(str(condition.value).strip()):
+            raise InputError(
+                _WHERE,
+                f" compares the column {name!r}, which has decimal commas, with {value}, which is ambiguous. "
+                f"Write {value.replace('.', '')} or {value}0.",
+            )
         bound = int(value) if value.lstrip("+-").isdecimal() else float(value.replace("%", "e-2"))
         return f"{number} {operator} {reading.constant(bound)}"
 
@@ -105,7 +114,7 @@ class Filters:
         for name, wanted in self._wanted.items():
             _check_wanted(name, self._found[name], wanted)
         for name, unwanted in self._unwanted.items():
-            _check_unwanted(name, self._found[name], unwanted)
+            _check_unwanted(name, self._found[name], unwanted, self._missing)
         for name, rows in self._not_compared.items():
             if rows:
                 warn(_WHERE, f" leaves out {plural(rows, 'row')} with a missing {name!r}, which cannot be compared.")
@@ -155,7 +164,7 @@ def _check_wanted(name: str, found: Counter[str], wanted: Sequence[Any]) -> None
         warn(_WHERE, f" leaves out {plural(blank, 'row')} with nothing in {name!r}. If cells are merged, fill them in.")
 
 
-def _check_unwanted(name: str, found: Counter[str], unwanted: Sequence[Any]) -> None:
+def _check_unwanted(name: str, found: Counter[str], unwanted: Sequence[Any], missing: MissingValues) -> None:
     held = set(map(meaning, found))
     for value in unwanted:
         if meaning(value) not in held:
@@ -166,11 +175,22 @@ def _check_unwanted(name: str, found: Counter[str], unwanted: Sequence[Any]) -> 
         warn(_WHERE, f" keeps the rows with {listing(near)} in {name!r}. If that is the same value, name it too.")
     if blank := sum(found[text] for text in kept if not text.strip()):
         warn(_WHERE, f" keeps {plural(blank, 'row')} with nothing in {name!r}. To leave them out, add '{name}!='.")
+    if absent := sorted(text for text in missing.among(kept, "key") if text.strip()):
+        rows = plural(sum(found[text] for text in absent), "row")
+        warn(_WHERE, f" keeps {rows} with {listing(absent)} in {name!r}. To leave them out, name that value too.")
+    if len(merged := sorted({key_of(text) for text in left_out})) > len(set(map(meaning, left_out))):
+        warn(_WHERE, f" leaves out all of {listing(merged)} in {name!r}, since some are one number in other digits.")
 
 
 def _near(texts: list[str], values: Sequence[Any]) -> list[str]:
     likenesses = set(map(likeness_of, values))
-    return sorted({*_alike(texts, values), *(text for text in texts if likeness_of(text) in likenesses)})
+    near = [text for text in texts if likeness_of(text) in likenesses or _day_of(text) in likenesses]
+    return sorted({*_alike(texts, values), *near})
+
+
+def _day_of(text: str) -> str | None:
+    moment = _DAY_AND_TIME.fullmatch(text)
+    return moment[1] if moment else None
 
 
 def _not_held(name: str, value: Any, found: Counter[str]) -> str:

@@ -9,7 +9,7 @@ from aurocs._base.messages import Keyword, Message, MessagePart
 from aurocs._files.cells import dates, numbers
 from aurocs._files.cells.missing import MissingValues
 from aurocs._files.cells.number_columns import NumberColumns, NumberReading, grouped
-from aurocs._files.cells.value_labels import labelled_text, needs_no_positive
+from aurocs._files.cells.value_labels import labelled_text, unnamed_labels_text
 from aurocs._files.kept_rows import KeptRows
 from aurocs._files.request import Field, Request
 from aurocs._files.sql import is_blank, literal, literals, trimmed
@@ -61,8 +61,8 @@ class Scan:
         if field.kind == "date":
             return dates.period_name(dates.moments(self.rows, field.name, self._missing), field.period)
         cell = self.rows.cell(field.name)
-        if field.kind == "label" and not field.known and needs_no_positive(cell, self._missing):
-            return cell.text
+        if field.kind == "label" and not field.known:
+            return unnamed_labels_text(cell, field.name, self._missing)
         return labelled_text(cell, field.name, field.known, self._missing)
 
     def _may_have_empty_rows(self) -> bool:

@@ -1,5 +1,6 @@
 """The cells that mean a missing value."""
 
+import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 from typing import Any
@@ -19,6 +20,7 @@ TEXT_WORDS = frozenset({"", *_WORDS.split(), *_SHEET_ERRORS.split()})
 # Stata's and SAS's reasons for a missing value, such as .a. Among the names of groups they may be real.
 _TAGS = frozenset(f".{letter}" for letter in ascii_lowercase + "_")
 NUMBER_WORDS = TEXT_WORDS | _TAGS | {"none"}
+_MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
 
 
 def _as_number(code: str) -> float | None:
@@ -35,7 +37,7 @@ class MissingValues:
     def __init__(self, codes: Iterable[Any], exceptions: Iterable[str], has_nulls: bool, decimal: str | None) -> None:
         self.codes = frozenset(map(fold, codes))
         # Whether 1,000 is a thousand is open, so such a code matches only as it is written.
-        numbers = (_as_number(code) for code in self.codes if decimal == "," or "," not in code)
+        numbers = (_as_number(code) for code in self.codes if decimal == "," or not _MAY_BE_THOUSANDS.fullmatch(code))
         self.numbers = frozenset(number for number in numbers if number is not None)
         self.in_numbers = NUMBER_WORDS | self.codes
         self._exceptions = frozenset(map(fold, exceptions))

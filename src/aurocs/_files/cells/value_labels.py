@@ -31,7 +31,10 @@ def labelled_text(cell: Cell, name: str, named: Sequence[Any], missing: MissingV
     )
 
 
-def needs_no_positive(cell: Cell, missing: MissingValues) -> bool:
-    """Whether the labelled codes are those in which 1 is the event, and must then stay codes."""
-    codes = {meaning(code) for code, label in cell.value_labels.items() if not missing.is_code(code)}
-    return {0, 1} <= codes or {-1, 1} <= codes or codes <= {0, 1}
+def unnamed_labels_text(cell: Cell, name: str, missing: MissingValues) -> str:
+    """For true classes of which the user names none. Codes in which 1 is the event must then stay codes."""
+    absent = [code for code, label in cell.value_labels.items() if missing.is_code(label)]
+    codes = {meaning(code) for code in cell.value_labels if code not in absent and not missing.is_code(code)}
+    if {0, 1} <= codes or {-1, 1} <= codes or codes <= {0, 1}:
+        return cell.labelled(absent)
+    return labelled_text(cell, name, (), missing)
