@@ -16,6 +16,12 @@ def test_auc_on_plain_rows_loads_only_what_it_needs(loans_file):
     assert heavy.intersection(done.stderr.split()) == set()
 
 
+def test_help_lists_the_commands_without_loading_them():
+    done = subprocess.run([sys.executable, "-c", _SCRIPT, "--help"], capture_output=True, text=True, check=True)
+    assert "confusion    Every rate" in done.stdout
+    assert {"duckdb", "numpy"}.intersection(done.stderr.split()) == set()
+
+
 def test_every_public_name_loads():
     assert set(aurocs.__all__) <= set(dir(aurocs))
     assert all(hasattr(aurocs, name) for name in aurocs.__all__ if name != "spark")

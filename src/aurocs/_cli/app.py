@@ -14,20 +14,20 @@ from typer.core import TyperGroup
 from aurocs._base.version import __version__
 from aurocs._cli.process import guarded, leaving_at_once
 
-# Each is a module of `commands`, in the order in which help lists them.
-COMMANDS = (
-    "auc",
-    "curve",
-    "threshold",
-    "compare",
-    "concordance",
-    "summary",
-    "readers",
-    "report",
-    "monitor",
-    "confusion",
-    "power",
-)
+# Each is a module of `commands`. Help lists them from here, so that it need not import them.
+COMMANDS = {
+    "auc": "AUC with its interval, Gini and KS for each score.",
+    "curve": "The table of thresholds, or a plot.",
+    "threshold": "Choose a threshold, or see what one does.",
+    "compare": "Test scores against each other on the same rows.",
+    "concordance": "The C index of a time, or the generalised AUC of an ordered outcome.",
+    "summary": "The accuracy table of a paper, or a screen of every column.",
+    "readers": "A reader study: modalities, or a model against a panel.",
+    "report": "A document to hand in: a page, a Word file or a workbook.",
+    "monitor": "A credit model's defaults, AUC and stability by period.",
+    "confusion": "Every rate, and Bayes' rule, from four counts.",
+    "power": "The sample size or the power of a study.",
+}
 
 _SETTINGS: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
 _HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -40,9 +40,7 @@ def _load(name: str) -> Any:
 
     module = import_module(f"aurocs._cli.commands.{name}")
     single = typer.Typer(**_SETTINGS)
-    register = single.command(
-        name, cls=Command, short_help=module.__doc__, no_args_is_help=True, context_settings=_HELP
-    )
+    register = single.command(name, cls=Command, no_args_is_help=True, context_settings=_HELP)
     register(command(module.run))
     return typer.main.get_command(single)
 
@@ -66,6 +64,10 @@ class _Root(TyperGroup):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.commands = _Commands()  # type: ignore[assignment]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
 
 app = typer.Typer(

@@ -1,4 +1,4 @@
-"""AUC with its interval, Gini and KS for each score."""
+"""`aurocs auc`."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, cast

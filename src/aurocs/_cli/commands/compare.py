@@ -1,4 +1,4 @@
-"""Test scores against each other on the same rows."""
+"""`aurocs compare`."""
 
 from dataclasses import replace
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""The C index of a time, or the generalised AUC of an ordered outcome."""
+"""`aurocs concordance`."""
 
 from dataclasses import replace
 from typing import Annotated, Any, cast

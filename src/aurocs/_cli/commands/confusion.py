@@ -1,4 +1,4 @@
-"""Every rate, and Bayes' rule, from four counts."""
+"""`aurocs confusion`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The table of thresholds, or a plot."""
+"""`aurocs curve`."""
 
 from dataclasses import replace
 from functools import partial

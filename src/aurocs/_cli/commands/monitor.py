@@ -1,4 +1,4 @@
-"""A credit model's defaults, AUC and stability by period."""
+"""`aurocs monitor`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The sample size or the power of a study."""
+"""`aurocs power`."""
 
 from typing import Annotated, Any
 

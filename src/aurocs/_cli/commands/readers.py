@@ -1,4 +1,4 @@
-"""A reader study: modalities, or a model against a panel."""
+"""`aurocs readers`."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""A document to hand in: a page, a Word file or a workbook."""
+"""`aurocs report`."""
 
 import shlex
 import sys

@@ -1,4 +1,4 @@
-"""The accuracy table of a paper, or a screen of every column."""
+"""`aurocs summary`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

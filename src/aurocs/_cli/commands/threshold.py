@@ -1,4 +1,4 @@
-"""Choose a threshold, or see what one does."""
+"""`aurocs threshold`."""
 
 from typing import Annotated, Any
 
