@@ -63,7 +63,7 @@ def test_a_long_curve_needs_only_the_cells_near_the_threshold():
 
 def test_beyond_the_last_negative_the_data_say_little():
     found = curve_of(range(500, 1500), range(1000)).tpr_interval(fpr=1e-6)
-    assert found.value == 0.5
+    assert found.value == pytest.approx(0.5 + 1e-6, abs=1e-15)  # on the diagonal step of the tie at 999
     assert found.low == 0
 
 
