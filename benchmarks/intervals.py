@@ -90,7 +90,7 @@ class Trial:
         self.labels, self.scores, self.design = draw(rng, risks, design)
         self.curve = aurocs.roc(self.labels, self.scores["model"], **self.design)
         self.calibration = self.curve.calibration()
-        with warnings.catch_warnings(record=True, action="always") as self.doubts_of_ratios:
+        with warnings.catch_warnings(record=True, action="always") as self.doubts_of_gains:
             self.gains = self.curve.gains(bins=EDGES)
 
     def measure(self, name: str, truth: float) -> bool:
@@ -108,8 +108,9 @@ class Trial:
 
     def in_range(self, column: str, threshold: float, truth: float) -> bool:
         """The bin that holds the scores just above this threshold, if it has any."""
-        if column == "likelihood_ratio" and self.doubts_of_ratios:
-            warnings.warn(self.doubts_of_ratios[0].message, stacklevel=1)
+        for doubt in self.doubts_of_gains:
+            if column == "likelihood_ratio" or "likelihood ratio" not in str(doubt.message):
+                warnings.warn(doubt.message, stacklevel=1)
         rows = np.flatnonzero(self.gains["threshold"] <= max(threshold, self.gains["threshold"][-1]))
         if self.gains["threshold"][0] < threshold or not self.gains["rows"][rows[0]]:
             return True

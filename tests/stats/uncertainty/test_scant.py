@@ -71,3 +71,30 @@ def test_rows_count_by_their_effective_number():
     clustered = aurocs.roc(LABELS, SCORES, clusters=np.arange(LABELS.size) // 10)
     with pytest.warns(ROCWarning, match="1 flagged negatives"):
         clustered.bootstrap(replicates=20).tpr_at(fpr=1e-3)
+
+
+@pytest.mark.parametrize(
+    "measure", [lambda each: each.average_precision(), lambda each: each.partial_auc(fpr=(0, 0.3))]
+)
+def test_one_heavy_row_skews_an_area_more_than_its_effective_size_says(measure):
+    labels, scores = LABELS[250:750], SCORES[250:750] - LABELS[250:750]
+    measure(aurocs.roc(labels, scores, weights=np.full(500, 0.1)).bootstrap(replicates=50))
+    weights = np.where(np.arange(500) == 0, 12.0, 1.0)  # the positives' effective size is 173, and by skew 16
+    with pytest.warns(ROCWarning, match="rests on too few rows"):
+        measure(aurocs.roc(labels, scores, weights=weights).bootstrap(replicates=50))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda curve: curve.net_benefit(),
+        lambda curve: curve.gains(bins=[0.7]),
+        lambda curve: curve.calibration().table(bins=2),
+        lambda curve: curve.calibration().smooth(),
+    ],
+)
+def test_a_range_of_scores_needs_more_clusters_than_the_whole_curve(table):
+    labels, risks = LABELS[:1000], 1 / (1 + np.exp(-SCORES[:1000]))
+    table(aurocs.roc(labels, risks, clusters=np.arange(1000) // 4))
+    with pytest.warns(ROCWarning, match="lies in 50 effective clusters"):
+        table(aurocs.roc(labels, risks, clusters=np.arange(1000) // 10))

@@ -10,7 +10,7 @@ from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
 from aurocs._stats.decisions.calibration import brier_parts, reliability
 from aurocs._stats.decisions.net_benefit import margins, net_benefit
 from aurocs._stats.decisions.smooth_calibration import smooth_curve
-from aurocs._stats.uncertainty.variance import warn_if_few_clusters
+from aurocs._stats.uncertainty.variance import warn_if_few_clusters_for_ranges
 
 _HIGHEST_RISK = 0.99
 _RISK_BINS = 50
@@ -66,7 +66,6 @@ def _smooth(curve: PlottedCurve, view: View) -> tuple[Line, Area] | None:
     try:
         with collecting_warnings() as doubts:  # the legend says it, so that it stays with the picture
             fit = smooth_curve(curve.tally, view.clip, view.level)
-            warn_if_few_clusters(curve.tally)
     except InputError:
         if view.band:
             raise
@@ -101,7 +100,7 @@ def decision_curve(curve: PlottedCurve, view: View) -> Chart:
     top = 1.1 * curve.prevalence
     if view.band:
         drop, rise = margins(curve.tally, risks, view.level)
-        warn_if_few_clusters(curve.tally)
+        warn_if_few_clusters_for_ranges(curve.tally)
         areas.append(Area(risks, model - drop, model + rise, f"{level(view.level)} pointwise band"))
         top = max(top, 1.03 * float(np.nan_to_num(model + rise).max()))
     return Chart(

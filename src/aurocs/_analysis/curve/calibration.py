@@ -21,6 +21,7 @@ from aurocs._stats.decisions import calibration, calibration_inference
 from aurocs._stats.decisions.gains import gains
 from aurocs._stats.decisions.smooth_calibration import smooth_curve
 from aurocs._stats.uncertainty.distributions import two_sided_z
+from aurocs._stats.uncertainty.variance import warn_if_few_clusters_for_ranges
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -165,6 +166,7 @@ class Calibration(Result):
         level = proportion("confidence_level", 0.95 if confidence_level is None else confidence_level)
         tally, ends = self._named.tally, self._ends(bins)
         falling = gains(tally, ends, level)
+        warn_if_few_clusters_for_ranges(tally)
         return Table(
             {
                 **calibration.by_range(tally, tally.pooled(np.append(0, ends[:-1]))),
@@ -203,7 +205,7 @@ class Calibration(Result):
         Warns
         -----
         ROCWarning
-            If a class is too small for the band.
+            If a class is too small for the band, or lies in too few clusters.
 
         References
         ----------

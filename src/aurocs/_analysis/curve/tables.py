@@ -22,7 +22,7 @@ from aurocs._stats.decisions.gains import even_ends, gains
 from aurocs._stats.decisions.net_benefit import margins, net_benefit
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.lookup import grid
-from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters
+from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters_for_ranges
 
 _TOLERATED_AREA_GAP = 0.01
 
@@ -122,6 +122,7 @@ def gains_table(named: NamedTally, bins: int | Iterable[Any], confidence_level: 
     columns = gains(named.tally, ends, proportion("confidence_level", confidence_level))
     if not isinstance(bins, Integral):
         _warn_if_sparse(named, ends)
+        warn_if_few_clusters_for_ranges(named.tally)
     return Table(
         {"bin": np.arange(1, ends.size + 1), "threshold": thresholds, **columns}, _brackets=named.brackets(ends)
     )
@@ -152,5 +153,5 @@ def net_benefit_table(named: NamedTally, thresholds: Iterable[float] | None, con
         raise InputError("Net benefit is undefined at a threshold of 1. Give thresholds from 0 to under 1.")
     columns = net_benefit(named.tally, risks)
     drop, rise = margins(named.tally, risks, proportion("confidence_level", confidence_level))
-    warn_if_few_clusters(named.tally)
+    warn_if_few_clusters_for_ranges(named.tally)
     return Table({**columns, "low": columns["model"] - drop, "high": columns["model"] + rise})

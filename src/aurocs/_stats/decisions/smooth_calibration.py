@@ -11,7 +11,7 @@ from aurocs._stats.decisions.logistic import logistic_fit
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.distributions import two_sided_z
 from aurocs._stats.uncertainty.means import population_shares
-from aurocs._stats.uncertainty.variance import effective_sizes
+from aurocs._stats.uncertainty.variance import effective_sizes, warn_if_few_clusters_for_ranges
 
 _KNOT_QUANTILES = np.array([0.05, 0.35, 0.65, 0.95])
 _GRID_POINTS = 101
@@ -44,6 +44,7 @@ def smooth_curve(tally: Tally, clip: float | None, confidence_level: float, at: 
     smaller_class = min(effective_sizes(tally))
     if smaller_class < _ENOUGH_CASES:
         warn(f"With {smaller_class:,.0f} effective cases in the smaller class, the smooth band may be too narrow.")
+    warn_if_few_clusters_for_ranges(tally)
 
     predicted = _grid(logits[-1], logits[0]) if at is None else at
     wanted = logits_of(predicted, clip)

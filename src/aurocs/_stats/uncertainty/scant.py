@@ -4,6 +4,7 @@ A replicate can only redraw the rows that there are, so where a handful decide a
 most of its variation. The limits here come from the simulations in the benchmarks.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -33,9 +34,24 @@ class _Rows(NamedTuple):
     kind: str
 
 
-def _scarcest(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, float]) -> _Rows:
+def _sizes_by_skew(tally: Tally) -> tuple[float, float]:
+    """How many plain rows of each class would give a mean as skewed. Uneven weights leave fewer than by its variance.
+
+    It is skew that misleads the bootstrap about an area that the few top rows decide.
+    """
+    sizes = list(effective_sizes(tally))
+    for index, side in enumerate(tally.sides):
+        if side.squares is not None:
+            occupied = side.masses > 0
+            shares = side.squares[occupied] / side.squares.sum()
+            weights = side.squares[occupied] / side.masses[occupied] / math.sqrt(side.squares.sum())
+            sizes[index] = min(sizes[index], float((shares * weights).sum()) ** -2)
+    return sizes[0], sizes[1]
+
+
+def _scarcest(sizes: tuple[float, float], fpr: tuple[float, float], tpr: tuple[float, float]) -> _Rows:
     """The smallest cell of the confusion matrix, where each cell is taken at its largest in these ranges."""
-    positives, negatives = effective_sizes(tally)
+    positives, negatives = sizes
     return min(
         _Rows(negatives * fpr[1], "flagged negatives"),
         _Rows(negatives * (1 - fpr[0]), "unflagged negatives"),
@@ -65,10 +81,10 @@ def _instead(rate: str) -> str:
 def check_reading(tally: Tally, name: str, *, rate: str, at: float) -> None:
     value = Reading(rate, at)(tally)
     if rate == "tpr":
-        rows = _scarcest(tally, (at, at), (value, value))
+        rows = _scarcest(effective_sizes(tally), (at, at), (value, value))
         subject = f"The TPR of {name} at an FPR of {at:g}"
     else:
-        rows = _scarcest(tally, (value, value), (at, at))
+        rows = _scarcest(effective_sizes(tally), (value, value), (at, at))
         subject = f"The FPR of {name} at a TPR of {at:g}"
     _warn_of(subject, rows, _instead(rate))
 
@@ -76,14 +92,14 @@ def check_reading(tally: Tally, name: str, *, rate: str, at: float) -> None:
 def check_partial_area(tally: Tally, name: str, *, area: PartialArea) -> None:
     height = PartialArea(area.axis, area.low, area.high, "mean")(tally)
     if area.axis == "fpr":
-        rows, rate = _scarcest(tally, (area.low, area.high), (height, height)), "tpr"
+        rows, rate = _scarcest(_sizes_by_skew(tally), (area.low, area.high), (height, height)), "tpr"
     else:
-        rows, rate = _scarcest(tally, (1 - height, 1 - height), (area.low, area.high)), "fpr"
+        rows, rate = _scarcest(_sizes_by_skew(tally), (1 - height, 1 - height), (area.low, area.high)), "fpr"
     _warn_of(f"The partial area of {name} from {area.low:g} to {area.high:g}", rows, _instead(rate))
 
 
 def check_matrix(tally: Tally, name: str, *, fpr: float, tpr: float) -> None:
-    rows = _scarcest(tally, (fpr, fpr), (tpr, tpr))
+    rows = _scarcest(effective_sizes(tally), (fpr, fpr), (tpr, tpr))
     _warn_of(f"This threshold of {name}", rows, "at(threshold).table() gives intervals that allow for that.")
 
 
@@ -95,7 +111,7 @@ def check_choice(tally: Tally, name: str, limits: Mapping[str, float]) -> None:
     # A threshold that meets a limit on one class's rate is a quantile of that class.
     fpr, tpr = ((limits[option], limits[option]) if option in limits else (0, 1) for option in ("max_fpr", "min_tpr"))
     advice = Message(Phrase("use_guarantee", "guaranteed_threshold"), " holds a limit with a stated confidence.")
-    _warn_of(subject, _scarcest(tally, fpr, tpr), advice)
+    _warn_of(subject, _scarcest(effective_sizes(tally), fpr, tpr), advice)
 
 
 def _check_overlap(tally: Tally, subject: str, advice: MessagePart, enough: int) -> None:
@@ -118,7 +134,7 @@ def check_simultaneous_band(tally: Tally, name: str) -> None:
 
 def check_average_precision(tally: Tally, name: str) -> None:
     value = average_precision(tally)
-    positives, negatives = effective_sizes(tally)
+    positives, negatives = _sizes_by_skew(tally)
     rows = min(
         _Rows(positives * value, "well ranked positives"),
         _Rows(positives * (1 - value), "misranked positives"),

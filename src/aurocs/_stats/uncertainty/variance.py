@@ -17,6 +17,7 @@ from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Rows, Tally
 
 ENOUGH_CLUSTERS = 20
+_ENOUGH_CLUSTERS_FOR_RANGES = 100
 Terms = tuple[Floats, Floats]
 
 
@@ -124,6 +125,19 @@ def warn_if_few_clusters(tally: Tally) -> None:
 def warn_of_clusters(clusters: int) -> None:
     if clusters < ENOUGH_CLUSTERS:
         warn(f"With only {plural(clusters, 'cluster')}, intervals are too narrow and tests reject too often.")
+
+
+def warn_if_few_clusters_for_ranges(tally: Tally) -> None:
+    """What is estimated in one range of scores draws on only some of the clusters, so it needs more of them."""
+    if tally.clusters is None:
+        return
+    smaller_class = min(effective_sizes(tally))
+    if sample_size(tally) >= ENOUGH_CLUSTERS and smaller_class < _ENOUGH_CLUSTERS_FOR_RANGES:
+        warn(
+            f"The smaller class lies in {smaller_class:,.0f} effective clusters. Under {_ENOUGH_CLUSTERS_FOR_RANGES}, "
+            "intervals for a range of scores, as of a bin, the smooth curve or net benefit, are a little too narrow."
+        )
+    warn_if_few_clusters(tally)
 
 
 def sample_size(tally: Tally) -> int:
