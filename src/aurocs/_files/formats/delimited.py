@@ -103,9 +103,8 @@ class _Parsed:
             f"columns = {dict.fromkeys(self._cells, 'VARCHAR')}, "
             f"store_rejects = true, rejects_table = '{self._rejects}', rejects_scan = '{self._rejects}_scan'"
         )
-        if (
-            self.bytes.longest_line > _USUAL_LINE_BYTES
-        ):  # DuckDB drops a row that is longer than its buffer, and is silent
+        # DuckDB drops a row that is longer than its buffer, and is silent.
+        if self.bytes.longest_line > _USUAL_LINE_BYTES:
             options += f", max_line_size = {self.bytes.longest_line}, buffer_size = {2 * self.bytes.longest_line}"
         return f"read_csv({file_literal(self.body.path)}, {options})"
 
