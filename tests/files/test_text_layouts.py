@@ -41,6 +41,7 @@ SAME = {
     .replace("<0>", "Part"),
     "operations that start with Total": text("op,y,p", "Other,{y},{p}").replace("Other", "Total hip", 2),
     "a column of statistics' names": text("pooling,y,p", "mean,{y},{p}").replace("mean", "max", 1),
+    "bands whose ends have names": text("band,y,p", "2,{y},{p}").replace("\n2,", "\nLowest,", 2),
     "a last row with N": text("y,p,smoker", "{y},{p},Y")[:-2] + "N\n",
 }
 

@@ -17,7 +17,7 @@ _HEADING_COLUMNS = 3
 _FEWEST_NUMBERED_ROWS = 5
 _STATISTIC = re.compile(
     r"(\w+ )?(sub-?)?totals?( .*)?|(column |overall |grand )?(sum|min|max|minimum|maximum|mean|average|avg|median)"
-    r"( values?| score| of .*| ?[(±].*)?|lowest|highest"
+    r"( values?| score| of .*| ?[(±].*)?"
     r"|count|n|s\.?d|std|st(d|andard)?\.? ?dev\w*|variance|range|mode|overall|all|summary"
     r"|summe|gesamt\w*|\w*ergebnis|mittelwert|durchschnitt|anzahl|somme|moyenne|médiane|suma|soma|somma|promedio"
     r"|m[eé]dia|mediana|m[ií]nimo|m[aá]ximo|totaux|totale|totaal|gemiddelde|razem|итого|всего|среднее|合計|合计|总计|平均值?"
