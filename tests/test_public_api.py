@@ -177,6 +177,8 @@ def table_columns():
     }
     outcome = aurocs.Censored(np.arange(100) % 9, labels)
     tables["auc_over_time"] = aurocs.auc_over_time(outcome, scores, horizons=[4])
+    tables["Calibration.table(bins)"] = curve.calibration().table(bins=4)
+    tables["Calibration.smooth"] = curve.calibration().smooth()
     tables["summary"] = aurocs.summary(labels, two, thresholds=0.5)
     tables["DecisionComparison.swaps"] = decisions.swaps()
     tables["auc_by_group"] = aurocs.auc_by_group(labels, scores, by=np.arange(100) % 2)
