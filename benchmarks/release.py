@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from benchmarks.harness import timing_header, timing_row
 from benchmarks.release_work import WORK
 
-_TURNS = 5
+_TURNS = 8
 
 
 def seconds_in(worker: "subprocess.Popen[str]", work: str) -> float:
