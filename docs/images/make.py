@@ -28,6 +28,6 @@ figure.savefig(HERE / "kinds.png", dpi=80)
 page = aurocs.report("status", "int_rate", data=loans, positive="bad", title="Lending Club loans, 2016")
 with sync_playwright() as playwright:
     tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-    tab.set_viewport_size({"width": 1000, "height": 960})
+    tab.set_viewport_size({"width": 1000, "height": 1080})
     tab.set_content(page.to_html())
     tab.screenshot(path=HERE / "report.png")

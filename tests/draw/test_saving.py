@@ -10,6 +10,7 @@ from PIL import Image
 
 import aurocs
 from aurocs import InputError, ROCWarning
+from aurocs._draw import canvas
 from aurocs._draw.canvas import offscreen
 from aurocs._draw.saving import save_figure
 from oracles import binormal
@@ -91,3 +92,11 @@ def test_what_cannot_be_written_is_refused(tmp_path, name, options, message):
     with pytest.raises(InputError, match=message):
         save_figure(offscreen(), tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("width", [4.2, 4.3, 4.4, 4.5, 4.6])
+def test_a_figure_that_grew_for_its_legend_has_no_empty_band(loans, width, tmp_path):
+    curve = aurocs.roc("status", "int_rate", data=loans, positive="bad")
+    ax = curve.plot(ax=canvas.offscreen((width, width)), band=curve.bootstrap().band(), points=curve.best_threshold())
+    ax.figure.savefig(tmp_path / "roc.svg")
+    assert (1 - ax.get_position().y1) * ax.figure.get_figheight() < 0.2

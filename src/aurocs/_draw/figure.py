@@ -65,7 +65,20 @@ class PlotFigure(Figure):
             self._lay_out(renderer)
         for ax, plot in plots:
             plot(ax, renderer)
-        self._add_height(sum(plot.legend_inches for _, plot in plots))
+        legend_inches = sum(plot.legend_inches for _, plot in plots)
+        self._add_height(legend_inches)
+        if legend_inches and self._is_laid_out_here:
+            self._settle_legend(self.axes[0], renderer)
+
+    def _settle_legend(self, ax: Axes, renderer: RendererAgg) -> None:
+        """Place it at the final size now, since a format that sets text narrower would leave the added height empty.
+
+        A square plot may also widen as the figure grows, so that the legend fits inside after all.
+        """
+        plot = arrangement_of(ax)
+        ax.apply_aspect(plot(ax, renderer))
+        if not plot.legend_inches:
+            self._add_height(ax.bbox.height / self.dpi - self._slot_inches(ax))
 
     @property
     def _may_grow(self) -> bool:
