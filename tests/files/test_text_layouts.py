@@ -154,3 +154,9 @@ def test_a_guessed_encoding_is_named_only_where_it_matters(read_file):
     with pytest.raises(InputError, match=r"No row has.*Windows-1252.*encoding="):
         read_file(content, where={"town": "Łęka"})
     assert list(read_file(content, by="town", encoding="cp1250")) == ["Łęka"]
+
+
+def test_decimal_commas_without_quotes_are_not_taken_for_row_names(read_file):
+    content = "id,p,y\n" + "".join(f"{row},{row % 7},{90 - row},{row % 2}\n" for row in range(1, 21))
+    with pytest.raises(InputError, match="Put quotes around any cell that holds ','"):
+        read_file(content)

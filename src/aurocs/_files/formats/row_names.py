@@ -1,7 +1,7 @@
 """Rows with one cell more than the header has names. It is R's row name at the start, or nothing at the end."""
 
 import re
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from aurocs._base.errors import warn
@@ -31,7 +31,8 @@ def columns_of(layout: Layout, request: Request, source: Source) -> Columns:
     trailing = Columns([*header, ""], ends_in_nothing=True)
     may_be_named = _may_be_row_names([row[0] for row in rows])
     if any(row[-1].strip() for row in rows):
-        chosen = named if may_be_named else Columns(header)
+        is_in_doubt = _may_split_decimals(layout, rows) and not _quotes_only_text(source, layout)
+        chosen = named if may_be_named and not is_in_doubt else Columns(header)
     elif not (may_be_named and _fits(named, rows, request)):
         return trailing
     elif not _fits(trailing, rows, request) or _favours_row_names(layout, rows):
@@ -53,6 +54,17 @@ def columns_of(layout: Layout, request: Request, source: Source) -> Columns:
 def _may_be_row_names(cells: list[str]) -> bool:
     is_fraction = any(looks_like_number(cell) and not cell.strip().isdecimal() for cell in cells[:1])
     return all(cells) and len(set(cells)) == len(cells) and not is_fraction
+
+
+def _may_split_decimals(layout: Layout, rows: list[list[str]]) -> bool:
+    """Whether the extra cell may be the digits after a decimal comma that has no quotes around it."""
+    has_points = any("." in cell and looks_like_number(cell) for row in rows for cell in row)
+    if layout.dialect.delimiter != "," or has_points:
+        return False
+    columns = list(zip(*rows, strict=True))
+    return any(
+        all(map(looks_like_number, whole)) and all(map(str.isdecimal, digits)) for whole, digits in pairwise(columns)
+    )
 
 
 def _fits(columns: Columns, rows: list[list[str]], request: Request) -> bool:
