@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+from typing import get_type_hints
 
 import pandas as pd
 import pytest
@@ -40,6 +42,8 @@ def test_a_flag_given_twice_keeps_its_last_value_and_says_so():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_plain_values_are_converted_as_typer_converts_them(name):
     command = typer.main.get_command(app).commands[name]
+    hints = get_type_hints(command.callback)
+    paths = [key for key, hint in hints.items() if hint in (Path, Path | None)]
     words = []
     for flag in command.params:
         if not flag.opts[0].startswith("-"):
@@ -50,7 +54,9 @@ def test_plain_values_are_converted_as_typer_converts_them(name):
         ours, typers = typer.Context(command), typer.Context(command)
         command.parse_args(ours, [*given, "--json"])
         TyperCommand.parse_args(command, typers, [*given, "--json"])
-        assert as_given(ours.params) == as_given(typers.params)
+        # Older versions of Typer make a `Path` only as they call the command.
+        late = {key: Path(value) for key, value in typers.params.items() if key in paths and isinstance(value, str)}
+        assert as_given(ours.params) == as_given(typers.params | late)
 
 
 def with_value(flag):
