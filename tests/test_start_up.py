@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
+
+import pytest
 
 import aurocs
 
@@ -24,4 +27,13 @@ def test_help_lists_the_commands_without_loading_them():
 
 def test_every_public_name_loads():
     assert set(aurocs.__all__) <= set(dir(aurocs))
-    assert all(hasattr(aurocs, name) for name in aurocs.__all__ if name != "spark")
+    assert all(hasattr(aurocs, name) for name in aurocs.__all__)
+
+
+@pytest.mark.parametrize("name", ["credit", "metrics", "power", "spark"])
+def test_a_namespace_needs_no_import_of_its_own(name):
+    if name == "spark" and not find_spec("pyspark"):
+        pytest.skip("PySpark is not installed")
+    script = f"import aurocs; print('spark' in dir(aurocs), aurocs.{name}.__name__)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["False", f"aurocs.{name}"]

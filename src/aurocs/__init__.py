@@ -3,4 +3,9 @@
 import lazy_loader as _lazy_loader
 
 # The names are in __init__.pyi. Each loads when it is first used, so that a command need not import them all.
-__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
+__getattr__, _, __all__ = _lazy_loader.attach_stub(__name__, __file__)
+__all__.remove("spark")  # it needs PySpark, which `import *` and whatever walks `dir` must not
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

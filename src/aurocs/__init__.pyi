@@ -1,6 +1,7 @@
 # The public names. `__init__.py` reads these imports, which must be relative, and makes each when it is first used.
 
 from . import credit, metrics, power
+from . import spark as spark
 from ._analysis.comparison.compare import compare
 from ._analysis.comparison.difference import Difference, compare_independent
 from ._analysis.comparison.result import Comparison
