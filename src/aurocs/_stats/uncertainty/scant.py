@@ -43,8 +43,8 @@ def _sizes_by_skew(tally: Tally) -> tuple[float, float]:
     for index, side in enumerate(tally.sides):
         if side.squares is not None:
             occupied = side.masses > 0
-            shares = side.squares[occupied] / side.squares.sum()
-            weights = side.squares[occupied] / side.masses[occupied] / math.sqrt(side.squares.sum())
+            squares, total = side.squares[occupied], side.squares.sum()
+            shares, weights = squares / total, squares / side.masses[occupied] / math.sqrt(total)
             sizes[index] = min(sizes[index], float((shares * weights).sum()) ** -2)
     return sizes[0], sizes[1]
 

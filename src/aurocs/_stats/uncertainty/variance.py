@@ -131,13 +131,14 @@ def warn_if_few_clusters_for_ranges(tally: Tally) -> None:
     """What is estimated in one range of scores draws on only some of the clusters, so it needs more of them."""
     if tally.clusters is None:
         return
-    smaller_class = min(effective_sizes(tally))
-    if sample_size(tally) >= ENOUGH_CLUSTERS and smaller_class < _ENOUGH_CLUSTERS_FOR_RANGES:
+    clusters = sample_size(tally)
+    if clusters < ENOUGH_CLUSTERS:
+        warn_of_clusters(clusters)
+    elif (smaller_class := min(effective_sizes(tally))) < _ENOUGH_CLUSTERS_FOR_RANGES:
         warn(
             f"The smaller class lies in {smaller_class:,.0f} effective clusters. Under {_ENOUGH_CLUSTERS_FOR_RANGES}, "
             "intervals for a range of scores, as of a bin, the smooth curve or net benefit, are a little too narrow."
         )
-    warn_if_few_clusters(tally)
 
 
 def sample_size(tally: Tally) -> int:
