@@ -13,6 +13,7 @@ from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.column import Column, from_categorical, from_codes, from_objects
 from aurocs._inputs.frames import frame_columns, is_frame, library_of
 from aurocs._inputs.keys import in_order
+from aurocs._inputs.shapes import NotOneColumnError
 from aurocs._inputs.tensors import in_numpy_type, is_tensor, to_host
 
 
@@ -46,10 +47,7 @@ def _from_container(value: Any, role: str) -> Column:
 
 def _require_one_column(shape: tuple[int, ...], role: str) -> None:
     if len(shape) != 1 and shape[1:] != (1,):
-        fix = "Give one value for each row."
-        if len(shape) == 2:
-            fix += " For class probabilities, pick the positive class's column, as in [:, 1]."
-        raise InputError(f"{role} has shape {shape}. {fix}")
+        raise NotOneColumnError(f"{role} has shape {shape}. Give one value for each row.")
 
 
 def _from_list(items: Any, role: str) -> Column:

@@ -46,11 +46,13 @@ def read_in_place(
 
 def _can_stay(labels: Any, model: ScoreArgument, options: RowOptions) -> bool:
     """Whether the options, and where and in what shape the columns are, leave the host nothing to do."""
-    if model.order is not None or options.clusters is not None or named_labels(options.negative):
+    if model.order is not None or options.clusters is not None or options.flatten or named_labels(options.negative):
         return False
     checked_missing(options.missing)
     scores: DeviceArray = model.scores
     if not all(label is None or is_number(label) for label in (options.positive, options.ignore)):
+        return False
+    if options.ignore is not None and options.ignore == options.positive:
         return False
     is_sharded = hasattr(scores, "sharding") and len(scores.devices()) > 1  # JAX cannot sort across devices
     if is_sharded or str(scores.device).startswith(_HOST_DEVICES):

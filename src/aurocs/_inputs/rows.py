@@ -12,8 +12,9 @@ from aurocs._base.checks import refuse_given
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._base.types import Array, ColumnLike, ColumnsLike, Flags, Label, Labels, Missing, TableLike
-from aurocs._inputs.align import ColumnReader
+from aurocs._inputs.align import ColumnReader, checked_ignore
 from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.flatten import Elements, FlatReader
 from aurocs._inputs.frames import is_lazy, with_columns_read
 from aurocs._inputs.gaps import Omitted, find_gaps
 from aurocs._inputs.keys import Grouping, group_rows
@@ -24,6 +25,7 @@ from aurocs._inputs.obligors import split_by_outcome
 from aurocs._inputs.periods import Period, check_period, group_dates
 from aurocs._inputs.sample import Design, Sample, require_rows
 from aurocs._inputs.scores import Scores, checked_order, rankable
+from aurocs._inputs.shapes import NotOneColumnError, shape_error, shape_of
 from aurocs._inputs.sources import Fetched, Field, Kind, Source, variable_labels
 
 Read_co = TypeVar("Read_co", covariant=True)
@@ -47,6 +49,9 @@ class RowOptions:
     period: Period | None = None
     limits_groups: bool = True
     ignore: Label | None = None  # the label of the rows to leave out unseen
+    flatten: bool | None = None  # None for a call that has no such option
+    elements: Elements | None = None  # the shape that the labels and scores had, if the caller has flattened them
+    clusters_by_item: bool = True  # whether flattening finds the clusters, which only inference needs
     peers: Sequence[ScoreArgument] = ()  # scores whose gaps leave a row out too, though they are not ranked
     variable_labels: Mapping[str, str] | None = None  # once a source's columns have been read
 
@@ -241,19 +246,25 @@ class CheckedRows:
             check_period(options.period, options.by is not None)
         if options.obligors is not None:
             _refuse_beside_obligors(outcome, options)
+        if options.ignore is not None or options.flatten:
+            _check_ignore_and_flatten(outcome, options)
         is_from_files = options.data is not None and isinstance(options.data, Source)
         if is_from_files or (options.data is not None and is_lazy(options.data)):
             models = [model._replace(order=reusable_order(model.order)) for model in models]
             outcome, models, options, others = Arguments(outcome, models, options, others).resolved()
-        reader = ColumnReader(options.data)
+        is_flattened = options.flatten or options.elements is not None
+        reader = FlatReader(options.data, options.elements) if is_flattened else ColumnReader(options.data)
         self.options = options
         self._models = models
         self.outcome_columns = []
-        for role, values in outcome.items():
-            self.outcome_columns.append(reader.read(values.column if isinstance(values, Spelled) else values, role))
         self.score_columns = []
-        for model in models:
-            self.score_columns.append(reader.read(model.scores, model.role, model.name))
+        try:
+            for role, values in outcome.items():
+                self.outcome_columns.append(reader.read(values.column if isinstance(values, Spelled) else values, role))
+            for model in models:
+                self.score_columns.append(reader.read(model.scores, model.role, model.name))
+        except NotOneColumnError as error:
+            raise _with_both_shapes(error, outcome, models[len(self.score_columns) :], options) from None
         for model in options.peers:
             reader.read(model.scores, model.role, model.name)
         self._keys = None if options.by is None else reader.read_several(options.by, "by")
@@ -265,6 +276,8 @@ class CheckedRows:
         weights = None if options.weights is None else reader.read(options.weights, "weights")
         self._count_column = None if options.counts is None else reader.read(options.counts, "counts")
         clusters = None if options.clusters is None else reader.read(options.clusters, "clusters")
+        if clusters is None and isinstance(reader, FlatReader) and options.clusters_by_item:
+            clusters = reader.read_items()
         if options.obligors is not None:
             self._count_column = reader.read(options.obligors, "obligors")
             split_by_outcome(reader.columns, self._count_column)
@@ -403,6 +416,25 @@ def _refuse_beside_obligors(outcome: Mapping[str, object], options: RowOptions) 
     refuse_given(where, positive=options.positive, negative=negative, counts=options.counts)
     if "times" in outcome:
         raise InputError(Option("obligors"), " does not work with censoring. Give a row for each obligor.")
+
+
+def _check_ignore_and_flatten(outcome: Mapping[str, object], options: RowOptions) -> None:
+    if "times" in outcome:
+        refuse_given("with a censored outcome", ignore=options.ignore, flatten=options.flatten or None)
+    if options.flatten and isinstance(options.data, Source | Fetched):
+        raise InputError(Option("flatten"), " takes arrays, and a file's columns have one value in each row.")
+    if checked_ignore(options.ignore) in named_labels(options.positive, options.negative):
+        raise InputError(Option("ignore"), f" is {options.ignore!r}, which is named as a class too. Name it once.")
+
+
+def _with_both_shapes(
+    error: NotOneColumnError, outcome: Mapping[str, object], unread: Sequence[ScoreArgument], options: RowOptions
+) -> InputError:
+    labels = shape_of(outcome.get("labels"))
+    scores = shape_of(unread[0].scores) if unread else None
+    if labels is None or scores is None:
+        return InputError(error.message)
+    return shape_error(labels, scores, flatten=options.flatten, role=unread[0].role)
 
 
 def _read_others(reader: ColumnReader, others: Sequence[OtherColumn]) -> list[tuple[OtherColumn, Column]]:

@@ -7,7 +7,7 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import warn
-from aurocs._base.types import ColumnLike, Direction, Labels, Missing, TableLike
+from aurocs._base.types import ColumnLike, Direction, Label, Labels, Missing, TableLike
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
@@ -36,6 +36,8 @@ def roc(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
     name: str | None = None,
 ) -> ROC:
     """Build the exact ROC curve of a score.
@@ -62,6 +64,12 @@ def roc(
     missing : {"raise", "omit", "complete"}, default "raise"
         Whether a row with a missing value is an error, or is left out and counted in `ROC.omitted`. With several
         scores, "complete" leaves it out for all, even where "omit" judges each on its own rows.
+    ignore : optional
+        A label, such as -100 for padding, that marks the cases to leave out. Their scores may be anything.
+    flatten : bool, default False
+        Take labels and scores of one shape, such as masks or tokens, where each element is a case. The first axis
+        runs over the images or sequences, and each of those is a cluster unless `clusters` is given. `weights`,
+        `counts` and `clusters` have the labels' shape, or one value along that axis.
     name : str, optional
         For rules, legends and reports. By default the score column's name.
 
@@ -102,6 +110,8 @@ def roc(
         counts=counts,
         clusters=clusters,
         missing=missing,
+        ignore=ignore,
+        flatten=flatten,
     )
     with own_device(scores):
         sample = read_in_place(labels, ScoreArgument(scores, direction, order, name), options, allow_censored=True)
@@ -120,6 +130,8 @@ def roc_auc(
     weights: ColumnLike | None = None,
     counts: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
 ) -> float:
     """Return the chance that a random positive outranks a random negative. A tie counts one half.
 
@@ -129,7 +141,7 @@ def roc_auc(
     ----------
     labels, scores : list, array, series or tensor of shape (n,)
         Each case's true class, and its score. The labels may be a `Censored` outcome with a horizon.
-    data, positive, negative, direction, order, weights, counts, missing
+    data, positive, negative, direction, order, weights, counts, missing, ignore, flatten
         As for `roc`.
 
     Returns
@@ -154,13 +166,21 @@ def roc_auc(
     0.75
     """
     is_bare = data is None and positive is None and negative is None and weights is None and counts is None
-    if is_bare and order is None and direction == "higher" and missing == "raise":
+    if is_bare and order is None and direction == "higher" and missing == "raise" and ignore is None:
         # In a loop over small batches, the row reader would cost several times the counting.
         won, lost = count_unchecked_pairs(labels, scores)
         if won + lost:
             return won / (won + lost)
     options = RowOptions(
-        data=data, positive=positive, negative=negative, weights=weights, counts=counts, missing=missing
+        data=data,
+        positive=positive,
+        negative=negative,
+        weights=weights,
+        counts=counts,
+        missing=missing,
+        ignore=ignore,
+        flatten=flatten,
+        clusters_by_item=False,
     )
     with own_device(scores):
         sample = read_in_place(labels, ScoreArgument(scores, direction, order), options, allow_censored=True)
