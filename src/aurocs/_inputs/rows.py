@@ -1,7 +1,7 @@
 """The one row reader. Whatever the outcome, it converts and aligns the columns, omits rows and reads the design."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -54,6 +54,11 @@ class RowOptions:
     clusters_by_item: bool = True  # whether flattening finds the clusters, which only inference needs
     peers: Sequence[ScoreArgument] = ()  # scores whose gaps leave a row out too, though they are not ranked
     variable_labels: Mapping[str, str] | None = None  # once a source's columns have been read
+
+    @classmethod
+    def of_call(cls, arguments: Mapping[str, Any]) -> "RowOptions":
+        """From a public function's `locals()`, those that it has."""
+        return cls(**{each.name: arguments[each.name] for each in fields(cls) if each.name in arguments})
 
     def among(self, models: Sequence[ScoreArgument]) -> "RowOptions":
         """For a call that reads these scores one at a time, and may have been asked for complete cases."""
