@@ -14,7 +14,6 @@ import xlsxwriter
 
 import aurocs
 from aurocs._base.errors import InputError, collecting_warnings
-from aurocs._cli.spelling import as_command
 from aurocs._files import extract  # noqa: F401 - it loads late, and then would not be instrumented
 from aurocs._files.formats import sheet_checks, workbook  # noqa: F401 - likewise
 from aurocs._files.formats.layouts import find_layout
@@ -25,6 +24,7 @@ from aurocs._files.request import Request
 from aurocs._inputs.dates import Conventions, Unreadable, read_dates, unit_of, without_time
 from aurocs._inputs.sources import Field
 from aurocs._jobs import job_class
+from aurocs._jobs.command_line import as_command
 from aurocs._jobs.job_file import load_job
 
 Choice = TypeVar("Choice")
@@ -165,7 +165,7 @@ def jobs(_: int, content: bytes, path: Path) -> None:
     saved = load_job(str(path))
     job = job_class(saved.command).checked(saved.with_changes({}))
     as_command(saved.command, job)
-    job.keywords()
+    job.call()
 
 
 def _for_each(choices: int, *contents: str) -> list[bytes]:

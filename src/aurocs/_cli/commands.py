@@ -9,8 +9,8 @@ from typer.core import TyperCommand
 
 from aurocs._base.errors import InputError
 from aurocs._cli import runner
-from aurocs._cli.spelling import flags_of
 from aurocs._jobs import job_class
+from aurocs._jobs.command_line import flags_of
 from aurocs._jobs.job import JobField
 from aurocs._jobs.values import Flag
 

@@ -13,10 +13,11 @@ from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
 from aurocs._base.results import to_json
 from aurocs._cli import process, terminal
-from aurocs._cli.spelling import Spelling, as_command
+from aurocs._cli.spelling import Spelling
 from aurocs._documents.blocks import Paragraph
 from aurocs._documents.terminal import write
 from aurocs._jobs import job_class
+from aurocs._jobs.command_line import as_command
 
 
 def carry_out(command: str, values: Callable[[], dict[str, Any]]) -> int:

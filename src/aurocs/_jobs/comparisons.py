@@ -11,6 +11,7 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Savable
 from aurocs._inputs.sources import matching_name
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import TimedJob
 from aurocs._jobs.job import PlottedJob
 from aurocs._jobs.values import Flag, Grades, RateOrRange, ThresholdByScore
@@ -63,12 +64,12 @@ class CompareJob(TimedJob, PlottedJob):
             return self.scores
         return [*self.scores, self.baseline]
 
-    def analyse(self) -> Savable:
+    def call(self) -> Call[Savable]:
         keywords = self.keywords()
         if self.thresholds and self.metric == "auc":
             keywords.pop("metric", None)
             _refuse(Message("with ", Option("thresholds")), keywords, _OF_CURVES)
-            return aurocs.compare_decisions(**keywords)
+            return Call(aurocs.compare_decisions, **keywords)
         _refuse("unless decisions are compared", keywords, ["probabilities"])
         if risks := keywords.pop("thresholds", None):
             if list(risks) != [None]:
@@ -81,7 +82,7 @@ class CompareJob(TimedJob, PlottedJob):
             keywords["threshold"] = risks[None]
         if self.baseline is not None:
             keywords["baseline"] = self.named("baseline", self.baseline)
-        return aurocs.compare(**keywords)
+        return Call(aurocs.compare, **keywords)
 
 
 class ConcordanceJob(TimedJob):
@@ -109,18 +110,18 @@ class ConcordanceJob(TimedJob):
     ] = None
     confidence_level: options.Level = 0.95
 
-    def analyse(self) -> Savable:
+    def call(self) -> Call[Savable]:
         keywords = self.keywords()
         labels, scores = keywords.pop("labels"), keywords.pop("scores")
         if keywords.pop("ecb", False):
             reason = Message("with ", Option("ecb"), ", which takes numbers and counts each facility once")
             _refuse(reason, self.model_dump(exclude_unset=True), _NOT_FOR_THE_ECB)
-            return aurocs.credit.ecb_validation(labels, scores, **keywords)
+            return Call(aurocs.credit.ecb_validation, labels, scores, **keywords)
         _refuse(Message("without ", Option("ecb")), keywords, ["cut", "initial_auc"])
         if len(scores) > 1:
-            return aurocs.compare(labels, scores, metric="concordance", **keywords)
+            return Call(aurocs.compare, labels, scores, metric="concordance", **keywords)
         own = {name: keywords[name][scores[0]] for name in ("direction", "order") if name in keywords}
-        return aurocs.concordance(labels, scores[0], **keywords | own)
+        return Call(aurocs.concordance, labels, scores[0], **keywords | own)
 
 
 def _refuse(condition: Message | str, keywords: dict[str, Any], names: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import aurocs
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import TimedJob
 from aurocs._jobs.job import Job
 from aurocs._jobs.values import Count, Flag, Several, ThresholdByScore
@@ -46,8 +47,8 @@ class ThresholdJob(options.GoalFields, TimedJob):
         Flag("FIELD", "credit adds the approval rate, the bad rate, the strategy and swap sets.", keys=("for",)),
     ] = None
 
-    def analyse(self) -> "aurocs.Thresholds":
-        return aurocs.thresholds(**self.keywords())
+    def call(self) -> "Call[aurocs.Thresholds]":
+        return Call(aurocs.thresholds, **self.keywords())
 
 
 class ConfusionJob(Job):
@@ -66,7 +67,7 @@ class ConfusionJob(Job):
     method: options.RateMethod = None
     confidence_level: options.Level = 0.95
 
-    def analyse(self) -> "aurocs.Accuracy":
+    def call(self) -> "Call[aurocs.Accuracy]":
         keywords = self.keywords()
         counts = {name: keywords.pop(name) for name in ("tp", "fp", "fn", "tn")}
-        return aurocs.accuracy(aurocs.Confusion(**counts), **keywords)
+        return Call(aurocs.accuracy, Call(aurocs.Confusion, **counts), **keywords)

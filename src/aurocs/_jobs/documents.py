@@ -8,6 +8,7 @@ from aurocs._base.checks import refuse_given
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import HorizonsJob
 from aurocs._jobs.job import PlottedJob
 from aurocs._jobs.values import Flag, Several, ThresholdsByScore
@@ -72,11 +73,11 @@ class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob):
             )
         super().check_outputs()
 
-    def analyse(self) -> "aurocs.Report":
+    def call(self) -> "Call[aurocs.Report]":
         keywords = self.keywords()
         if self.notes is not None:
             keywords["notes"] = Path(self.notes)
-        return aurocs.report(**keywords)
+        return Call(aurocs.report, **keywords)
 
 
 class MonitorJob(options.BaselineFields, PlottedJob):
@@ -112,11 +113,11 @@ class MonitorJob(options.BaselineFields, PlottedJob):
     method: options.AUCMethod = None
     confidence_level: options.Level = 0.95
 
-    def analyse(self) -> "aurocs.credit.Monitoring":
+    def call(self) -> "Call[aurocs.credit.Monitoring]":
         if not self.has_baseline:
             raise InputError(Option("baseline"), f" is required. {options.BASELINE.help}")
         keywords = self.keywords()
         if self.labels is None:
             idle = {name: keywords.get(name) for name in ("positive", "negative", "initial_auc")}
             refuse_given(Message("without ", Option("labels")), **idle)
-        return aurocs.credit.monitor(**keywords)
+        return Call(aurocs.credit.monitor, **keywords)

@@ -8,6 +8,7 @@ from aurocs._base.messages import Option
 from aurocs._base.text import listing, suggestion
 from aurocs._inputs.outcomes.censored import outcome_of
 from aurocs._inputs.sources import matching_name
+from aurocs._jobs.calls import Call
 from aurocs._jobs.job import Job
 from aurocs._jobs.values import Conditions, Count, Flag, GradesByScore, HorizonsByScore, Several, Value
 
@@ -56,9 +57,9 @@ class ReadingJob(Job):
         Flag("NAME", "Which of a file's two readings is meant. Its refusal gives the names.", repeats=True),
     ] = []
 
-    def dataset(self, **changes: Any) -> "aurocs.Dataset":
+    def dataset(self, **changes: Any) -> "Call[aurocs.Dataset]":
         options = self._given(ReadingJob) | changes
-        return aurocs.read(options.pop("files"), **options)
+        return Call(aurocs.read, options.pop("files"), **options)
 
     def keywords(self) -> dict[str, Any]:
         return self._without(ReadingJob, super().keywords()) | {"data": self.dataset()}

@@ -23,6 +23,7 @@ from aurocs._base.results import Savable
 from aurocs._base.urls import is_url, without_secrets
 from aurocs._draw.saving import PICTURES, PictureFile
 from aurocs._files.paths import expand
+from aurocs._jobs.calls import Call
 from aurocs._jobs.values import Flag, Several
 from aurocs._present.write_up import Presentation, WriteUp, checked_suffix, write_up_of
 
@@ -35,6 +36,14 @@ _WANTED = {
     "list": "a list",
     "dict": "a table",
 }
+# The keywords that a job has no field of that name for.
+_FIELDS = {
+    "censored": "negative",
+    "direction": "lower",
+    "estimates": "scores",
+    "realised": "labels",
+    "threshold": "thresholds",
+}
 
 
 class JobField(NamedTuple):
@@ -45,6 +54,11 @@ class JobField(NamedTuple):
     flag: Flag
     group: str
     is_required: bool
+
+
+def field_for(keyword: str, fields: Mapping[str, JobField]) -> JobField | None:
+    """The one that a message means by this keyword of a public function."""
+    return fields.get(keyword) or fields.get(_FIELDS.get(keyword, ""))
 
 
 class Job(BaseModel):
@@ -75,7 +89,7 @@ class Job(BaseModel):
     ] = None
 
     @abstractmethod
-    def analyse(self) -> Savable:
+    def call(self) -> Call[Savable]:
         """The one public call."""
 
     @classmethod
@@ -154,12 +168,15 @@ class Job(BaseModel):
             self.require_no_input(path)
             checked_suffix(path, self.extra_formats)
 
-    def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
-        """`warnings` is the list in which the front end collects them."""
+    def write_up(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
+        """Do the analysis, and write no file yet. `warnings` is the list in which the front end collects them."""
         self.check_outputs()
         presentation = Presentation(spell=spell, warnings=warnings, command=command, **self.presentation())
         presentation = presentation.with_title_block(self.output, self.template, self.author, self.date, self.as_json)
-        write_up = write_up_of(self.analyse(), presentation)
+        return write_up_of(self.call().result, presentation)
+
+    def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
+        write_up = self.write_up(spell, warnings, command)
         progress.announce("Writing")
         with ExitStack() as all_or_none:
             for path in dict.fromkeys(self.output):

@@ -13,7 +13,7 @@ import tomli_w
 from aurocs._base.atomic import expanded, replacing, require_writable
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError, about
-from aurocs._base.messages import Message
+from aurocs._base.messages import Message, Phrase
 from aurocs._base.text import file_name, suggestion
 from aurocs._base.urls import is_url, without_secrets
 from aurocs._files.paths import expand
@@ -21,7 +21,8 @@ from aurocs._jobs import COMMANDS, job_class
 from aurocs._jobs.job import Job
 from aurocs._jobs.values import Flag
 
-_MOST_BYTES = 1_000_000
+MOST_BYTES = 1_000_000
+_GIVE_A_JOB = Phrase("give_a_job", "Write a job file with --save-job.")
 
 
 class SavedJob(NamedTuple):
@@ -46,14 +47,21 @@ def load_job(path: str) -> SavedJob:
     if is_url(path):
         raise InputError("The job file is a URL. Give a file that --save-job wrote, and any URL after it.")
     with expanded(path).open("rb") as file:
-        content = file.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise InputError(f"{path!r} has over {_MOST_BYTES:,} bytes, so it is no job file. Write one with --save-job.")
+        content = file.read(MOST_BYTES + 1)
+    command, values = parse_job(content, path)
+    folder = os.path.dirname(expanded(path))
+    return SavedJob(path, command, _with_paths(values, job_class(command), lambda name: _seen_from_here(name, folder)))
+
+
+def parse_job(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
+    """Its command, and each field's value. Paths are left as they are written, and none is looked up."""
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{name!r} has over {MOST_BYTES:,} bytes, so it is no job file. ", _GIVE_A_JOB)
     try:
         keys = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:  # of the encoding, the syntax, or a number of thousands of digits
-        raise InputError(f"{path!r} is not a TOML file in UTF-8: {error}. Write a job file with --save-job.") from None
-    with about(f"In {path}, "):
+        raise InputError(f"{name!r} is not a TOML file in UTF-8: {error}. ", _GIVE_A_JOB) from None
+    with about(f"In {name}, "):
         if "command" not in keys:
             raise InputError('the key command is missing. Add a line such as command = "report".')
         command = one_of(Message("command"), keys.pop("command"), COMMANDS)
@@ -62,10 +70,9 @@ def load_job(path: str) -> SavedJob:
         try:
             kind.check_types(values)
         except InputError as error:
-            used = {name: key for key in keys for name, field in kind.job_fields().items() if key in field.keys}
+            used = {field.name: key for key in keys for field in kind.job_fields().values() if key in field.keys}
             raise InputError(error.message.spelled(lambda option: used.get(option.name, option.name))) from None
-    folder = os.path.dirname(expanded(path))
-    return SavedJob(path, command, _with_paths(values, kind, lambda name: _seen_from_here(name, folder)))
+    return command, values
 
 
 def _by_field(keys: Mapping[str, Any], kind: type[Job], command: str) -> dict[str, Any]:
@@ -91,14 +98,18 @@ def check_destination(job: Job, path: str) -> None:
 
 def save_job(job: Job, command: str, path: str) -> None:
     folder = os.path.dirname(os.path.realpath(expanded(path)))
-    given = _with_paths(job.model_dump(exclude_unset=True), type(job), lambda name: file_name(_seen_from(folder, name)))
+    with replacing(path) as scratch:
+        scratch.write_text(job_text(job, command, lambda name: _seen_from(folder, name)), encoding="utf-8")
+
+
+def job_text(job: Job, command: str, written_path: Callable[[str], str]) -> str:
+    given = _with_paths(job.model_dump(exclude_unset=True), type(job), lambda name: file_name(written_path(name)))
     fields = job.job_fields()
     first = [name for name in ("files", "labels", "scores") if name in given]
     keys = {
         fields[name].keys[0]: _as_toml(given[name], fields[name].flag) for name in (*first, *fields) if name in given
     }
-    with replacing(path) as scratch:
-        scratch.write_text(tomli_w.dumps({"command": command, **keys}), encoding="utf-8")
+    return tomli_w.dumps({"command": command, **keys})
 
 
 def _as_toml(value: Any, flag: Flag) -> Any:

@@ -157,11 +157,13 @@ class BaselineFields(ScoresJob):
             without_rows = Message("without a ", Option("baseline"), " file of rows")
             refuse_given(without_rows, **{f"baseline_{name}": value for name, value in own.items()})
             return keywords
+        reading = self.dataset(**self._baseline_reading(own))
         try:
-            return keywords | {"baseline": self.dataset(**self._baseline_reading(own))}
+            reading.result  # noqa: B018  (now, so that a refusal names the baseline's own options)
         except InputError as error:
             parts = (_of_baseline(part) for part in error.message.parts)
             raise InputError(*parts) from None
+        return keywords | {"baseline": reading}
 
     @property
     def has_baseline(self) -> bool:

@@ -9,6 +9,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._base.results import Savable
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.job import Job
 from aurocs._jobs.values import Flag
 
@@ -55,22 +56,23 @@ class PowerJob(Job):
     alternative: options.Alternative = None
     confidence_level: options.Level = 0.95
 
-    def analyse(self) -> Savable:
+    def call(self) -> Call[Savable]:
         if self.rate is not None:
-            return aurocs.power.rate_precision(
-                **self._only(("rate", "size", "prevalence", "among", *_INTERVAL), Message("with ", Option("rate")))
+            return Call(
+                aurocs.power.rate_precision,
+                **self._only(("rate", "size", "prevalence", "among", *_INTERVAL), Message("with ", Option("rate"))),
             )
         if self.auc is None:
             raise InputError("Give the ", Option("auc"), ", or the ", Option("rate"), ", that you expect.")
         if self.width is not None or self.precision:
             keywords = self._only(("auc", "precision", *_CLASSES, *_INTERVAL), "on an AUC's width")
             keywords.pop("precision", None)
-            return aurocs.power.auc_precision(**keywords)
+            return Call(aurocs.power.auc_precision, **keywords)
         keywords = self._only(("auc", "reference", "correlation", *_CLASSES, *_TEST), "on the power of a test")
         if self.reference is None:
             refuse_given(Message("without ", Option("reference")), correlation=self.correlation)
-            return aurocs.power.one_auc(**keywords)
-        return aurocs.power.two_aucs(challenger=keywords.pop("auc"), **keywords)
+            return Call(aurocs.power.one_auc, **keywords)
+        return Call(aurocs.power.two_aucs, challenger=keywords.pop("auc"), **keywords)
 
     def _only(self, names: Sequence[str], condition: Message | str) -> dict[str, Any]:
         """These keywords. Any other is refused."""

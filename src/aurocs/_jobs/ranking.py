@@ -6,6 +6,7 @@ import aurocs
 from aurocs._base.checks import refuse_given
 from aurocs._base.choices import PlotKind, ReferenceLines
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import HorizonsJob
 from aurocs._jobs.job import WITHOUT_A_PLOT, PlottedJob, is_picture
 from aurocs._jobs.values import Flag, ThresholdsByScore
@@ -38,8 +39,8 @@ class AUCJob(HorizonsJob, options.AdjustmentFields):
     replicates: options.Replicates = None
     seed: options.Seed = None
 
-    def analyse(self) -> "aurocs.Discrimination":
-        return aurocs.discrimination(**self.keywords())
+    def call(self) -> "Call[aurocs.Discrimination]":
+        return Call(aurocs.discrimination, **self.keywords())
 
 
 class _CurvePlot(PlottedJob):
@@ -98,9 +99,9 @@ class CurveJob(HorizonsJob, _CurvePlot, options.AdjustmentFields):
     prevalence: options.Prevalence = None
     names: options.Rename = {}
 
-    def analyse(self) -> "aurocs.Curves":
+    def call(self) -> "Call[aurocs.Curves]":
         if self.output and all(map(is_picture, self.output)):
             refuse_given("on a plot", step=self.step)
         if not self.draws:
             refuse_given(WITHOUT_A_PLOT, threshold=self.threshold or None)
-        return aurocs.curves(**self.keywords())
+        return Call(aurocs.curves, **self.keywords())

@@ -8,6 +8,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._inputs.sources import matching_name
 from aurocs._jobs import options
+from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import ScoresJob, TimedJob
 from aurocs._jobs.job import WITHOUT_A_PLOT, PlottedJob
 from aurocs._jobs.values import Flag, Several, ThresholdsByScore
@@ -63,14 +64,14 @@ class SummaryJob(options.GoalFields, TimedJob, PlottedJob):
     def presentation(self) -> dict[str, Any]:
         return super().presentation() | {"digits": self.digits and whole("digits", self.digits, 1, 8)}
 
-    def analyse(self) -> "aurocs.Summary":
+    def call(self) -> "Call[aurocs.Summary]":
         keywords = self.keywords()
         keywords.pop("digits", None)
         if self.thresholds:
             keywords["thresholds"] = {
                 name and self.named("thresholds", name): own for name, own in self.thresholds.items()
             }
-        return aurocs.summary(**keywords)
+        return Call(aurocs.summary, **keywords)
 
 
 class ReadersJob(ScoresJob, PlottedJob):
@@ -120,11 +121,11 @@ class ReadersJob(ScoresJob, PlottedJob):
             refuse_given(WITHOUT_A_PLOT, kind=self.kind)
         return super().presentation() | {"plot": {"kind": self.kind or "roc"}}
 
-    def analyse(self) -> "aurocs.ReaderStudy":
+    def call(self) -> "Call[aurocs.ReaderStudy]":
         keywords = self.keywords()
         keywords["scores"] = self.scores
         keywords.pop("kind", None)
         for option in ("direction", "order"):
             if self.model in keywords.get(option, ()):
                 keywords[f"model_{option}"] = keywords[option].pop(self.model)
-        return aurocs.reader_study(**keywords)
+        return Call(aurocs.reader_study, **keywords)
