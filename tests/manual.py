@@ -29,9 +29,9 @@ def run_page(page, **names):
 
 
 def run_command(command, shown):
-    """A command that shows no output need only succeed."""
+    """A command that shows no output need only succeed, and one that shows an error must be refused."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path})
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == (2 if shown.startswith("Error: ") else 0), done.stderr
     assert not shown or doctest.OutputChecker().check_output(shown, done.stdout + done.stderr, FLAGS), done.stdout
     return 1

@@ -1,33 +1,55 @@
-"""Redraws the manual's pictures. Run it from the repository's root; it needs pandas, Playwright and Chromium."""
+"""Redraws the manual's pictures. Run it from the repository's root; it needs Playwright and Chromium."""
 
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import matplotlib.pyplot as plt
-import numpy as np
-import pandas as pd
 from playwright.sync_api import sync_playwright
 
 import aurocs
+from aurocs._base.choices import PlotKind
 
 HERE = Path(__file__).parent
-KINDS = ["roc", "pr", "cap", "det", "ks", "rates", "lift", "strategy", "calibration", "net_benefit"]
 
-loans = pd.read_csv("examples/data/lending_club.csv")
-loans["pd"] = (1 / (1 + np.exp(5 - 0.15 * loans["int_rate"]))).round(4)
-curve = aurocs.roc("status", "pd", data=loans, positive="bad")
-options = {"roc": {"band": curve.bootstrap().band(), "interval": True}, "net_benefit": {"band": True}}
-figure, axes = plt.subplots(3, 4, figsize=(17, 13), layout="constrained")
-for kind, ax in zip(KINDS, axes.flat, strict=False):
-    curve.plot(kind, ax=ax, **options.get(kind, {})).set_title(f'"{kind}"')
-curve.plot("scores", ax=axes[2, 2], log_score=True, points=curve.best_threshold())
-axes[2, 2].set_title('"scores", log_score=True, points=...')
-curve.best_threshold().plot(ax=axes[2, 3]).set_title("Confusion.plot()")
-figure.savefig(HERE / "kinds.png", dpi=80)
 
-page = aurocs.report("status", "int_rate", data=loans, positive="bad", title="Lending Club loans, 2016")
-with sync_playwright() as playwright:
-    tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-    tab.set_viewport_size({"width": 1000, "height": 1080})
-    tab.set_content(page.to_html())
-    tab.screenshot(path=HERE / "report.png")
+def draw_kinds() -> None:
+    curve = aurocs.roc("status", "pd_new", data=aurocs.read("examples/data/loans_2024.csv"), positive="bad")
+    options = {
+        "roc": {"band": curve.bootstrap().band(), "interval": True},
+        "net_benefit": {"band": True},
+        "scores": {"log_score": True, "points": curve.best_threshold()},
+    }
+    figure, axes = plt.subplots(3, 4, figsize=(17, 13), layout="constrained")
+    for kind, ax in zip(get_args(PlotKind), axes.flat, strict=True):
+        curve.plot(kind, ax=ax, **options.get(kind, {})).set_title(f'"{kind}"')
+    aurocs.save_figure(figure, HERE / "kinds.png", dpi=80)
+
+
+def draw_tutorial() -> None:
+    patients = aurocs.read("examples/data/patients.csv")
+    curves = aurocs.curves("status", ["crp", "wbc"], data=patients, positive="infection", missing="complete")
+    aurocs.save_figure(curves.plot(), HERE / "tutorial.png", dpi=100)
+
+
+def photograph_report() -> None:
+    loans = aurocs.read("examples/data/lending_club.csv")
+    report = aurocs.report(
+        "status",
+        ["int_rate", "grade"],
+        data=loans,
+        positive="bad",
+        order={"grade": list("ABCDEFG")},
+        title="Lending Club loans, 2016",
+    )
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.set_viewport_size({"width": 1000, "height": 1080})
+        tab.set_content(report.to_html())
+        tab.screenshot(path=HERE / "report.png")
+
+
+if __name__ == "__main__":
+    draw_kinds()
+    draw_tutorial()
+    photograph_report()
