@@ -15,27 +15,19 @@ CurveMetricName: TypeAlias = Literal[
     "ks",
     "average_precision",
     "partial_auc",
+    "eer",
     "tpr",
     "fpr",
     "tnr",
     "fnr",
+    "ppv",
     "sensitivity",
     "specificity",
     "recall",
+    "precision",
 ]
-Metric: TypeAlias = Literal[
-    "auc",
-    "average_precision",
-    "partial_auc",
-    "tpr",
-    "fpr",
-    "tnr",
-    "sensitivity",
-    "specificity",
-    "recall",
-    "brier",
-    "net_benefit",
-]
+# Probabilities can also be compared on these two.
+Metric: TypeAlias = Literal[CurveMetricName, "brier", "net_benefit"]
 ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman", "wald"]
 CalibrationMeasure: TypeAlias = Literal["slope", "intercept", "brier", "observed_to_expected"]
 CalibrationTest: TypeAlias = Literal["spiegelhalter", "hosmer_lemeshow"]

@@ -2,16 +2,17 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
 
 from aurocs._base.atomic import PathLike
 from aurocs._base.choices import usual_name
-from aurocs._base.text import level, rounded
+from aurocs._base.errors import InputError
+from aurocs._base.text import exact, level, rounded
 from aurocs._base.types import Array
 
 if TYPE_CHECKING:
@@ -147,6 +148,57 @@ class Result:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}  # type: ignore[arg-type]
 
 
+class Trackable(Result):
+    """A result whose numbers can be logged. A subclass names them in `tracked`, or overrides `_tracked_parts`."""
+
+    tracked: ClassVar[tuple[str, ...]] = ()
+
+    def _tracked_parts(self) -> Iterable[tuple[object, object]]:
+        """Pairs of a name and a number, an `Estimate`, another such result, a mapping of those, or None."""
+        yield from ((name, getattr(self, name)) for name in self.tracked)
+        if isinstance(self, Mapping):
+            yield from self.items()
+
+    def to_metrics(self, prefix: str = "") -> dict[str, float]:
+        """Give the headline numbers as a flat mapping, for a tracker such as MLflow or for Lightning's ``log_dict``.
+
+        Parameters
+        ----------
+        prefix : str, optional
+            Put before each name as it is, such as "val/" or "val_".
+
+        Returns
+        -------
+        dict of str to float
+            An interval's limits follow its value, as "auc_low" and "auc_high" follow "auc". What belongs to a model,
+            a group or a class comes after its name and a slash. An undefined number is NaN.
+
+        Raises
+        ------
+        InputError
+            If two numbers would have one name, as for groups called 1 and "1".
+        """
+        metrics: dict[str, float] = {}
+        for name, value in _flattened(self._tracked_parts()):
+            if prefix + name in metrics:
+                raise InputError(f"Two numbers would be named {name!r}. Rename a model, a group or a class.")
+            metrics[prefix + name] = value
+        return metrics
+
+
+def _flattened(parts: Iterable[tuple[object, Any]]) -> Iterator[tuple[str, float]]:
+    for key, part in parts:
+        name = "/".join(map(exact, key if isinstance(key, tuple) else [key]))
+        if isinstance(part, Estimate):
+            for field, value in part.to_metrics().items():
+                yield name if field == "value" else f"{name}_{field}", value
+        elif isinstance(part, Trackable | Mapping):
+            inner = part.to_metrics().items() if isinstance(part, Trackable) else _flattened(part.items())
+            yield from ((f"{name}/{field}", value) for field, value in inner)
+        elif part is not None:
+            yield name, float(part)
+
+
 class Savable(Result):
     """A result that can be written as a document."""
 
@@ -267,8 +319,10 @@ class ByRate(Named[Value]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Estimate(Result):
+class Estimate(Trackable):
     """A value with its confidence interval, and how that was made.
+
+    ``float(estimate)`` is its value, and so is a format such as ``f"{estimate:.3f}"``.
 
     Attributes
     ----------
@@ -290,6 +344,14 @@ class Estimate(Result):
     method: str
     reason: str | None = None
 
+    tracked = ("value", "low", "high")
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __format__(self, specification: str) -> str:
+        return format(self.value, specification) if specification else str(self)
+
     def _summary(self) -> str:
         limits = f"{level(self.confidence_level)} CI {rounded(self.low)} to {rounded(self.high)}"
         return f"{rounded(self.value)}, {limits}"
@@ -298,12 +360,17 @@ class Estimate(Result):
         return f"<Estimate {self._summary()}, SE {self.standard_error:.3g}, {self.method}{aside(self.reason)}>"
 
 
+def no_estimate(reason: str | None = None) -> Estimate:
+    nan = math.nan
+    return Estimate(value=nan, low=nan, high=nan, standard_error=nan, confidence_level=nan, method="", reason=reason)
+
+
 # An estimate's interval at any confidence level, with all the work that does not depend on the level done.
 AtLevel: TypeAlias = Callable[[float], Estimate]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class HypothesisTest(Result):
+class HypothesisTest(Trackable):
     """The outcome of a test.
 
     Attributes
@@ -324,6 +391,8 @@ class HypothesisTest(Result):
     method: str
     degrees_of_freedom: float | None = None
     reason: str | None = None
+
+    tracked = ("statistic", "p_value")
 
     def __repr__(self) -> str:
         outcome = f"statistic {rounded(self.statistic)}, p {self.p_value:.3g}"

@@ -20,7 +20,7 @@ LABELS, SCORES = binormal(2000)
 CURVE = aurocs.roc(LABELS, SCORES)
 OPTIONS = {"partial_auc": {"fpr": (0, 0.3)}}
 OPTIONS |= {name: {"fpr": 0.2} for name in ("tpr", "fnr", "sensitivity", "recall")}
-OPTIONS |= {name: {"tpr": 0.8} for name in ("fpr", "tnr", "specificity")}
+OPTIONS |= {name: {"tpr": 0.8} for name in ("fpr", "tnr", "specificity", "ppv", "precision")}
 
 
 def limits(estimate):
@@ -29,12 +29,15 @@ def limits(estimate):
 
 def test_each_metric_has_the_curves_own_value():
     tpr, fpr = CURVE.tpr_at(fpr=0.2), CURVE.fpr_at(tpr=0.8)
-    expected = {name: getattr(CURVE, name) for name in ("auc", "gini", "ks", "average_precision")}
+    expected = {name: getattr(CURVE, name) for name in ("auc", "gini", "ks", "average_precision", "eer")}
     expected |= {"partial_auc": CURVE.partial_auc(fpr=(0, 0.3)), "tpr": tpr, "sensitivity": tpr, "recall": tpr}
     expected |= {"fnr": 1 - tpr, "fpr": fpr, "tnr": 1 - fpr, "specificity": 1 - fpr}
+    caught, alarms = CURVE.prevalence * 0.8, (1 - CURVE.prevalence) * fpr
+    expected |= dict.fromkeys(("ppv", "precision"), pytest.approx(caught / (caught + alarms), rel=1e-14))
     for name in get_args(CurveMetricName):
         found = CURVE.interval(name, **OPTIONS.get(name, {}))
-        assert found.low < found.value == expected[name] < found.high
+        assert found.value == expected[name]
+        assert found.low < found.value < found.high
         assert CURVE.bounds(name, **OPTIONS.get(name, {})) == (found.value, found.value)
 
 

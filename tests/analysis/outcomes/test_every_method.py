@@ -38,7 +38,7 @@ def results(**design):
 
 
 # Of any class.
-ONLY_RESTATE = {"to_dict", "to_json", "plot", "get", "items", "keys", "values"}
+ONLY_RESTATE = {"to_metrics", "to_dict", "to_json", "plot", "get", "items", "keys", "values"}
 NO_UNCERTAINTY = {
     "ROC": {"table", "tpr_at", "fpr_at", "bounds", "tpr_bounds", "partial_auc"},
     "OperatingPoint": {"bayes"},
@@ -94,6 +94,7 @@ INFLUENCE = {
     ],
 }
 RESAMPLES = {
+    "Bootstrap.interval": lambda r: r.draws.interval("eer").low,
     "ROC.bootstrap": lambda r: r.curve.flip().bootstrap(replicates=20).auc().standard_error,
     "Bootstrap.auc": lambda r: r.draws.auc().standard_error,
     "Bootstrap.partial_auc": lambda r: r.draws.partial_auc(fpr=(0, 0.3)).standard_error,

@@ -50,6 +50,8 @@ class Difference(Estimate):
     margin: float
     degrees_of_freedom: float | None = None
 
+    tracked = (*Estimate.tracked, "p_value")
+
     def __repr__(self) -> str:
         test = f"p {self.p_value:.3g}, {self.alternative}"
         if self.margin > 0:

@@ -31,7 +31,6 @@ from aurocs._stats.areas.pairs import auc, pair_masses
 from aurocs._stats.areas.points import average_precision
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty import percentile
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, reported_method
 from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 from aurocs._stats.uncertainty.differences import JointVariance, paired_delong
@@ -231,7 +230,7 @@ def _own_interval(measure: CurveMetric, tally: Tally) -> OwnInterval:
     reason = measure.intervals(tally)(0.95).reason
     # The bootstrap's correlation rests on the few cases near the part of the curve that is read.
     cases = min(effective_sizes(tally)) * _DECIDING_SHARE
-    return OwnInterval(measure.marginal(tally), cases, percentile.holds(measure.statistic, tally), reason)
+    return OwnInterval(measure.marginal(tally), cases, measure.percentile_holds(tally), reason)
 
 
 def _with_rows(sample: Sample) -> list[Tally]:

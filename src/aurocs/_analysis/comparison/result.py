@@ -1,6 +1,6 @@
 """The outcome of comparing models."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.outcomes.concordance import Concordance
 from aurocs._base.choices import AUCMethod, OverlaidKind, ReferenceLines
 from aurocs._base.errors import InputError
-from aurocs._base.results import Gate, Named, Result, Savable, aside, lazy, plain
+from aurocs._base.results import Gate, Named, Result, Savable, Trackable, aside, lazy, plain
 from aurocs._base.table import Table, as_html, table_from_rows
 from aurocs._inputs.follow_up import HorizonCounts
 
@@ -68,7 +68,7 @@ class Disagreement(Result):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Comparison(Savable):
+class Comparison(Savable, Trackable):
     """The outcome of `compare`.
 
     Attributes
@@ -216,6 +216,10 @@ class Comparison(Savable):
         absent = [name for name in ("follow_up", "gate", "disagreements") if getattr(self, name) is None]
         left_out = ["curves", "concordances", "_variable_labels", *absent]
         return {name: plain(value) for name, value in self.__getstate__().items() if name not in left_out}
+
+    def _tracked_parts(self) -> Iterable[tuple[object, object]]:
+        yield from (((name, self.metric), value) for name, value in self.values.items())
+        yield from (((f"{pair.first}_minus_{pair.second}", self.metric), pair) for pair in self.differences)
 
     def _summary(self) -> str:
         summary = f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}{aside(self.reason)}"

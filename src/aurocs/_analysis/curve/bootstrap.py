@@ -11,19 +11,18 @@ from aurocs._analysis.curve.band import Band, band_of
 from aurocs._analysis.curve.chosen_threshold import ChosenThreshold, choose_threshold
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import rates_given
-from aurocs._base.choices import Criterion, RateName, Scale
+from aurocs._base.choices import Criterion, CurveMetricName, RateName, Scale
 from aurocs._base.results import ByRate, Estimate, Named, Result, lazy
 from aurocs._base.text import level
 from aurocs._base.types import Threshold
 from aurocs._stats.areas import pairs
-from aurocs._stats.areas.points import MassesAt, average_precision, scale_counts
+from aurocs._stats.areas.points import MassesAt, scale_counts
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.rates import RATES, Counts
-from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import bands, percentile
-from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
+from aurocs._stats.uncertainty.curve_metrics import curve_metric
 from aurocs._stats.uncertainty.draws import CensoredSampler, ClusterSampler
-from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, replicate_metric
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -63,22 +62,32 @@ class Bootstrap(Result):
             return 0
         return ClusterSampler(tally.rows, self._plan.keys).redrawn()
 
-    @lazy
-    def _shape(self) -> Tally:
-        return self._named.tally.pooled(self._named.tally.run_starts())
+    def interval(
+        self,
+        metric: CurveMetricName = "auc",
+        *,
+        fpr: float | Sequence[float] | None = None,
+        tpr: float | Sequence[float] | None = None,
+        scale: Scale | None = None,
+    ) -> Estimate:
+        """Give the interval of any metric.
 
-    def _estimate(self, metric: CurveMetric) -> Estimate:
-        tally, statistic = self._named.tally, metric.statistic
-        if percentile.holds(statistic, tally):
-            if statistic is average_precision:
-                shape = tally.pooled(tally.run_starts(keep_positives=True))
-                draws = replicate([shape], statistic, self._plan, stratified=tally.set_prevalence is not None)
-            else:
-                draws = replicate([self._shape], statistic, self._plan)
-            estimate = self._plan.estimate(metric.value(tally), draws[:, 0])
+        Parameters
+        ----------
+        metric, fpr, tpr, scale
+            As for `ROC.interval`.
+
+        Returns
+        -------
+        Estimate
+        """
+        tally, measure = self._named.tally, curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale)
+        if measure.percentile_holds(tally):
+            draws = replicate_metric([tally], measure, self._plan)
+            estimate = self._plan.estimate(measure.value(tally), draws[:, 0])
             if estimate.low < estimate.high:
                 return estimate
-        return metric.intervals(tally)(self.confidence_level)
+        return measure.intervals(tally)(self.confidence_level)
 
     def auc(self) -> Estimate:
         """Give the interval of `ROC.auc`.
@@ -87,7 +96,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(curve_metric("auc"))
+        return self.interval("auc")
 
     def partial_auc(
         self, *, fpr: Sequence[float] | None = None, tpr: Sequence[float] | None = None, scale: Scale = "raw"
@@ -103,7 +112,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(curve_metric("partial_auc", fpr=fpr, tpr=tpr, scale=scale))
+        return self.interval("partial_auc", fpr=fpr, tpr=tpr, scale=scale)
 
     def average_precision(self) -> Estimate:
         """Give the interval of `ROC.average_precision`.
@@ -112,7 +121,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(curve_metric("average_precision"))
+        return self.interval("average_precision")
 
     def ks(self) -> Estimate:
         """Give the interval of `ROC.ks`.
@@ -122,7 +131,7 @@ class Bootstrap(Result):
         Estimate
             A percentile interval only where one threshold clearly has the largest gap, as among a few grades.
         """
-        return self._estimate(curve_metric("ks"))
+        return self.interval("ks")
 
     def tpr_at(self, *, fpr: float) -> Estimate:
         """Give the interval of `ROC.tpr_at`.
@@ -136,7 +145,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(curve_metric("tpr", fpr=fpr))
+        return self.interval("tpr", fpr=fpr)
 
     def fpr_at(self, *, tpr: float) -> Estimate:
         """Give the interval of `ROC.fpr_at`.
@@ -150,7 +159,7 @@ class Bootstrap(Result):
         -------
         Estimate
         """
-        return self._estimate(curve_metric("fpr", tpr=tpr))
+        return self.interval("fpr", tpr=tpr)
 
     def at(self, threshold: Threshold, *, prevalence: float | None = None) -> Named[Estimate]:
         """Give every `Confusion` rate's interval at a fixed threshold.
@@ -270,7 +279,7 @@ class Bootstrap(Result):
         return {name: getattr(self, name) for name in ("replicates", "seed", "confidence_level", "redrawn")}
 
     def __hash__(self) -> int:
-        return hash((self._plan, pairs.auc(self._shape)))
+        return hash((self._plan, pairs.auc(self._named.tally)))
 
     def __repr__(self) -> str:
         tally = self._named.tally

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import AUCMethod
-from aurocs._base.results import Estimate, Result
+from aurocs._base.results import Estimate, Result, Trackable
 from aurocs._base.types import Direction
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._inputs.gaps import Omitted
@@ -68,7 +68,7 @@ class Description(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking(Result):
+class Ranking(Trackable):
     """How well a score ranks.
 
     Attributes
@@ -80,6 +80,8 @@ class Ranking(Result):
     auc: Estimate
     gini: Estimate
     ks: float
+
+    tracked = ("auc", "gini", "ks")
 
     @classmethod
     def of(cls, curve: ROC, confidence_level: float, method: AUCMethod | None = None) -> Self:

@@ -23,7 +23,7 @@ from aurocs._base.atomic import PathLike
 from aurocs._base.checks import alternative_hypothesis, exactly_one, proportion, rates_given
 from aurocs._base.choices import AUCMethod, Criterion, CurveMetricName, PlotKind, ReferenceLines, Scale
 from aurocs._base.errors import InputError
-from aurocs._base.results import Estimate, HypothesisTest, Named, Result, lazy, plain, read_only
+from aurocs._base.results import Estimate, HypothesisTest, Named, Trackable, lazy, plain, read_only
 from aurocs._base.table import Table, as_html, table_from_rows
 from aurocs._base.text import class_sizes, percent, rounded
 from aurocs._base.types import Alternative, Array, Direction, Floats, Threshold
@@ -31,7 +31,7 @@ from aurocs._stats.areas.bounds import auc_bounds, tpr_bounds
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import average_precision, fpr_at, ks, points, tpr_at, unordered_cells
+from aurocs._stats.areas.points import average_precision, equal_error_rate, fpr_at, ks, points, tpr_at, unordered_cells
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.constraints import checked_constraints, guaranteed_point
 from aurocs._stats.tally.tally import Tally
@@ -42,18 +42,20 @@ from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplab
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_HEADLINES: tuple[CurveMetricName, ...] = ("auc", "gini", "ks", "average_precision")
+_HEADLINES: tuple[CurveMetricName, ...] = ("auc", "gini", "ks", "average_precision", "eer")
 _DESCRIPTION = ("name", "direction", "positives", "negatives", "prevalence", "omitted", "omitted_by_class")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class ROC(Result):
+class ROC(Trackable):
     """A ROC curve with a point at every distinct score. `roc` makes one.
 
     A case is flagged when ``score >= threshold``, or ``score <= threshold`` for the direction "lower".
     """
 
     named: NamedTally
+
+    tracked = _HEADLINES
 
     @property
     def tally(self) -> Tally:
@@ -161,6 +163,11 @@ class ROC(Result):
     def average_precision(self) -> float:
         """The mean PPV over the positives, as a step sum. It depends on the prevalence."""
         return average_precision(self.tally)
+
+    @lazy
+    def eer(self) -> float:
+        """The equal error rate: the FPR at which the curve, drawn with straight lines, has FPR = 1 - TPR."""
+        return equal_error_rate(self.tally)
 
     @property
     def fpr(self) -> Floats:

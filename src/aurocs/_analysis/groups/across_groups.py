@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from aurocs._analysis.charts.curve_charts import plot_on_roc_axes
 from aurocs._base.checks import one_of, proportion, within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.results import Estimate, Result, lazy, read_only
+from aurocs._base.results import Estimate, Result, Trackable, lazy, read_only
 from aurocs._base.table import Table
 from aurocs._base.text import percent, rounded
 from aurocs._base.types import Floats
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Average(Result):
+class Average(Trackable):
     """The unweighted mean over the groups that have a curve, as over the folds of a cross-validation.
 
     Folds share their training rows, so their spread is a description and not a standard error. `interval`
@@ -41,6 +41,8 @@ class Average(Result):
     _tallies: list[Tally]
     _variances: list[AUCVariance]
     _shares_clusters: bool
+
+    tracked = ("auc", "standard_deviation")
 
     def interval(self, *, confidence_level: float = 0.95, method: Literal["ledell"] | None = None) -> Estimate:
         """Give the confidence interval of the cross-validated AUC.

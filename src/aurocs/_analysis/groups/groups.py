@@ -1,5 +1,6 @@
 """A curve for each segment, period or fold."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,10 +18,10 @@ from aurocs._analysis.groups.across_groups import Average, Decomposition
 from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given, within_limit
-from aurocs._base.choices import AUCMethod, OverlaidKind, ReferenceLines
+from aurocs._base.choices import AUCMethod, CurveMetricName, OverlaidKind, ReferenceLines, Scale
 from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.messages import Option
-from aurocs._base.results import HypothesisTest, Named, Result, lazy
+from aurocs._base.results import HypothesisTest, Named, Trackable, lazy
 from aurocs._base.table import Table, as_html, records
 from aurocs._base.text import exact, level, listing
 from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Ints, Labels, Missing, TableLike
@@ -41,6 +42,7 @@ from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import segments
 from aurocs._stats.uncertainty.auc_inference import reported_method
+from aurocs._stats.uncertainty.curve_metrics import curve_metric
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,7 +51,7 @@ _MOST_DRAWN = 1000
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Groups(Result, Mapping[Any, ROC]):
+class Groups(Trackable, Mapping[Any, ROC]):
     """A mapping of each group that has both classes to its `ROC`. With several columns, keys are tuples.
 
     Attributes
@@ -101,22 +103,35 @@ class Groups(Result, Mapping[Any, ROC]):
             return ROC(self._whole)
         return ROC(replace(self._whole, tally=merge_tallies(self._tallies)))
 
-    def table(self, *, confidence_level: float = 0.95, method: AUCMethod | None = None) -> Table:
-        """List each group's AUC with its interval.
+    def table(
+        self,
+        metric: CurveMetricName = "auc",
+        *,
+        fpr: float | Sequence[float] | None = None,
+        tpr: float | Sequence[float] | None = None,
+        scale: Scale | None = None,
+        confidence_level: float = 0.95,
+        method: AUCMethod | None = None,
+    ) -> Table:
+        """List each group's AUC, or another metric, with its interval.
 
         Parameters
         ----------
-        confidence_level, method
-            As for `ROC.auc_interval`.
+        metric, fpr, tpr, scale, confidence_level
+            As for `ROC.interval`.
+        method
+            For "auc" and "gini", as for `ROC.auc_interval`.
 
         Returns
         -------
         Table
-            Columns: the keys, `positives`, `negatives`, `prevalence`, `auc`, `low`, `high`, `standard_error`,
-            `gini`, `ks`, the interval's `method`, `reason` and `omitted`. A group with one class has NaN, and
-            `reason` says why.
+            Columns: the keys, `positives`, `negatives`, `prevalence`, the metric by its name, `low`, `high`,
+            `standard_error`, with "auc" also `gini` and `ks`, the interval's `method`, `reason` and `omitted`. A group
+            with one class has NaN, and `reason` says why.
         """
-        columns = headlines.columns(self._headlines, proportion("confidence_level", confidence_level), method)
+        measure = curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale, method=method)
+        confidence_level = proportion("confidence_level", confidence_level)
+        columns = headlines.metric_columns(self._tallies, measure, confidence_level, self._headlines)
         return keyed_table(self.by, self._group_keys, columns | {"omitted": np.array(self._omitted).sum(axis=1)})
 
     def _comparable(self, least: int, purpose: str) -> list[int]:
@@ -332,6 +347,12 @@ class Groups(Result, Mapping[Any, ROC]):
             The names in `by`, and under "groups" the rows of `table`.
         """
         return {"by": list(self.by), "groups": records(self.table())}
+
+    def _tracked_parts(self) -> Iterable[tuple[object, object]]:
+        """A group with one class has NaN, so that a tracker gets the same names at every step."""
+        pooled = self.pooled.to_metrics()
+        undefined = dict.fromkeys(pooled, math.nan)
+        return [*pooled.items(), *((key, self[key] if key in self._defined else undefined) for key in self._places)]
 
     def _preview(self) -> tuple[str, Table]:
         """A heading and `table`."""

@@ -11,7 +11,8 @@ from aurocs._stats.areas.points import ROUNDING, ks, mean_precision, points, tpr
 from aurocs._stats.tally.tally import Side, Tally
 
 
-def auc_bounds(tally: Tally, auc: float) -> tuple[float, float]:
+def auc_bounds(tally: Tally, auc: float | None = None) -> tuple[float, float]:
+    auc = pairs.auc(tally) if auc is None else auc
     positives, negatives = (side.masses[unordered_cells(tally)] / side.total for side in tally.sides)
     half = pairs.dot(positives, negatives) / 2
     if half > 0:

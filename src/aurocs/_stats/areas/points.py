@@ -1,6 +1,7 @@
 """The curve's points, and what is read off them."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -97,6 +98,29 @@ class Reading:
         read = tpr_at if self.rate == "tpr" else fpr_at
         rates = read(*points(tally), np.asarray(self.at))
         return rates if rates.ndim else float(rates)
+
+
+def precision_of(fpr: float, tpr: float, class_shares: tuple[float, float]) -> float:
+    true, false = class_shares[0] * tpr, class_shares[1] * fpr
+    return true / (true + false) if false else 1.0
+
+
+@dataclass(frozen=True)
+class PrecisionAt:
+    """The statistic that reads the precision where the curve first reaches a recall."""
+
+    recall: float
+
+    def __call__(self, tally: Tally) -> float:
+        return precision_of(Reading("fpr", self.recall)(tally), self.recall, tally.class_shares)
+
+
+def equal_error_rate(tally: Tally) -> float:
+    """The FPR where the curve has FPR = 1 - TPR. The two rates' sum rises all along the curve, and is 1 there."""
+    fpr, tpr = points(tally)
+    after = bisect_left(range(fpr.size), 1.0, key=lambda point: fpr[point] + tpr[point])
+    stretch = slice(after - 1, after + 1)
+    return float(_interpolate(fpr[stretch] + tpr[stretch], fpr[stretch], np.asarray(1.0), np.asarray(1)))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aurocs._base.results import no_estimate
 from aurocs._base.table import column_of
 from aurocs._base.types import Array, Flags, Ints
 from aurocs._inputs.sample import Design
@@ -13,20 +14,22 @@ from aurocs._kernel import kernel_for
 from aurocs._stats.areas.points import ks
 from aurocs._stats.streaming.slices import Headline, SideSums, Slice, combine_slices
 from aurocs._stats.tally.build import tally_rows
-from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, check_method, limits, method_name
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 
 _UNDEFINED = AUCVariance(math.nan, math.nan, math.nan, math.nan)
 _FEWEST_ROWS = 10**6  # under which the whole tally is as quick
 
 
 def summarise(tally: Tally) -> Headline:
-    sizes = tally.positives.size, tally.negatives.size
-    if not tally.has_both_classes:
-        return Headline(*sizes, math.nan, _UNDEFINED, tally.censoring)
-    return Headline(*sizes, ks(tally), AUCVariance.of(tally), tally.censoring)
+    sizes = _sizes_of(tally)
+    return sizes._replace(ks=ks(tally), auc_variance=AUCVariance.of(tally)) if tally.has_both_classes else sizes
+
+
+def _sizes_of(tally: Tally) -> Headline:
+    return Headline(tally.positives.size, tally.negatives.size, math.nan, _UNDEFINED, tally.censoring)
 
 
 def reason(headline: Headline) -> str | None:
@@ -49,13 +52,9 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
             bounds[row] = limits(headline.auc_variance, confidence_level, method)
             methods[row] = method_name(headline.auc_variance, method)
 
-    positives = column_of(headline.positives for headline in headlines)
-    negatives = column_of(headline.negatives for headline in headlines)
     aucs = np.array([headline.auc_variance.auc for headline in headlines])
     table = {
-        "positives": positives,
-        "negatives": negatives,
-        "prevalence": divide(positives, positives + negatives),
+        **_size_columns(headlines),
         "auc": aucs,
         "low": bounds[:, 0],
         "high": bounds[:, 1],
@@ -65,11 +64,39 @@ def columns(headlines: Sequence[Headline], confidence_level: float, method: str 
         "method": methods,
         "reason": np.array([reason(headline) or "" for headline in headlines], object),
     }
-    return table | _censoring_columns([headline.censoring for headline in headlines if headline.censoring is not None])
+    return table | _censoring_columns(headlines)
 
 
-def _censoring_columns(samples: list[Censoring]) -> dict[str, Array]:
+def metric_columns(
+    tallies: Sequence[Tally], metric: CurveMetric, confidence_level: float, known: Sequence[Headline] | None = None
+) -> dict[str, Array]:
+    """A row for each tally, with any metric and its interval. Only the AUC has the Gini and the KS beside it."""
+    if metric.name == "auc":
+        return columns(known or [summarise(tally) for tally in tallies], confidence_level, metric.auc_method)
+    sizes = [_sizes_of(tally) for tally in tallies]
+    estimates = [
+        metric.intervals(tally)(confidence_level) if tally.has_both_classes else no_estimate(reason(size))
+        for tally, size in zip(tallies, sizes, strict=True)
+    ]
+    fields = {metric.name: "value", "low": "low", "high": "high", "standard_error": "standard_error"}
+    table = {
+        **_size_columns(sizes),
+        **{column: np.array([getattr(each, field) for each in estimates]) for column, field in fields.items()},
+        "method": np.array([each.method for each in estimates], object),
+        "reason": np.array([each.reason or "" for each in estimates], object),
+    }
+    return table | _censoring_columns(sizes)
+
+
+def _size_columns(headlines: Sequence[Headline]) -> dict[str, Array]:
+    positives = column_of(headline.positives for headline in headlines)
+    negatives = column_of(headline.negatives for headline in headlines)
+    return {"positives": positives, "negatives": negatives, "prevalence": divide(positives, positives + negatives)}
+
+
+def _censoring_columns(headlines: Sequence[Headline]) -> dict[str, Array]:
     """The rows as they were counted, since `positives` and `negatives` are then weighted estimates."""
+    samples = [headline.censoring for headline in headlines if headline.censoring is not None]
     if not samples:
         return {}
     counted = {

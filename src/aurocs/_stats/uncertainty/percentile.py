@@ -5,7 +5,6 @@ most of its variation. The numbers of cases here come from the simulations in th
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import ROUNDING, Reading, average_precision, ks, unordered_cells
+from aurocs._stats.areas.points import ROUNDING, Reading, average_precision, equal_error_rate
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.ks_interval import Contenders
 from aurocs._stats.uncertainty.variance import effective_sizes
@@ -24,27 +23,33 @@ _ENOUGH_MISRANKED = 6
 _ENOUGH_FOR_PRECISION = 15
 
 
-def holds(statistic: Callable[[Tally], Any], tally: Tally) -> bool:
-    """For a statistic of the curve. One that is not known here is taken not to."""
-    if unordered_cells(tally).any():  # no replicate sees what pooling has lost
-        return False
-    match statistic:
-        case Reading():
-            rates = (statistic.at, statistic(tally))
-            return bool(holds_for_readings(tally, *(rates if statistic.rate == "tpr" else rates[::-1])))
-        case PartialArea():
-            positives, negatives = _sizes_by_skew(tally)
-            along, across = (negatives, positives) if statistic.axis == "fpr" else (positives, negatives)
-            height = replace(statistic, scale="mean")(tally)
-            cases = min(along * statistic.high, along * (1 - statistic.low), across * min(height, 1 - height))
-            return bool(_reaches(cases, _ENOUGH_IN_CELL))
-    if statistic is average_precision:
-        (positives, negatives), value = _sizes_by_skew(tally), average_precision(tally)
-        return bool(_reaches(min(positives * min(value, 1 - value), negatives), _ENOUGH_FOR_PRECISION))
-    if statistic is ks:  # the largest of several close gaps is too high in the sample, and again in each replicate
-        contenders = Contenders.of(tally)
-        return contenders.fpr.size == 1 and holds_for_matrix(tally, contenders.fpr[0], contenders.tpr[0])
-    return statistic is auc and holds_for_curve(tally)
+def holds_for_reading(tally: Tally, *, reading: Reading) -> bool:
+    rates = (reading.at, reading(tally))
+    return bool(holds_for_readings(tally, *(rates if reading.rate == "tpr" else rates[::-1])))
+
+
+def holds_for_equal_error_rate(tally: Tally) -> bool:
+    rate = equal_error_rate(tally)
+    return bool(holds_for_readings(tally, rate, 1 - rate))
+
+
+def holds_for_partial_area(tally: Tally, *, area: PartialArea) -> bool:
+    positives, negatives = _sizes_by_skew(tally)
+    along, across = (negatives, positives) if area.axis == "fpr" else (positives, negatives)
+    height = replace(area, scale="mean")(tally)
+    cases = min(along * area.high, along * (1 - area.low), across * min(height, 1 - height))
+    return bool(_reaches(cases, _ENOUGH_IN_CELL))
+
+
+def holds_for_average_precision(tally: Tally) -> bool:
+    (positives, negatives), value = _sizes_by_skew(tally), average_precision(tally)
+    return bool(_reaches(min(positives * min(value, 1 - value), negatives), _ENOUGH_FOR_PRECISION))
+
+
+def holds_for_ks(tally: Tally) -> bool:
+    """The largest of several close gaps is too high in the sample, and again in each replicate."""
+    contenders = Contenders.of(tally)
+    return contenders.fpr.size == 1 and holds_for_matrix(tally, contenders.fpr[0], contenders.tpr[0])
 
 
 def holds_for_curve(tally: Tally) -> bool:

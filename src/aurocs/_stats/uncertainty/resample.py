@@ -32,6 +32,7 @@ from aurocs._stats.uncertainty.draws import (
 
 if TYPE_CHECKING:
     from aurocs._kernel import CompiledStatistic
+    from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 
 # A call of the kernel cannot be interrupted, so each draws about this many rows: some milliseconds' worth.
 _ROWS_PER_BATCH = 2_000_000
@@ -160,6 +161,13 @@ def replicate(
         return [statistic(replica) for replica in draws.replicas(index)]
 
     return np.array(parallel_map(measure, plan.replicates, draws.cost * plan.replicates), np.float64)
+
+
+def replicate_metric(tallies: Sequence[Tally], metric: CurveMetric, plan: ResamplingPlan) -> Floats:
+    """A metric by replicate and model. The classes' sizes vary where it depends on a prevalence that was not set."""
+    is_stratified = not metric.uses_prevalence or tallies[0].set_prevalence is not None
+    draws = replicate(list(map(metric.fewest_cells, tallies)), metric.statistic, plan, stratified=is_stratified)
+    return metric.offset + metric.factor * draws
 
 
 def _fits_kernel(draws: Draws) -> bool:

@@ -1,4 +1,4 @@
-"""Score intervals for the average precision and for a partial area, from their influence values.
+"""Score intervals for the average precision, a partial area and the equal error rate, from their influence values.
 
 Each is a mean of shares, so it takes Wilson's interval, at a size that is scaled to the sample's variance.
 """
@@ -12,7 +12,7 @@ from aurocs._base.results import AtLevel, Estimate
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import ROUNDING, Reading, average_precision, points, tpr_at
+from aurocs._stats.areas.points import ROUNDING, Reading, average_precision, equal_error_rate, points, tpr_at
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
@@ -23,15 +23,16 @@ from aurocs._stats.uncertainty.variance import Terms, degrees_of_freedom, effect
 _ENOUGH_EVIDENCE = 5
 _ENOUGH_IN_RANGE = 5
 _READINGS = 8
+_SLOPE_REACH = 3  # standard errors
 
 
 def of_average_precision(tally: Tally) -> AtLevel:
     """Unless it was set, the prevalence is an estimate too, and its error counts."""
-    sample_variance = variance(tally, _precision_terms(tally), stratified=tally.set_prevalence is not None)
-    return _score_intervals(tally, average_precision(tally), sample_variance, (1, 1))
+    sample_variance = variance(tally, average_precision_terms(tally), stratified=tally.set_prevalence is not None)
+    return score_intervals(tally, average_precision(tally), sample_variance, (1, 1))
 
 
-def _precision_terms(tally: Tally) -> Terms:
+def average_precision_terms(tally: Tally) -> Terms:
     """The slope of the average precision in each cell's share of its class."""
     (fpr, tpr), (prevalence, rest) = points(tally), tally.class_shares
     gains, true, false = np.diff(tpr), prevalence * tpr[1:], rest * fpr[1:]
@@ -52,7 +53,7 @@ def of_partial_area(tally: Tally, *, area: PartialArea) -> AtLevel:
     else:
         share = min(2 * width, 1)
         used = (1, share) if area.axis == "fpr" else (share, 1)
-        of_height = _score_intervals(tally, height, variance(tally, _height_terms(tally, area)), used)
+        of_height = score_intervals(tally, height, variance(tally, _height_terms(tally, area)), used)
 
     def at_level(confidence_level: float) -> Estimate:
         estimate = of_height(confidence_level)
@@ -86,12 +87,30 @@ def _clipped_means(rising: Floats, low: float, high: float) -> Floats:
     return np.asarray(under * low + over * high + (1 - under - over) * (held[:-1] + held[1:]) / 2)
 
 
+def of_equal_error_rate(tally: Tally) -> AtLevel:
+    value = equal_error_rate(tally)
+    return score_intervals(tally, value, variance(tally, _equal_error_terms(tally, value)), (1, 1))
+
+
+def _equal_error_terms(tally: Tally, value: float) -> Terms:
+    """Its error is a mean of the FNR's and the FPR's at its threshold, weighted by the curve's slope there."""
+    fpr, tpr = points(tally)
+    along = fpr + tpr  # 1 at the crossing
+    # The slope is taken over the stretch in which the crossing could lie.
+    reach = _SLOPE_REACH * math.sqrt(value * (1 - value) * sum(1 / size for size in effective_rows(tally)))
+    reach = min(max(reach, ROUNDING), 1.0)
+    first, last = np.interp([1 - reach, 1 + reach], along, fpr)
+    flatness = (last - first) / (2 * reach)
+    flagged = np.clip(np.nan_to_num(divide(1 - along[:-1], np.diff(along))), 0, 1)  # a tie there is flagged in part
+    return _centred(tally, (-flatness * flagged, (1 - flatness) * flagged))
+
+
 def _centred(tally: Tally, terms: Terms) -> Terms:
     first, second = (term - dot(side.masses, term) / side.total for term, side in zip(terms, tally.sides, strict=True))
     return first, second
 
 
-def _score_intervals(tally: Tally, value: float, sample_variance: float, used: tuple[float, float]) -> AtLevel:
+def score_intervals(tally: Tally, value: float, sample_variance: float, used: tuple[float, float]) -> AtLevel:
     """`used` is the share of each class that bears on the value."""
     binomial = value * (1 - value)
     has_variance = binomial > 0 and sample_variance > 0
