@@ -31,6 +31,7 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
         _merge_sides([tally.positives for tally in tallies], cells, distinct.size, weighted),
         _merge_sides([tally.negatives for tally in tallies], cells, distinct.size, weighted),
         direction,
+        lost_clusters=any(tally.lost_clusters for tally in tallies),
     )
     if any(tally.first_scores is not None for tally in tallies):
         parts = [tally.scores if tally.first_scores is None else tally.first_scores for tally in tallies]

@@ -69,6 +69,7 @@ class Tally:
     # Of a censored outcome, whose masses are censoring weights. Their variance is not that of plain weights.
     censoring: Censoring | None = None
     all_scores: Array | None = None  # with `censoring`, the score of every row, those of unknown state included
+    lost_clusters: bool = False  # whether the rows came in clusters that were not kept, so that no interval holds
 
     @property
     def sides(self) -> tuple[Side, Side]:
