@@ -140,7 +140,7 @@ class Dataset(FileSource):
             fetched = extract.fetch(partial(self._locate, request, copies))
             if with_provenance:
                 fetched = replace(fetched, provenance=extract.provenance())
-        progress.announce("Computing")
+        progress.announce("Analysing the rows")
         return fetched
 
     def blocks(self, fields: Sequence[Field], size: int, memory_limit: int) -> Iterator[tuple[Fetched, float]]:
@@ -187,7 +187,7 @@ class Dataset(FileSource):
 
         copies = copies or _new_copies()
         with open_engine(memory_limit) as engine:
-            progress.announce("Reading", engine.progress)
+            progress.announce("Reading the rows", engine.progress)
             own, joined = self._sides()
             yield Extract(files or own, joined, request, engine, copies)
 
