@@ -272,15 +272,7 @@ def curves(
         grid(step)
     models = score_arguments(scores, data, direction, order)
     labels, horizons = checked_horizons(labels, horizon, models)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
+    options = RowOptions.of_call(locals())
     if strata is not None or covariates is not None:
         adjustment = Adjustment.checked(strata, covariates, distribution)
         adjustment.refuse(step=step, prevalence=prevalence, names=names, horizon=horizons or None)

@@ -139,18 +139,7 @@ def thresholds(
     if not bootstrap:
         refuse_given(Message("without ", Option("bootstrap")), replicates=replicates, seed=seed)
     models = score_arguments(scores, data, direction, order)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        obligors=obligors,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-    )
+    options = RowOptions.of_call(locals())
     own = with_own_options(models, options, threshold=threshold, probabilities=probabilities)
     if all(score.threshold is not None for score in (own if audience is None else own[:1])):
         refuse_given(Message("with ", Option("threshold")), **aims, guarantee=guarantee, bootstrap=bootstrap)

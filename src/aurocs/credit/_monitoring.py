@@ -191,18 +191,7 @@ def monitor(
             on_baselines_scale(model, whole_curve(curves[model.label]), has_direction=direction is not None)
             for model in models
         ]
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        obligors=obligors,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-    ).among(models)
+    options = RowOptions.of_call(locals()).among(models)
     current = arguments_of(labels, models, options, [*pd_columns(pd), *input_columns])
     earlier = None
     if curves is None:
