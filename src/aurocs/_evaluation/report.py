@@ -3,16 +3,12 @@
 import html
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Unpack, get_args
+from dataclasses import dataclass
+from typing import Any, Unpack
 
 from aurocs._analysis.charts.view import checked_risk_range
-from aurocs._analysis.comparison.difference import Hypothesis
-from aurocs._analysis.comparison.disagreements import with_disagreements
-from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison
-from aurocs._analysis.curve.roc import ROC
-from aurocs._base.checks import checked_floor, given, one_of, proportion, refuse_given, within_limit
+from aurocs._base.checks import checked_floor, given, proportion, refuse_given, within_limit
 from aurocs._base.choices import AUCMethod, GoalOptions
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message, Option
@@ -27,17 +23,13 @@ from aurocs._base.types import (
     TableLike,
     ThresholdsByScore,
 )
-from aurocs._evaluation import assess
-from aurocs._evaluation.baselines import population_in, read_baselines, require_other_rows
-from aurocs._evaluation.curve_views import curve_band
-from aurocs._evaluation.decision import decision_at, point_of
-from aurocs._evaluation.distributions import Distribution
+from aurocs._evaluation.assess import Assessor
+from aurocs._evaluation.baselines import GivenBaseline
 from aurocs._evaluation.horizons import checked_horizons
-from aurocs._evaluation.lending import at_champions_rate
-from aurocs._evaluation.lights import lights_of, named_lights
+from aurocs._evaluation.lights import named_lights
 from aurocs._evaluation.origin import RowFlow, flow_of, read_notes
 from aurocs._evaluation.paired_accuracy import PairedAccuracy, paired_accuracy
-from aurocs._evaluation.probabilities import could_be_probabilities, net_benefits, probability_check
+from aurocs._evaluation.probabilities import could_be_probabilities
 from aurocs._evaluation.results import Assessment, Audience, Evaluation, Study
 from aurocs._evaluation.scores import (
     Score,
@@ -47,72 +39,27 @@ from aurocs._evaluation.scores import (
     shown_sample,
     with_own_options,
 )
-from aurocs._evaluation.segment_checks import SegmentBaselines, segment_checks
-from aurocs._evaluation.segments import segments_of
-from aurocs._evaluation.subgroups import subgroup_segments, with_overall
-from aurocs._evaluation.time_to_event import time_to_event
-from aurocs._inputs.calls import as_call, fingerprint_of_values
-from aurocs._inputs.models import listed
+from aurocs._evaluation.sections import sections_for
+from aurocs._inputs.calls import as_call
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of
 from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
-from aurocs._inputs.scores import require_probabilities
 from aurocs._inputs.sources import provenance_of
 from aurocs._inputs.subgroups import subgroup_columns, subgroup_samples
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.uncertainty.auc_inference import check_method
 from aurocs._stats.uncertainty.resample import ResamplingPlan
 from aurocs.credit._baseline import (
-    Baseline,
     BaselineLike,
-    baseline_options,
-    compare_with_baseline,
-    earlier_curves,
-    opened_baseline,
     read_beside,
-    refuse_baseline_weights,
-    require_one_scale,
-    whole_curve,
 )
 from aurocs.credit._binned import BinsLike
-from aurocs.credit._grades import backtest, obstacle_to_backtest
 from aurocs.credit._limits import FailingLight, LightLimits, LimitsLike, check_fail_on, gate_of, not_applied
-from aurocs.credit._measures import Yardstick
 from aurocs.credit._pds import pd_columns
-from aurocs.credit._strategy import SwapSet, strategy, swap_sets
-
-# Each field's sections, in its order. One with nothing to show is left out.
-SECTIONS: Mapping[Audience | None, Sequence[str]] = {
-    None: (
-        *("findings", "warnings", "ranking", "data", "notes", "lights", "horizons", "comparison", "curves"),
-        *("threshold", "explorer", "gains", "calibration", "net_benefit", "backtest", "segments", "baseline"),
-        "methods",
-    ),
-    "credit": (
-        *("findings", "warnings", "notes", "lights", "data", "ranking", "horizons", "comparison", "curves", "gains"),
-        *("calibration", "backtest", "baseline", "segments", "threshold", "explorer", "methods"),
-    ),
-    "clinical": (
-        *("findings", "warnings", "ranking", "notes", "lights", "data", "flow", "horizons", "comparison", "curves"),
-        *("distributions", "threshold", "paired_accuracy", "explorer", "calibration", "net_benefit", "backtest"),
-        *("segments", "baseline", "methods"),
-    ),
-}
-# The titles by which an author may know a section.
-_OTHER_NAMES = {
-    **dict.fromkeys(("accuracy", "cut_off", "cutoff"), "threshold"),
-    **dict.fromkeys(("back_test", "calibration_by_grade"), "backtest"),
-    **dict.fromkeys(("summary", "summary_of_lights"), "lights"),
-    "discrimination": "ranking",
-    "flow_diagram": "flow",
-    "performance_over_time": "horizons",
-    "participants": "data",
-    "stability": "baseline",
-    "subgroups": "segments",
-}
+from aurocs.credit._strategy import SwapSet, swap_sets
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -336,11 +283,10 @@ def report(
     >>> page["score"].decision.point.tpr
     0.7
     """
-    call = as_call(report, locals())
+    call, options = as_call(report, locals()), RowOptions.of_call(locals())
     plan = ResamplingPlan(replicates, seed, confidence_level)
-    level = plan.confidence_level
     wanted = Goal.checked(**goal)
-    sections = _sections(audience, skip)
+    sections = sections_for(audience, skip)
     own_limits = LightLimits.checked(limits)
     check_fail_on(fail_on, own_limits)
     text, notes_file = read_notes(notes)
@@ -354,24 +300,12 @@ def report(
     if horizons:
         _refuse_at_several_horizons(baseline, audience, threshold, goal)
     divisions = subgroup_columns(subgroups, missing)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        obligors=obligors,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-    )
+    has_lights = bool(own_limits) or audience == "credit"
 
     with collecting_warnings() as messages:
-        baseline, baseline_provenance = opened_baseline(baseline)
-        curves = earlier_curves(baseline, [argument.label for argument in arguments])
+        earlier = GivenBaseline.opened(baseline, arguments, baseline_weights, baseline_unweighted)
         current = arguments_of(labels, arguments, options, pd_columns(pd))
-        read = read_beside(current._replace(others=[*current.others, divisions]), baseline)
+        read = read_beside(current._replace(others=[*current.others, divisions]), earlier.source)
         own = with_own_options(
             arguments,
             read,
@@ -390,76 +324,43 @@ def report(
             own, baseline is not None, audience, goal, clip=clip, psi_bins=psi_bins, psi_floor=psi_floor
         )
         samples = shared_samples(labels, own, read, [divisions])
-        sample = samples[0]
-        if curves is None:
-            require_other_rows(current, baseline)
-            earlier = baseline_options(current, baseline, baseline_weights, baseline_unweighted)
-            baselines, baseline_provenance = read_baselines(labels, arguments, earlier, data)
-        else:
-            refuse_baseline_weights(baseline_weights, baseline_unweighted)
-            baselines = {name: Baseline.of_curve(whole_curve(curve)) for name, curve in curves.items()}
-        if not (baselines or any(_has_pds(score, audience) for score in own)) or not sample.positive.size:
-            sample.require_both_classes()
-        if sample.grouping:
-            within_limit("groups in a report", sample.grouping.size, "Group by a column with fewer distinct values.")
-        segment_baselines = None
-        if sample.grouping and "segments" in sections and (own_limits or audience == "credit"):
-            segment_baselines = SegmentBaselines.of_wholes(sample.grouping, baselines)
-            if curves is None:
-                segment_baselines = segment_baselines.with_rows(labels, arguments, earlier, data)
-            else:
-                segment_baselines = segment_baselines.with_curves(curves)
+        _check_rows(samples[0], earlier.is_given or any(score.has_pds(audience) for score in own))
+        baselines = earlier.read(
+            labels, current, samples[0].grouping if has_lights and "segments" in sections else None
+        )
 
         # The options name each score as it was given, and every result as it is shown.
-        renaming = Renaming.checked(names, [sample, *subgroup_samples(sample)])
+        renaming = Renaming.checked(names, [samples[0], *subgroup_samples(samples[0])])
         samples = [shown_sample(renaming.sample(each), own) for each in samples]
-        sample = samples[0]
         study = Study.of(
-            sample,
+            samples[0],
             renaming,
-            confidence_level=level,
+            confidence_level=plan.confidence_level,
             method=method,
             audience=audience,
             prevalence=prevalence,
             risk_range=checked_risk_range(risk_range),
             goal=wanted if audience is None or given(**goal) else None,
         )
-        comparisons, models = _ranked_at_horizons(own, samples, study, plan.seed)
-        for place, (score, sample) in enumerate(zip(own, samples, strict=True)):
-            model = _with_credit_tests(models[place], score, sample, place, study)
-            if score.name in baselines:
-                past = baselines[score.name]
-                if past.curve is not None:
-                    require_one_scale(past.curve, sample.scores[place].direction, sample.scores[place].grades)
-                now = population_in(sample, model.sampled_curve, score.argument, read)
-                against = compare_with_baseline(past, model.sampled_curve, now, score.bins, psi_floor, level, method)
-                model = replace(model, baseline=against)
-            if segment_baselines is not None:
-                how = Yardstick(score.bins, psi_floor, level, method)
-                checks = segment_checks(
-                    model, sample, sample.scores[place], score.argument, read, segment_baselines, how, own_limits
-                )
-                model = replace(model, segment_checks=checks)
-            if fail_on or ("lights" in sections and (own_limits or audience == "credit")):
-                model = replace(model, lights=lights_of(model, own_limits))
-            if place and score.threshold is None and (champion := models[0].strategy) is not None:
-                model = at_champions_rate(model, champion, study.goal, level)
-            models[place] = _with_views_of_curve(model, score, sample, place, study, sections, plan)
-        models = _with_probabilities(models, own, samples, study, sections, clip)
-        for score, column in zip(own, samples[0].scores, strict=True):
-            if score.is_probability:  # also where no section has had to check it
-                require_probabilities(column)
-        models = [_with_study_tables(model, samples[at], at, study, sections) for at, model in enumerate(models)]
-        sample = samples[0]
+        assessor = Assessor(
+            study=study,
+            sections=sections,
+            plan=plan,
+            options=read,
+            baselines=baselines,
+            limits=own_limits,
+            needs_lights=fail_on is not None or (has_lights and "lights" in sections),
+            clip=clip,
+            psi_floor=psi_floor,
+        )
+        models, comparisons = assessor.assess(own, samples)
         _warn_of_idle_limits(own_limits, models)
-        swaps = _swap_sets(sample, models) if audience == "credit" and "threshold" in sections else ()
+        swaps = _swap_sets(samples[0], models) if audience == "credit" and "threshold" in sections else ()
         is_paired = "paired_accuracy" in sections and "threshold" in sections
-        paired = paired_accuracy(sample, models, level) if is_paired else ()
+        paired = paired_accuracy(samples[0], models, plan.confidence_level) if is_paired else ()
     for message in messages:
         warn(message)
-    other_files = [file for file in (notes_file, own_limits.file) if file is not None]
-    if baselines and baseline_provenance is None:
-        other_files.insert(0, fingerprint_of_values("the baseline", baselines))
+    other_files = [*baselines.fingerprints, *filter(None, [notes_file, own_limits.file])]
     return Report(
         models=tuple(models),
         study=study,
@@ -467,7 +368,7 @@ def report(
         comparisons=Named(comparisons),
         paired_accuracy=paired,
         swap_sets=swaps,
-        rows=flow_of(sample, provenance_of(read.data), baseline_provenance, other_files),
+        rows=flow_of(samples[0], provenance_of(read.data), baselines.provenance, other_files),
         limits=own_limits,
         gate=gate_of(fail_on, named_lights(models)),
         sections=sections,
@@ -478,31 +379,12 @@ def report(
     )
 
 
-def _sections(audience: Audience | None, skip: str | Sequence[str] | None) -> tuple[str, ...]:
-    if audience is not None:
-        one_of("audience", audience, get_args(Audience))
-    known = SECTIONS[audience]
-    skipped = []
-    for title in listed(skip):
-        if not isinstance(title, str):
-            raise InputError(Option("skip"), f" holds {title!r}. Give the names of sections.")
-        name = title.lower().replace("-", "_").replace(" ", "_")
-        name = _OTHER_NAMES.get(name, name)
-        skipped.append(name if name in known else one_of("skip", title, known))
-    return tuple(name for name in known if name not in skipped)
-
-
-def _has_pds(score: Score, audience: Audience | None) -> bool:
-    """In a validation, a score that is a probability is its own PD."""
-    return score.pds is not None or (score.is_probability and audience == "credit")
-
-
 def _refuse_idle_options(
     scores: Sequence[Score], has_baseline: bool, audience: Audience | None, goal: GoalOptions, **options: object
 ) -> None:
     if not has_baseline:
         refuse_given("without a baseline", psi_floor=options["psi_floor"])
-        if not any(_has_pds(score, audience) for score in scores):
+        if not any(score.has_pds(audience) for score in scores):
             refuse_given("without a baseline or a back-test", psi_bins=options["psi_bins"])
     if not any(score.is_probability or score.pds for score in scores):
         refuse_given(Message("unless ", Option("probabilities"), " names a score"), clip=options["clip"])
@@ -532,110 +414,11 @@ def _check_sizes(scores: Sequence[Score], audience: Audience | None) -> None:
             )
 
 
-def _ranked_at_horizons(
-    scores: Sequence[Score], samples: Sequence[Sample], study: Study, seed: int
-) -> tuple[dict[float | None, Comparison], list[Assessment]]:
-    """Scores are compared only where they are judged on the same outcome."""
-    comparisons = {}
-    models: dict[int, Assessment] = {}
-    for horizon in dict.fromkeys(score.horizon for score in scores):
-        places = [place for place, score in enumerate(scores) if score.horizon == horizon]
-        sample = samples[places[0]]
-        comparison, ranked = _ranked(replace(sample, scores=[sample.scores[place] for place in places]), study, seed)
-        models.update(zip(places, ranked, strict=True))
-        if comparison is not None:
-            comparisons[horizon] = comparison
-    return comparisons, [models[place] for place in range(len(scores))]
-
-
-def _ranked(sample: Sample, study: Study, seed: int) -> tuple[Comparison | None, list[Assessment]]:
-    level, method = study.confidence_level, study.method
-    if len(sample.scores) == 1 or sample.positive.all() or not sample.positive.any():
-        return None, [assess.assessment_of(sample, scores, level, method, study.prevalence) for scores in sample.scores]
-    test = PairedTest.of_aucs(Hypothesis("two-sided", 0.0, level), method if method == "delong" else None)
-    comparison = with_disagreements(test.run(sample), sample, seed)
-    return comparison, [assess.ranked(curve, level, method, study.prevalence) for curve in comparison.curves.values()]
-
-
-def _with_credit_tests(model: Assessment, score: Score, sample: Sample, place: int, study: Study) -> Assessment:
-    model = assess.with_credit_tests(model, score, sample, place, study.confidence_level)
-    if score.pds is not None or not _has_pds(score, study.audience):
-        return model
-    if obstacle := obstacle_to_backtest(sample.design):
-        return replace(model, backtest_obstacle=obstacle)
-    scores = sample.scores[place]
-    pds = assess.as_probabilities(scores)
-    return replace(model, backtest=backtest(sample, scores, pds, model.name, study.confidence_level, score.bins))
-
-
-def _with_views_of_curve(
-    model: Assessment,
-    score: Score,
-    sample: Sample,
-    place: int,
-    study: Study,
-    sections: Sequence[str],
-    plan: ResamplingPlan,
-) -> Assessment:
-    curve, level = model.curve, study.confidence_level
-    if curve is None or model.sampled_curve is None:
-        return model
-    is_asked_for = model.decision is None and (score.threshold is not None or study.goal is not None)
-    if is_asked_for and ("threshold" in sections or "explorer" in sections):
-        decision, *further = (
-            decision_at(*point_of(curve, threshold, study.goal or Goal.checked()), model.sampled_curve, level)
-            for threshold in (score.threshold, *score.further_thresholds)
-        )
-        model = replace(model, decision=decision, further_decisions=tuple(further) or None)
-        if study.audience == "credit":
-            model = replace(model, strategy=strategy(curve, decision.point, level, None))
-    if "curves" in sections:
-        model = replace(model, band=curve_band(curve, plan))
-    if "gains" in sections:
-        model = replace(model, gains=curve.gains())
-    if "segments" in sections and sample.grouping is not None:
-        model = replace(model, segments=segments_of(sample, sample.scores[place], level, study.method, decompose=True))
-    return model
-
-
-def _with_study_tables(
-    model: Assessment, sample: Sample, place: int, study: Study, sections: Sequence[str]
-) -> Assessment:
-    auc = model.auc
-    if model.curve is None or auc is None:
-        return model
-    if "distributions" in sections:
-        model = replace(model, distribution=Distribution.of(model.curve))
-    if "horizons" in sections and model.horizon is not None:
-        model = replace(
-            model, time_to_event=time_to_event(sample, sample.scores[place], model.probability, study.confidence_level)
-        )
-    if "segments" in sections and (divided := subgroup_samples(sample, study.renaming)):
-        parts = subgroup_segments(divided, place, study.confidence_level, study.method)
-        model = replace(model, subgroups=with_overall(model.description, auc, parts, study.clusters))
-    return model
-
-
-def _with_probabilities(
-    models: list[Assessment],
-    scores: Sequence[Score],
-    samples: Sequence[Sample],
-    study: Study,
-    sections: Sequence[str],
-    clip: float | None,
-) -> list[Assessment]:
-    level = study.confidence_level
-    risks: list[ROC | None] = [
-        assess.risk_curve(model, score, samples[place], place, study.prevalence)
-        for place, (model, score) in enumerate(zip(models, scores, strict=True))
-    ]
-    if "calibration" in sections:
-        checks = [None if curve is None else probability_check(curve, level, clip) for curve in risks]
-        models = [replace(model, probability=check) for model, check in zip(models, checks, strict=True)]
-    if "net_benefit" in sections:
-        benefits = net_benefits(risks, level)
-        models = [replace(model, net_benefit=benefit) for model, benefit in zip(models, benefits, strict=True)]
-    return models
+def _check_rows(sample: Sample, may_lack_a_class: bool) -> None:
+    if not may_lack_a_class or not sample.positive.size:
+        sample.require_both_classes()
+    if sample.grouping:
+        within_limit("groups in a report", sample.grouping.size, "Group by a column with fewer distinct values.")
 
 
 def _warn_of_idle_limits(limits: LightLimits, models: Sequence[Assessment]) -> None:

@@ -55,6 +55,10 @@ class Score:
         """As it was given, which is how options name it."""
         return self.argument.label
 
+    def has_pds(self, audience: str | None) -> bool:
+        """In a validation, a score that is a probability is its own PD."""
+        return self.pds is not None or (self.is_probability and audience == "credit")
+
     def outcome(self, labels: ColumnLike | Censored) -> ColumnLike | Censored:
         """At this score's horizon."""
         if self.horizon is None or not isinstance(labels, Censored):

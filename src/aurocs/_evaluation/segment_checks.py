@@ -37,16 +37,19 @@ from aurocs.credit._segments import Segment, baselines_of_curves, own_parts, tel
 _NOT_TESTED = "The segments of {} are not tested against their own past."
 
 
+def segment_columns(grouping: Grouping) -> list[str]:
+    """A period has no part of its own in the baseline, and is held against all of its segment's."""
+    return [name for name in grouping.names if name not in grouping.dated]
+
+
 @dataclass(frozen=True)
 class SegmentBaselines:
-    """A period has no part of its own in the baseline, and is held against all of its segment's."""
-
     grouping: Grouping  # of the current rows, under the names in the data
     by_score: Mapping[str, Mapping[Segment, Baseline]]
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self.grouping.names if name not in self.grouping.dated]
+        return segment_columns(self.grouping)
 
     @classmethod
     def of_wholes(cls, grouping: Grouping, baselines: Mapping[str, Baseline]) -> Self:
