@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 from tables import ROWS, WANTED
 
-from aurocs import InputError, roc
+from aurocs import InputError, read, roc, roc_auc
 
 
 @pytest.fixture
@@ -133,3 +133,15 @@ def test_a_newer_error_value_is_named(read_file, save, tmp_path):
             copy.writestr(name, book.read(name).replace(b"#REF!", b"#SPILL!"))
     with pytest.raises(InputError, match=r"#SPILL!.*save it as CSV"):
         read_file(name="spill", missing="omit")
+
+
+def test_sheets_whose_names_differ_by_a_space_stay_apart(tmp_path):
+    book = openpyxl.Workbook()
+    for name, rows in {"Data": [(0, 1), (1, 2)], "Data ": [(0, 2), (1, 1)]}.items():
+        sheet = book.create_sheet(name)
+        for row in [("y", "p"), *rows]:
+            sheet.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    assert [roc_auc("y", "p", data=read(path, sheet=name)) for name in ("Data", "Data ")] == [1, 0]
+    with pytest.raises(InputError, match="has no sheet 'DATA'"):
+        roc_auc("y", "p", data=read(path, sheet="DATA"))

@@ -12,6 +12,7 @@ from aurocs._base.text import exact, listing, suggestion
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
+from aurocs._inputs.sources import fold
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ def _targets(sample: Sample) -> list[_Target]:
 def _meant(name: str, targets: Sequence[_Target]) -> list[_Target]:
     found = [target for target in targets if name in target.spellings()]
     if not found:
-        found = [target for target in targets if name.casefold() in map(str.casefold, target.spellings())]
+        found = [target for target in targets if fold(name) in map(fold, target.spellings())]
     if not found:
         known = list(dict.fromkeys(target.spellings()[0] for target in targets))
         raise InputError(

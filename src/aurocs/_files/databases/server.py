@@ -12,6 +12,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.urls import ServerURL
 from aurocs._files.databases.database import BATCH_ROWS, Copied, Database, TableName, unreadable, write_batches
 from aurocs._files.engine import Engine
+from aurocs._inputs.sources import matching_name
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection, CursorResult
@@ -40,12 +41,9 @@ class _Server(Database):
         inspector = sqlalchemy.inspect(self._connection)
         if schema is not None:
             schemas = inspector.get_schema_names()
-            alike = [own for own in schemas if own == schema] or [
-                own for own in schemas if own.lower() == schema.lower()
-            ]
-            if not alike:
+            schema = matching_name(schema, schemas)
+            if schema not in schemas:
                 return []
-            schema = alike[0]
         names = inspector.get_table_names(schema) + inspector.get_view_names(schema)
         with suppress(NotImplementedError):
             names += inspector.get_materialized_view_names(schema)

@@ -22,7 +22,7 @@ from aurocs._files.header import Header
 from aurocs._files.paths import File
 from aurocs._files.request import Request
 from aurocs._files.sql import literal, parquet_rows
-from aurocs._inputs.sources import Fingerprint, Query, fingerprint, fold
+from aurocs._inputs.sources import Fingerprint, Query, fingerprint, matching_name
 
 _READING = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values|table|from)\b", re.IGNORECASE | re.DOTALL)
 
@@ -144,10 +144,9 @@ def _chosen_table(database: Database, name: str, request: Request) -> TableName:
         raise InputError(f"{name} has {plural(len(tables), 'table')}{': ' if held else ''}{listing(held, 30)}. ", fix)
     if request.table not in held and "." in request.table:
         tables = list(dict.fromkeys(tables + database.tables(request.table.partition(".")[0])))
-    exact = [table for table in tables if str(table) == request.table]
-    found = exact or [table for table in tables if fold(table) == fold(request.table)]
-    if len(found) != 1:
-        known = list(map(str, tables))
+    known = list(map(str, tables))
+    meant = matching_name(request.table, known)
+    if known.count(meant) != 1:
         listed = f"Its tables are {listing(known, 30)}. " if known else ""
         raise InputError(f"{name} has no table {request.table!r}.{suggestion(request.table, known)} {listed}", fix)
-    return found[0]
+    return tables[known.index(meant)]

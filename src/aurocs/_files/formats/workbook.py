@@ -21,7 +21,7 @@ from aurocs._files.header import (
 from aurocs._files.paths import File
 from aurocs._files.request import Request
 from aurocs._files.sql import is_blank
-from aurocs._inputs.sources import fold
+from aurocs._inputs.sources import fold, matching_name
 
 if TYPE_CHECKING:
     from aurocs._files.formats.sheet_checks import SheetFacts
@@ -255,9 +255,9 @@ def _chosen_sheet(book: Any, too_large: Mapping[str, str], request: Request, sou
 
 
 def _named(sheet: str, names: list[str], source: File) -> str:
-    for name in names:
-        if fold(name) == fold(sheet):
-            return name
-    raise InputError(
-        f"{source.name} has no sheet {sheet!r}.{suggestion(sheet, names)} Its sheets are {listing(names, 30)}."
-    )
+    name: str = matching_name(sheet, names)
+    if name not in names:
+        raise InputError(
+            f"{source.name} has no sheet {sheet!r}.{suggestion(sheet, names)} Its sheets are {listing(names, 30)}."
+        )
+    return name
