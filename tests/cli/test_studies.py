@@ -187,3 +187,9 @@ def test_what_is_not_supported_is_refused(command, flags, message):
     result = on_patients(command, flags)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("flags", ["--model ai", "--model AI", "--model ai --lower ai"])
+def test_a_column_cannot_be_both_a_reader_and_the_model(flags):
+    done = run("readers", DATA / "reads.csv", f"--label truth --score rating --score ai {flags}")
+    assert "is both a reader and the --model. Give only the readers' ratings as --score." in done.stderr

@@ -65,6 +65,9 @@ def run(path, command):
         f"compare {BOTH} --at mk_a=0.5 --at mk_b=0.5",
         f"concordance {BOTH} --time fu",
         "concordance --score mk_a",
+        f"concordance {BOTH} --ecb",
+        "readers --score mk_b --score score --model mk_a",
+        f"readers {BOTH} --kind auc",
         f"monitor {BOTH} --by grp --baseline past --characteristic fu",
     ],
 )

@@ -4,8 +4,6 @@ from typing import Annotated, Any, Literal
 
 import aurocs
 from aurocs._base.checks import refuse_given, whole
-from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
 from aurocs._inputs.sources import matching_name
 from aurocs._jobs import options
 from aurocs._jobs.calls import Call
@@ -109,11 +107,8 @@ class ReadersJob(ScoresJob, PlottedJob):
 
     def score_names(self) -> list[str]:
         """With the model, so that --lower and --order can name it."""
-        if self.model is None:
+        if self.model is None or self.model in self.scores:
             return self.scores
-        if matching_name(self.model, self.scores) in self.scores:
-            both = f"{self.model!r} is both a ", Option("scores"), " and the ", Option("model")
-            raise InputError(*both, ". Give only the readers' ratings as ", Option("scores"), ".")
         return [*self.scores, self.model]
 
     def presentation(self) -> dict[str, Any]:

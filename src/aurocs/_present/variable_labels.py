@@ -19,7 +19,7 @@ Part = TypeVar("Part")
 # The fields of any result that hold the names of columns: as their value, their items or their keys.
 _NAMING = frozenset(
     {"name", "names", "first", "second", "ahead", "behind", "failed", "by", "segments", "outcome", "pd", "adjusted_for"}
-    | {"curves", "values", "concordances", "matrices", "estimates", "coefficients", "_repeated"}
+    | {"curves", "values", "concordances", "matrices", "estimates", "coefficients", "readers", "model", "_repeated"}
 )
 # The columns of a table whose cells hold the names of columns.
 _NAMING_COLUMNS = ("score", "subgroup", "column", "rule")

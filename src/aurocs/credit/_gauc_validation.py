@@ -1,7 +1,7 @@
 """The validation of one or more LGD or CCF models by their generalised AUCs."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import cast
 
 from aurocs._base.errors import InputError, about_score
@@ -9,7 +9,9 @@ from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Savable, write_up
 from aurocs._base.types import ColumnLike, ColumnsLike, Missing, TableLike
 from aurocs._inputs.models import one_or_more_models
+from aurocs._inputs.renaming import distinct_labels
 from aurocs._inputs.rows import Arguments, RowOptions
+from aurocs._inputs.sources import variable_labels
 from aurocs.credit._backtests import auc_change_test
 from aurocs.credit._gauc import Cut, GeneralisedAUC, ecb_gauc
 
@@ -29,6 +31,7 @@ class GeneralisedAUCs(Savable):
     estimates: Named[GeneralisedAUC]
     initial_auc: float | None
     change: HypothesisTest | None
+    _variable_labels: Mapping[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return write_up(self).to_text()
@@ -95,4 +98,4 @@ def ecb_validation(
                 confidence_level=confidence_level,
             )
     change = None if initial_auc is None else auc_change_test(found[models[0].label], initial_auc=initial_auc)
-    return GeneralisedAUCs(Named(found), initial_auc, change)
+    return GeneralisedAUCs(Named(found), initial_auc, change, distinct_labels(variable_labels(data)))

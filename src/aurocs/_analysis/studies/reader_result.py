@@ -1,5 +1,6 @@
 """The outcome of a reader study."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -79,6 +80,7 @@ class ReaderStudy(Savable):
     _sample: Sample = field(compare=False)
     _aucs: Floats
     _standard_errors: Floats
+    _variable_labels: Mapping[str, str] = field(default_factory=dict)
 
     def _rows(self) -> list[tuple[Any, Any]]:
         """The modality and the reader of each AUC."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -18,8 +18,10 @@ from aurocs._base.text import exact, listing
 from aurocs._base.types import Alternative, ColumnLike, Direction, Labels, Missing, TableLike
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
 from aurocs._inputs.outcomes.reads import ReadCases, Reads
+from aurocs._inputs.renaming import labels_of_scores
 from aurocs._inputs.rows import RowOptions, read_rows
 from aurocs._inputs.sample import Sample
+from aurocs._inputs.sources import matching_name
 from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, ReaderPanel, auc_covariances
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
@@ -134,21 +136,17 @@ def reader_study(
     (-0.033, -0.073, 0.24)
     """
     hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
-    _check_design(fixed, covariance)
+    if fixed is not None:
+        one_of("fixed", fixed, get_args(Fixed))
+    one_of("covariance", covariance, get_args(Covariance))
     if method is not None:
         one_of("method", method, (_METHOD,))
+    if isinstance(model, str):
+        _require_model_apart(model, scores)
     ratings = one_or_more_models(scores, data, direction, order)
     _check_layout(len(ratings), readers is not None, cases is not None, modalities is not None)
     if model is None:
         refuse_given(Message("without ", Keyword("model")), model_direction=model_direction, model_order=model_order)
-    elif isinstance(model, str) and model.casefold() in (rating.label.casefold() for rating in ratings):
-        raise InputError(
-            f"{model!r} is both a reader and the ",
-            Option("model"),
-            ". Give only the readers' ratings as ",
-            Option("scores"),
-            ".",
-        )
     elif isinstance(direction, Mapping) and model_direction is None:
         raise InputError(Option("direction"), " goes by reader, so give ", Keyword("model_direction"), " too.")
     else:
@@ -166,10 +164,17 @@ def reader_study(
     return _study_of(reads, fixed, covariance, hypothesis, textbook=method is not None)
 
 
-def _check_design(fixed: Fixed | None, covariance: Covariance) -> None:
-    if fixed is not None:
-        one_of("fixed", fixed, ("readers", "cases"))
-    one_of("covariance", covariance, ("jackknife", "delong"))
+def _require_model_apart(model: str, scores: object) -> None:
+    given = scores if isinstance(scores, list | tuple | Mapping) else getattr(scores, "columns", [scores])
+    names = [name for name in given if isinstance(name, str)]
+    if matching_name(model, names) in names:
+        raise InputError(
+            f"{model!r} is both a reader and the ",
+            Option("model"),
+            ". Give only the readers' ratings as ",
+            Option("scores"),
+            ".",
+        )
 
 
 def _check_layout(score_columns: int, has_readers: bool, has_cases: bool, has_modalities: bool) -> None:
@@ -186,7 +191,7 @@ def _check_layout(score_columns: int, has_readers: bool, has_cases: bool, has_mo
 
 
 def _study_of(
-    reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypothesis: Hypothesis, *, textbook: bool = False
+    reads: ReadCases, fixed: Fixed | None, covariance: Covariance, hypothesis: Hypothesis, *, textbook: bool
 ) -> ReaderStudy:
     _require_analysable(reads, fixed, covariance, hypothesis)
     sample, readers = reads.sample, len(reads.readers)
@@ -244,6 +249,7 @@ def _study_of(
         _sample=Sample(sample.positive, scores, sample.design),
         _aucs=aucs,
         _standard_errors=np.sqrt(covariances.diagonal()),
+        _variable_labels=labels_of_scores(scores),
     )
 
 
