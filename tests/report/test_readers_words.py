@@ -177,3 +177,24 @@ def test_a_detection_limit_is_shown_as_it_was_written(tmp_path, direction, rules
     found = [curve.at(threshold).rule for threshold in curve.thresholds]
     assert found == ["nobody is flagged by a b", *(f"a b {rule}" for rule in rules)]
     assert {curve.named.printed(threshold) for threshold in curve.thresholds[1:]} == {"<5", "5", "30", ">30"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report --for credit --pd pd=pd --by half --initial-auc 0.99 --baseline past.csv",
+        "report --for clinical --baseline past.csv",
+        "monitor --pd pd=pd --by half --baseline past.csv",
+    ],
+)
+def test_a_tiny_p_value_is_only_said_to_be_under_a_thousandth(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    y = np.arange(2000) % 2
+    for name, shift in (("now.csv", 0.5), ("past.csv", 2)):
+        risk = expit(shift * y + rng.normal(size=y.size) - 4)
+        pd.DataFrame({"y": y, "pd": risk, "half": np.arange(y.size) // 1000}).to_csv(name, index=False)
+    assert run(f"{command} now.csv --label y --score pd -o page.html").exit_code == 0
+    text = RECORD.sub("", page_text((tmp_path / "page.html").read_text("utf-8")))
+    assert "ECB test, p < 0.001" in text
+    assert not re.search(r"\de-\d", text)

@@ -10,6 +10,7 @@ from aurocs._documents.blocks import PAGE_WIDE, WIDE, Block, Columns, Figure, Gr
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._present import prose
+from aurocs._present.credit_measures import p_cell, p_clause
 from aurocs._present.section import Context, Finding, News, Section, Topic
 from aurocs.credit._grades import Backtest
 from aurocs.credit._limits import LightLimits
@@ -87,11 +88,11 @@ def _verdict(model: Assessment, backtest: Backtest) -> str:
     sentence = (
         f"The mean PD of {printable(model.name)}, {cells.default_rate(whole['pd']).text}, {overall} for the observed "
         f"default rate of {cells.default_rate(whole['observed_rate']).text} (Jeffreys test, "
-        f"{prose.p_clause(whole['p_value'])})."
+        f"{p_clause(whole['p_value'])})."
     )
     held = [row for row in records(backtest.grades) if row["obligors"]]
     too_low = [
-        f"{exact(row['grade'])} ({prose.p_clause(row['p_value'])})"
+        f"{exact(row['grade'])} ({p_clause(row['p_value'])})"
         for row in held
         if row["adjusted_p_value"] <= backtest.alpha
     ]
@@ -114,7 +115,7 @@ def _segment_findings(model: Assessment, backtest: Backtest) -> list[str]:
         if row["adjusted_p_value"] <= backtest.alpha:
             segment = " and ".join(f"{printable(key)} is {exact(row[key])}" for key in keys)
             pd, observed = (cells.default_rate(row[name]).text for name in ("pd", "observed_rate"))
-            too_low.append(f"where {segment} ({pd} against an observed {observed}, {prose.p_clause(row['p_value'])})")
+            too_low.append(f"where {segment} ({pd} against an observed {observed}, {p_clause(row['p_value'])})")
     return [f"The mean PD of {printable(model.name)} is too low {prose.series(too_low, 'and')}."] if too_low else []
 
 
@@ -190,9 +191,9 @@ def _measures(rows: Sequence[_Row], backtest: Backtest, limits: LightLimits) -> 
             [cells.default_rates(row["low"], row["high"]) for row in rows],
         ),
         ("PD", [cells.default_rate(row["pd"]) for row in rows]),
-        ("Jeffreys p", [cells.p_value(row["p_value"]) for row in rows]),
+        ("Jeffreys p", [p_cell(row["p_value"]) for row in rows]),
     ]
     if "jeffreys_p_value" in limits.by_column:
         columns.append(("Light", [cells.lamp(limits.jeffreys_light(row["p_value"], row["defaults"])) for row in rows]))
-    adjusted = [cells.p_value(row["adjusted_p_value"]) if "adjusted_p_value" in row else "" for row in rows]
+    adjusted = [p_cell(row["adjusted_p_value"]) if "adjusted_p_value" in row else "" for row in rows]
     return [*columns, ("Adjusted p", adjusted)]

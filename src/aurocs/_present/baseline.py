@@ -122,7 +122,7 @@ def _change_sentence(context: Context, model: Assessment, change: AUCChange) -> 
         verdict = f"shows no significant deterioration at {current:.3f}"
     return (
         f"Against its {change.source} {measure} of {earlier:.3f}, {printable(model.name)} {verdict} "
-        f"(ECB test, {prose.p_clause(p_value)})."
+        f"(ECB test, {prose.p_clause(p_value, context.words.least_p)})."
     )
 
 
@@ -161,11 +161,13 @@ def _sample_cells(context: Context, curve: ROC | None, rows: float, rate: float)
     }
 
 
-def _test_cells(change: AUCChange | None, against: str = "") -> dict[str, Cell]:
+def _test_cells(context: Context, change: AUCChange | None, against: str = "") -> dict[str, Cell]:
     if change is None:
         return {}
-    test = change.test
-    return {f"ECB statistic{against}": cells.statistic(test.statistic), f"ECB p{against}": cells.p_value(test.p_value)}
+    return {
+        f"ECB statistic{against}": cells.statistic(change.test.statistic),
+        f"ECB p{against}": cells.p_value(change.test.p_value, context.words.least_p),
+    }
 
 
 def _current_cells(context: Context, model: Assessment) -> dict[str, Cell]:
@@ -175,12 +177,12 @@ def _current_cells(context: Context, model: Assessment) -> dict[str, Cell]:
         if (change := past.difference) is not None:
             heading = f"Change in AUC ({level(change.confidence_level)} CI)"
             found[heading] = cells.estimate(change.value, change.low, change.high, 3)
-        found |= _test_cells(past.change)
+        found |= _test_cells(context, past.change)
         if past.psi is not None:
             found["PSI"] = cells.decimal(past.psi.value, 3)
     if model.change is not None:
         found["Initial AUC"] = cells.decimal(model.change.earlier_auc, context.words.decimals)
-        found |= _test_cells(model.change, ", against the initial AUC")
+        found |= _test_cells(context, model.change, ", against the initial AUC")
     return found
 
 

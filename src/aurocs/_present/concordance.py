@@ -10,6 +10,7 @@ from aurocs._documents.blocks import Document, Grid, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._present import intervals, prose
+from aurocs._present.credit_measures import p_clause
 from aurocs._present.section import Section, document_of
 from aurocs._present.write_up import Content, WriteUp
 
@@ -101,7 +102,7 @@ class GeneralisedAUCsWriteUp(WriteUp["GeneralisedAUCs"]):
             f"Somers' D {rounded(gauc.somers_d)}.",
         ]
         if change is not None:
-            outcome = f"S = {cells.statistic(change.statistic).text}, {prose.p_clause(change.p_value)}"
+            outcome = f"S = {cells.statistic(change.statistic).text}, {p_clause(change.p_value)}"
             sentences.append(f"Test for a fall from the initial {exact(self.result.initial_auc)}: {outcome}.")
         estimates, *counts = gauc.table().to_dict().items()
         columns: list[tuple[str, Sequence[Cell]]] = [("Estimate \\ realised", [exact(each) for each in estimates[1]])]

@@ -10,6 +10,7 @@ from aurocs._documents import cells
 from aurocs._documents.cells import Cell, Number
 from aurocs._present import prose
 from aurocs._present.section import News
+from aurocs._present.words import WORDS
 from aurocs.credit._limits import Limit, noun_of
 
 Row: TypeAlias = Mapping[str, Any]
@@ -22,20 +23,22 @@ class Shown(NamedTuple):
     is_share: bool = False
 
 
+p_cell = partial(cells.p_value, least=WORDS["credit"].least_p)
+p_clause = partial(prose.p_clause, least=WORDS["credit"].least_p)
 _DECIMAL = partial(cells.decimal, digits=3)
 MEASURES: Mapping[str, Shown] = {
     "rows": Shown("Accounts", cells.count),
     "defaults": Shown("Defaults", cells.count),
     "default_rate": Shown("Default rate", cells.default_rate, is_share=True),
     "pd": Shown("Mean PD", cells.default_rate, is_share=True),
-    "jeffreys_p_value": Shown("Jeffreys p", cells.p_value),
+    "jeffreys_p_value": Shown("Jeffreys p", p_cell),
     "auc": Shown("AUC", _DECIMAL),
     "low": Shown("AUC's lower confidence limit", _DECIMAL),
     "high": Shown("AUC's upper confidence limit", _DECIMAL),
     "gini": Shown("Gini", _DECIMAL),
     "ks": Shown("KS", _DECIMAL),
     "gini_drop": Shown("Fall in Gini", partial(cells.share, digits=1), is_share=True),
-    "change_p_value": Shown("ECB p", cells.p_value),
+    "change_p_value": Shown("ECB p", p_cell),
     "psi": Shown("PSI", _DECIMAL),
 }
 NEWS: Mapping[str | None, News] = {"red": News.BAD, "amber": News.DOUBT, "green": News.GOOD, None: News.DOUBT}

@@ -29,6 +29,7 @@ from aurocs._present.credit_measures import (
     filled,
     limit_cell,
     measured,
+    p_clause,
     shown,
     with_whole_defaults,
 )
@@ -199,7 +200,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         if math.isnan(row["earlier_gini"]):
             return Finding(Topic.RANKING, f"{text}.")
         text += f", against an initial {shown('gini', row['earlier_gini'])}"
-        evidence = f"(ECB test, {prose.p_clause(row['change_p_value'])})"
+        evidence = f"(ECB test, {p_clause(row['change_p_value'])})"
         if self._is_significant(row["change_p_value"], len(latest)):
             return Finding(Topic.RANKING, f"{text}: a significant fall {evidence}.", News.BAD)
         return Finding(Topic.RANKING, f"{text} {evidence}.")
@@ -213,7 +214,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         text = (
             f"In {place(self.result, row)}, the mean PD of {name}, {shown('pd', row['pd'])}, "
             f"{'is' if is_too_low else 'is not shown to be'} too low for the default rate of "
-            f"{shown('default_rate', row['default_rate'])} (Jeffreys test, {prose.p_clause(row['jeffreys_p_value'])})."
+            f"{shown('default_rate', row['default_rate'])} (Jeffreys test, {p_clause(row['jeffreys_p_value'])})."
         )
         return Finding(Topic.WHOLE_SAMPLE, text, News.BAD if is_too_low else News.GOOD)
 

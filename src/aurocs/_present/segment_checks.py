@@ -21,6 +21,8 @@ from aurocs._present.credit_measures import (
     breaches_with_values,
     filled,
     measured,
+    p_cell,
+    p_clause,
     where,
     with_whole_defaults,
 )
@@ -94,7 +96,7 @@ def _grids(context: Context, found: Sequence[tuple[Assessment, Table]], limits: 
             *measured(rows, "rows", "defaults"),
             initial("Baseline rate", "default_rate"),
             *measured(rows, "default_rate", "pd"),
-            ("Adjusted Jeffreys p", [cells.p_value(row["adjusted_p_value"]) for row in rows]),
+            ("Adjusted Jeffreys p", [p_cell(row["adjusted_p_value"]) for row in rows]),
         ]
     )
     ginis = [cells.estimate(row["gini"], row["gini_low"], row["gini_high"], 3) for row in rows]
@@ -138,7 +140,7 @@ def _equality(context: Context, models: Sequence[Assessment]) -> list[str]:
     """Only a lender's report has no other table of the segments, under which this stands."""
     tests = [(model.name, model.segments.homogeneity) for model in models if model.segments is not None]
     outcomes = [
-        prose.p_clause(test.p_value) + (f" for {printable(name)}" if len(models) > 1 else "")
+        p_clause(test.p_value) + (f" for {printable(name)}" if len(models) > 1 else "")
         for name, test in tests
         if test is not None and not math.isnan(test.p_value)
     ]

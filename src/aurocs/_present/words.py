@@ -34,7 +34,7 @@ class Words:
     rates: tuple[str, str, str, str] = ("TPR", "FPR", "PPV, P(D|E)", "NPV")
     direction: str  # the heading over "higher" and "lower"
     decimals: int | None = None  # of an AUC in a table
-    least_p: float = LEAST_P_VALUE
+    least_p: float = LEAST_P_VALUE  # a smaller p-value is only said to be under it
 
 
 GENERAL = Words(
@@ -84,6 +84,7 @@ WORDS: Mapping[Audience | None, Words] = {
         rates=("Defaults rejected", "Non-defaults rejected", "Bad rate of rejected", "Good rate of accepted"),
         direction="Riskier end",
         decimals=3,
+        least_p=0.001,
     ),
     "clinical": Words(
         report="Accuracy of",
