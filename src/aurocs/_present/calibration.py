@@ -177,8 +177,9 @@ def _figures(context: Context, checks: Sequence[ProbabilityCheck]) -> Block:
 
 def _draw(context: Context, check: ProbabilityCheck, *, ax: "Axes") -> None:
     confidence = context.study.confidence_level
-    draw = partial(check.curve.plot, "calibration", ax=ax, class_names=context.class_headings)
-    if context.study.audience is None:
+    is_general = context.study.audience is None
+    draw = partial(check.curve.plot, "calibration", ax=ax, class_names=context.class_headings, sizes=not is_general)
+    if is_general:
         # Naming a level asks for the smooth curve even on millions of scores, where it is slow.
         draw(clip=check.clip, confidence_level=None if confidence == 0.95 else confidence)
         return
