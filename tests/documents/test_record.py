@@ -117,3 +117,17 @@ def test_rows_and_a_baseline_from_python_have_a_hash_each(tmp_path, function, as
     assert hashes(scores.copy(), scores.copy()) == first
     for other, changed in ((hashes(nudged, scores), "the rows used"), (hashes(scores, nudged), "the baseline")):
         assert [name for name in first if other[name] != first[name]] == [changed]
+
+
+@pytest.mark.parametrize(
+    ("given", "recorded"),
+    [("{}/loans", "loans/"), ("{}/loans/", "loans/"), ("{}/*/year=*/*.csv", "'*/year=*/*.csv'"), ("loans/..", ".")],
+)
+def test_a_folder_or_a_pattern_is_recorded_so_that_it_runs_again(tmp_path, monkeypatch, given, recorded):
+    monkeypatch.chdir(tmp_path)
+    Path("loans/year=1").mkdir(parents=True)
+    Path("loans/year=1/part.csv").write_text("y,s\n0,1\n1,2\n0,3\n1,4\n")
+    first = run("report --label y --score s --json", given.format(tmp_path)).stdout
+    command = json.loads(first)["provenance"]["command"]
+    assert command.startswith(f"aurocs report {recorded} ")
+    assert run(f"{command.removeprefix('aurocs ')} --json").stdout == first

@@ -1,8 +1,10 @@
 """A database server's URL, taken apart so that its password can be kept out of everything that is shown or saved."""
 
+import glob
 import os
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Self
 from urllib.parse import quote_plus, unquote, unquote_plus
 
@@ -89,10 +91,14 @@ class ServerURL:
 
 
 def shown_name(path_or_url: str) -> str:
-    """Without a file's folders, or a URL's user, password and options."""
+    """Without a file's folders, or a URL's user, password and options. A pattern is kept from its first wildcard."""
     if is_url(path_or_url):
         return ServerURL.parse(path_or_url).shown
-    return file_name(os.path.basename(os.path.normpath(path_or_url)))
+    *folders, name = os.path.normpath(path_or_url).split(os.sep)
+    if os.path.isdir(path_or_url):
+        return "." if name in ("", ".", "..") else f"{file_name(name)}/"
+    matched = [] if os.path.exists(path_or_url) else dropwhile(lambda folder: folder == glob.escape(folder), folders)
+    return file_name("/".join([*matched, name]))
 
 
 def without_secrets(path_or_url: str) -> str:
