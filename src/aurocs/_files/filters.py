@@ -139,7 +139,7 @@ class Filters:
         if reading.float_type is not None:  # DuckDB puts NaN above all numbers
             number = f"nullif({number}, 'nan')"
         if reading.style is not None and reading.style.is_percentage and not value.endswith("%") and float(value) > 1:
-            raise InputError(f"The column {name!r} holds percentages. Give ", _WHERE, f" {value}% or a fraction.")
+            raise InputError(f"The column {name!r} holds percentages. In ", _WHERE, f", write {value}% or a fraction.")
         has_decimal_commas = reading.style is not None and reading.style.decimal_mark == ","
         if has_decimal_commas and _MAY_BE_THOUSANDS.fullmatch(str(condition.value).strip()):
             raise InputError(
@@ -237,7 +237,9 @@ def _check_unwanted(
             _WHERE,
             f" keeps {plural(blank, 'row')} with nothing in {printable(name)!r}.",
             ADVICE,
-            f" To leave them out, add '{name}!='.",
+            " To leave them out, add ",
+            Keyword("where", f"{name}!="),
+            ".",
         )
     if absent := sorted(text for text in missing.among(kept, "key") if text.strip()):
         rows = plural(sum(found[text] for text in absent), "row")

@@ -95,10 +95,12 @@ def refuse_repeats(ids: str, name: str, where: str, engine: Engine) -> None:
 def require_ids(rows: KeptRows, name: str, missing: MissingValues) -> None:
     cell = rows.cell(name)
     lacks_id = f"{id_of(cell, missing, is_whole(cell))} IS NULL AND NOT ({rows.table.is_empty_row})"
-    if found := rows.count(lacks_id) and rows.find(lacks_id, f"coalesce({trimmed(cell.text)}, '')"):
+    if count := rows.count(lacks_id):
+        found = rows.find(lacks_id, f"coalesce({trimmed(cell.text)}, '')")
+        assert found is not None
         raise InputError(
-            f"The id {name!r} is missing in {plural(rows.count(lacks_id), 'row')}, first in {found.place}. "
+            f"The id {name!r} is missing in {plural(count, 'row')}, first in {found.place}. "
             "Fill it in, or leave those rows out with ",
-            Keyword("where"),
-            f" {f'{name}!={found.text}'!r}.",
+            Keyword("where", f"{name}!={found.text}"),
+            ".",
         )

@@ -63,7 +63,7 @@ def without_summary_rows(
     if len(words) > 1:
         fact = Message(fact, f" So may those with {listing(words[1:], 30)}.")
     if name := rows.table.header[first.place].strip():
-        fact = Message(fact, " ", Keyword("where"), f" {f'{name}!={first.text}'!r} would leave out just that one.")
+        fact = Message(fact, " ", Keyword("where", f"{name}!={first.text}"), " would leave out just that one.")
     raise two_readings(fact, "summary-rows", "no-summary-rows")
 
 

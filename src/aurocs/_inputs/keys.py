@@ -75,7 +75,7 @@ def group_rows(columns: list[Column], *, limited: bool = True) -> Grouping:
         earlier, own = np.divmod(used, values.size)
         keys = [*(key[earlier] for key in keys), values[own]]
     if limited:
-        fix = "Group by a column with fewer distinct values. For an AUC per user or query, use aurocs.auc_by_group."
+        fix = "Group by a column with fewer distinct values. For an AUC per user or query, Python has auc_by_group."
         within_limit("groups", keys[0].size, fix)
     if len(columns) == 1:
         names = [columns[0].name or "group"]

@@ -51,9 +51,10 @@ class SummaryWriteUp(WriteUp[Summary]):
         if table.setting.is_screen:
             rows = [rows[row] for row in np.lexsort((-table["information_value"], table["p_value"]))]
             if len(rows) > 2 * _MOST_PRINTED:
-                notes.insert(
-                    0, f"These are the {_MOST_PRINTED} of {len(rows):,} rows with the smallest p; -o writes all."
+                shown = (
+                    f"These are the {_MOST_PRINTED} of {len(rows):,} rows with the smallest p. A saved file has all."
                 )
+                notes.insert(0, shown)
                 rows = rows[:_MOST_PRINTED]
         return [Heading(grid.caption), replace(grid, rows=rows, notes=notes)]
 

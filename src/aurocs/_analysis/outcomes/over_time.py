@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aurocs._base.checks import number, proportion, within_limit
+from aurocs._base.checks import number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Option
@@ -29,6 +29,7 @@ from aurocs._stats.uncertainty.over_time import HorizonAUC, aucs_over_time, mean
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_MOST_HORIZONS = 10_000
 _FRAME = Frame("Horizon", "AUC", x_range=None, y_range=None, square=False)
 
 
@@ -218,7 +219,10 @@ def checked_horizons(horizons: object) -> list[float]:
     if isinstance(horizons, str) or not isinstance(horizons, Iterable):
         raise InputError(Option("horizons"), f" is {horizons!r}. Give a list of times.")
     times = [python_value(horizon) for horizon in horizons]
-    within_limit("bins", len(times), "Give fewer horizons.")
+    if len(times) > _MOST_HORIZONS:
+        raise InputError(
+            Option("horizons"), f" has {len(times):,} times, over the limit of {_MOST_HORIZONS:,}. Give fewer."
+        )
     for horizon in times:
         number("horizons", horizon, 0)
     if not times or len(set(times)) < len(times):
