@@ -28,6 +28,7 @@ from aurocs._inputs.sources import Fetched, Field, FileSource, Rest, Source
 if TYPE_CHECKING:  # it loads DuckDB
     from aurocs._files.databases.tables import Copies
     from aurocs._files.extract import Extract
+    from aurocs._files.preview import Preview
 
 
 class Dataset(FileSource):
@@ -101,6 +102,12 @@ class Dataset(FileSource):
         """
         field = Field(column, "key")
         return in_order(self.fetch([field]).columns[field].distinct())
+
+    def preview(self) -> "Preview":
+        from aurocs._files.preview import PREVIEW_COLUMNS
+
+        with self._extract(replace(self._request, further_columns=self.columns[:PREVIEW_COLUMNS])) as extract:
+            return extract.preview()
 
     def __repr__(self) -> str:
         return f"<Dataset of {listing([file.name for file in self._located], 3)}>"

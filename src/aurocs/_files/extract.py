@@ -23,6 +23,7 @@ from aurocs._files.formats.text import require_fitting_guess
 from aurocs._files.joins import Join, stack
 from aurocs._files.opening import open_sides
 from aurocs._files.paths import File
+from aurocs._files.preview import Preview, preview_of
 from aurocs._files.request import DetectionLimits, Request, Where
 from aurocs._files.roles import AskEach, Roles
 from aurocs._files.scan import Scan
@@ -76,6 +77,9 @@ class Extract:
     def table_names(self) -> list[str]:
         """Each file's, with its sheet."""
         return [rows.table.name for rows in self._files]
+
+    def preview(self) -> Preview:
+        return self._attempt(lambda: self._asker(self._files[:1])(preview_of)[0])
 
     def provenance(self) -> Provenance:
         request, engine = self._request, self._engine

@@ -1,0 +1,49 @@
+"""What a file holds, for a front end that lists it before any job can be run."""
+
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+import aurocs
+from aurocs._base.errors import InputError
+from aurocs._base.text import exact
+from aurocs._base.urls import is_url
+from aurocs._files.paths import expand
+from aurocs._inputs.keys import in_order
+from aurocs._inputs.labels import positive_label
+from aurocs._inputs.sources import Field
+
+_MOST_VALUES = 60
+
+
+class ColumnValues(NamedTuple):
+    """A column's distinct values, as they would be typed. There are none where it has too many to list."""
+
+    values: list[str]
+    rows: list[int]  # of each value
+    distinct: int
+    event: str | None  # the value that is positive without being named
+
+
+def values_of(dataset: "aurocs.Dataset", column: str, *, as_outcome: bool) -> ColumnValues:
+    field = Field(column, "label" if as_outcome else "key")
+    cells = dataset.fetch([field]).columns[field]
+    found = in_order(cells.distinct())
+    if len(found) > _MOST_VALUES:
+        return ColumnValues([], [], len(found), None)
+    is_present = True if cells.missing is None else ~cells.missing
+    rows = [int(np.count_nonzero(cells.equals(value) & is_present)) for value in found]
+    texts = [value if isinstance(value, str) else exact(value) for value in found]
+    try:
+        event = texts[found.index(positive_label(found, None))]
+    except ValueError:  # it must be named, or it does not occur
+        event = None
+    return ColumnValues(texts, rows, len(found), event)
+
+
+def existing_files(name: str) -> list[str]:
+    """Those that a name, a folder or a glob stands for."""
+    if is_url(name) or not all(map(os.path.isfile, files := expand(name))):
+        raise InputError("The app reads files, and no pipe or database server. Save the rows as a file, and name that.")
+    return [os.path.abspath(file) for file in files]
