@@ -1,5 +1,6 @@
 """The arrays of the learning frameworks, in NumPy's types and on the host."""
 
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -65,6 +66,20 @@ def to_host(tensor: DeviceArray) -> Array:
         return np.asarray(tensor.get())
     default = tensor.__array_namespace__().__array_namespace_info__().default_device()
     return in_numpy_type(np.asarray(tensor if default is None else tensor.to_device(default)))
+
+
+def host_vector(value: Any) -> Array | None:
+    """The numbers of a NumPy array or of a PyTorch tensor on the CPU, of shape (n,) or (n, 1). Otherwise None."""
+    if type(value) is not np.ndarray:
+        torch = sys.modules.get("torch")
+        if torch is None or type(value) is not torch.Tensor or not value.is_cpu:
+            return None
+        try:
+            value = value.numpy()
+        except (RuntimeError, TypeError):  # it has a gradient, or a type that NumPy lacks
+            value = to_host(value)
+    array: Array = value[:, 0] if value.shape[1:] == (1,) else value
+    return array if array.ndim == 1 and array.dtype.kind in "biuf" and array.dtype.isnative else None
 
 
 def as_array(value: object) -> Array:

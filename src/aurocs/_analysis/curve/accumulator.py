@@ -15,12 +15,15 @@ from aurocs._inputs.device import read_in_place
 from aurocs._inputs.gaps import Omitted, checked_missing
 from aurocs._inputs.labels import labels_seen, positive_label
 from aurocs._inputs.models import ScoreArgument
+from aurocs._inputs.outcomes.binary import read_plain
 from aurocs._inputs.rows import RowOptions
-from aurocs._inputs.sample import Sample, one_class_error
-from aurocs._inputs.scores import checked_direction, checked_order
+from aurocs._inputs.sample import Design, Sample, one_class_error
+from aurocs._inputs.scores import Scores, checked_direction, checked_order
 from aurocs._inputs.tensors import own_device
 from aurocs._stats.streaming import coarsen
 from aurocs._stats.streaming.stream import Stream
+
+_PLAIN_DESIGN = Design()
 
 
 @dataclass
@@ -34,6 +37,7 @@ class _Batches:
     labels: tuple[Any, ...] = ()
     grades: tuple[Any, ...] | None = None
     omitted: Omitted = Omitted()  # noqa: RUF009
+    lost_clusters: bool = False
 
     @classmethod
     def empty(cls, positive: object, direction: Direction, max_points: int | None) -> Self:
@@ -42,6 +46,11 @@ class _Batches:
     @property
     def event(self) -> Any:
         return 1 if self.positive is None else self.positive
+
+    @property
+    def has_zeros_and_ones(self) -> bool:
+        """Whether a batch of labels 0 and 1 and of plain numbers is sure to fit the earlier ones."""
+        return 0 in self.labels and self.event == 1 and self.grades is None
 
     def copy(self) -> Self:
         return replace(self, stream=self.stream.copy())
@@ -60,6 +69,7 @@ class _Batches:
         self._admit(other.labels, other.grades, has_rows=not other.stream.is_empty)
         self.stream.add_stream(other.stream)
         self.omitted = Omitted.total([self.omitted, other.omitted])
+        self.lost_clusters |= other.lost_clusters
 
     def _admit(self, labels: Iterable[Hashable], grades: tuple[Hashable, ...] | None, *, has_rows: bool) -> None:
         """Hold all batches together to the rules that one call on them would apply."""
@@ -81,13 +91,14 @@ class ROCAccumulator:
 
     Parameters
     ----------
-    positive, direction, order, missing, name
+    positive, direction, order, missing, ignore, name
         As for `roc`.
     max_points : int, optional
         Bound the memory, and the curve to this many points. `ROC.bounds` then gives hard limits
         on each metric's exact value. No score range is needed, and the tails stay exact.
-    ignore : optional
-        A label, such as -100, that marks the rows to leave out. Their scores may be anything.
+    flatten : bool, default False
+        Take masks or tokens, as in `roc`. Which image or sequence each element came from is not kept, so the
+        curve has no intervals or tests.
 
     Examples
     --------
@@ -108,11 +119,14 @@ class ROCAccumulator:
         max_points: int | None = None,
         name: str | None = None,
         ignore: Label | None = None,
+        flatten: bool = False,
     ) -> None:
         self._name = name
         self._missing = checked_missing(missing)
         self._order = None if order is None else checked_order(order)
         self._ignore = checked_ignore(ignore, positive)
+        self._flatten = flatten
+        self._takes_plain_batches = not flatten and order is None and self._ignore not in (0, 1)
         self._batches = _Batches.empty(positive, checked_direction(direction), coarsen.checked_max_points(max_points))
 
     def reset(self) -> None:
@@ -141,12 +155,25 @@ class ROCAccumulator:
             accumulator is then as it was.
         """
         batches = self._batches
+        if self._takes_plain_batches and weights is None and counts is None and batches.has_zeros_and_ones:
+            # In a loop over small batches, the row reader would cost several times the checks themselves.
+            plain = read_plain(labels, scores)
+            if plain is not None:
+                batches.stream.add_rows(plain[0], Scores(plain[1], batches.direction), _PLAIN_DESIGN)
+                return
         model = ScoreArgument(scores, batches.direction, self._order)
         options = RowOptions(
-            positive=batches.positive, weights=weights, counts=counts, missing=self._missing, ignore=self._ignore
+            positive=batches.positive,
+            weights=weights,
+            counts=counts,
+            missing=self._missing,
+            ignore=self._ignore,
+            flatten=self._flatten,
+            clusters_by_item=False,
         )
         with own_device(scores):
             batches.add_sample(read_in_place(labels, model, options, allow_empty=True))
+        batches.lost_clusters |= bool(self._flatten)
 
     def update_from(self, *others: "ROCAccumulator") -> None:
         """Add all the batches of other accumulators.
@@ -186,7 +213,8 @@ class ROCAccumulator:
         batches = self._batches
         if batches.stream.is_empty:
             raise one_class_error(False, False, sum(batches.omitted))
-        curve = checked_curve(NamedTally(batches.stream.tally(), self._name, batches.grades, batches.omitted))
+        tally = replace(batches.stream.tally(), lost_clusters=batches.lost_clusters)
+        curve = checked_curve(NamedTally(tally, self._name, batches.grades, batches.omitted))
         coarsen.warn_if_wide("AUC", *curve.auc_bounds)
         return curve
 

@@ -287,6 +287,6 @@ def checked_curve(named: NamedTally) -> ROC:
     if tally.censoring is not None and (caution := concentration(tally.censoring)):
         warn(caution)
     curve = ROC(named)
-    if curve.auc < 0.5:
+    if curve.auc < 0.5 and not tally.lost_clusters:
         warn_if_backwards(curve.auc_variance, named.label, curve.direction)
     return curve

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import MessagePart
-from aurocs._base.types import ColumnLike
+from aurocs._base.types import Array, ColumnLike, Flags
 from aurocs._inputs.column import Column
 from aurocs._inputs.labels import NOT_OFFERED, is_several, mark_positives, mark_predictions, positive_labels
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import CheckedRows, RowOptions, read_rows
 from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 from aurocs._inputs.scores import Scores
+from aurocs._inputs.tensors import host_vector
+from aurocs._kernel import kernel_for
 
 
 @dataclass(slots=True)
@@ -36,6 +38,20 @@ class Binary:
             obligors=rows.obligors,
             positive_labels=_positive_labels(labels, rows.options),
         )
+
+
+def read_plain(labels: object, scores: object) -> tuple[Flags, Array] | None:
+    """The flags and scores of arrays that need no policy: labels of 0 and 1, and as many finite floats.
+
+    For anything else it gives None, and the row reader must decide.
+    """
+    labels, scores = host_vector(labels), host_vector(scores)
+    if labels is None or scores is None or labels.size != scores.size or scores.dtype.kind != "f":
+        return None
+    if not kernel_for(scores).is_finite(scores):
+        return None
+    flags = kernel_for(labels).mark_ones(labels)
+    return None if flags is None else (flags, scores)
 
 
 def _positive_labels(labels: Column, options: RowOptions) -> tuple[Hashable, ...]:
