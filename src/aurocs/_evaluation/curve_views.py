@@ -73,6 +73,7 @@ class ExplorerPoints(NamedTuple):
 
     name: str
     rules: list[str]
+    thresholds: list[str]  # as they are typed
     tp: list[float]
     fp: list[float]
     start: int
@@ -90,9 +91,11 @@ def explorer_points(curve: ROC, chosen: OperatingPoint | None) -> ExplorerPoints
     else:
         points = np.arange(tally.scores.size + 1)
     tp, fp = (running(side.masses)[points] * side.unit for side in tally.sides)
+    stops = list(zip(named.thresholds(points).tolist(), points.tolist(), strict=True))
     return ExplorerPoints(
         name=named.label,
-        rules=[named.rule(*each) for each in zip(named.thresholds(points).tolist(), points.tolist(), strict=True)],
+        rules=[named.rule(*each) for each in stops],
+        thresholds=[named.printed(*each) for each in stops],
         tp=tp.tolist(),
         fp=fp.tolist(),
         start=int(np.searchsorted(points, start)),

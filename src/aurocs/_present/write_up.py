@@ -217,11 +217,11 @@ class WriteUp(ABC, Generic[Shown]):
 
             excel.save_table(self.table(), path, self.presentation.author, self.presentation.date)
         elif suffix in PICTURES:
-            self._save_picture(path)
+            self.save_figure(self.labelled.figure(), path)
         else:
             formats.save(self.labelled.saved_document, path, self.presentation.template)
 
-    def _save_picture(self, path: PathLike) -> None:
+    def save_figure(self, figure: Figure, path: PathLike) -> None:
         from matplotlib import rc_context
 
         from aurocs._draw.canvas import figure_of
@@ -232,7 +232,7 @@ class WriteUp(ABC, Generic[Shown]):
             {} if options.font_size is None else {"font.size": number("font_size", options.font_size, 4, 40)}
         )
         with rc_context(sizes):
-            file.write(figure_of(self.labelled.figure().drawn()))
+            file.write(figure_of(figure.drawn()))
 
 
 def checked_suffix(path: PathLike, extra_formats: Sequence[str]) -> str:

@@ -1,6 +1,5 @@
 "use strict";
-(() => {
-  const data = JSON.parse(document.getElementById("explorer-data").textContent);
+function startExplorer(data) {
   const part = (name) => document.getElementById(`explorer-${name}`);
   const [plot, slider, chooser] = ["plot", "slider", "model"].map(part);
   const [prevalenceBox, costFpBox, costFnBox] = ["prevalence", "cost-fp", "cost-fn"].map(part);
@@ -98,7 +97,7 @@
   function remembered() {
     try {
       const isReturn = performance.getEntriesByType("navigation")[0].type === "back_forward";
-      return isReturn ? JSON.parse(sessionStorage.getItem(STORE)) : null;
+      return isReturn && document.readyState === "loading" ? JSON.parse(sessionStorage.getItem(STORE)) : null;
     } catch {
       return null;
     }
@@ -170,10 +169,13 @@
     slider.value = beforeTouch;
     show();
   });
-  // The fields ask the browser to leave their restoring to this script. One that does it anyway fires no input event.
-  window.addEventListener("pageshow", () => (model === data.models[chooser.selectedIndex] ? show() : choose()));
   const entries = remembered();
   if (entries) restore(entries);
   else choose();
   document.getElementById("explorer").hidden = false;
-})();
+  return {
+    // The fields ask the browser to leave their restoring to this script. One that does it anyway fires no input event.
+    refresh: () => (model === data.models[chooser.selectedIndex] ? show() : choose()),
+    chosen: () => ({ place: chooser.selectedIndex, point: slider.valueAsNumber }),
+  };
+}
