@@ -6,7 +6,7 @@ AUCMethod: TypeAlias = Literal["delong", "score", "logit", "newcombe"]
 RateMethod: TypeAlias = Literal["wilson", "clopper_pearson"]
 Scale: TypeAlias = Literal["raw", "mean", "mcclish"]
 Criterion: TypeAlias = Literal[
-    "youden", "corner", "mcc", "f1", "cost", "tpr", "tnr", "sensitivity", "specificity", "recall"
+    "youden", "corner", "eer", "mcc", "f1", "cost", "tpr", "tnr", "sensitivity", "specificity", "recall"
 ]
 # What is read off one curve, and has an interval.
 CurveMetricName: TypeAlias = Literal[

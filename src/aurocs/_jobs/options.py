@@ -88,7 +88,7 @@ class GoalFields(Job):
 
     criterion: Annotated[
         choices.Criterion | None,
-        Flag("NAME", "youden, corner, mcc, f1, cost, tpr or tnr. By default it follows from the other options."),
+        Flag("NAME", "youden, corner, eer, mcc, f1, cost, tpr or tnr. By default it follows from the other options."),
     ] = None
     cost_fp: Annotated[float | None, Flag("X", "The cost of a false positive.")] = None
     cost_fn: Annotated[float | None, Flag("X", "The cost of a false negative.")] = None

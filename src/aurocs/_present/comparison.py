@@ -9,7 +9,7 @@ from aurocs._analysis.comparison.disagreements import FPRS
 from aurocs._analysis.comparison.result import Comparison, Disagreement
 from aurocs._analysis.curve.ranking import Description
 from aurocs._base.table import Table
-from aurocs._base.text import amount, capital, exact, percent, printable, rounded
+from aurocs._base.text import amount, capital, percent, printable, rounded
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Document, Figure, Grid, Paragraph
 from aurocs._documents.cells import Cell
@@ -19,18 +19,6 @@ from aurocs._present import concordance, intervals, prose, ranking
 from aurocs._present.section import Context, Finding, News, Section, Topic, document_of
 from aurocs._present.words import GENERAL, Words
 from aurocs._present.write_up import Content, WriteUp
-
-_METRICS = {
-    "auc": "the AUC",
-    "average_precision": "the average precision",
-    "partial_auc": "the partial AUC",
-    "tpr": "the TPR",
-    "fpr": "the FPR",
-    "tnr": "the TNR",
-    "brier": "the Brier score",
-    "net_benefit": "net benefit",
-}
-_SCALES = {"mean": ", as a mean over that range", "mcclish": ", on McClish's scale"}
 
 
 class ComparisonWriteUp(WriteUp[Comparison]):
@@ -56,7 +44,7 @@ class ComparisonWriteUp(WriteUp[Comparison]):
         remarks = []
         if result.metric not in ("auc", "concordance"):  # the table above has those
             values = ", ".join(f"{name} {rounded(value)}" for name, value in result.values.items())
-            remarks.append(f"{capital(_measure(result))}: {values}.")
+            remarks.append(f"The {result.metric_description}: {values}.")
         if len(result.values) > 2:
             remarks.append(f"Test that all {len(result.values)} are equal: {prose.p_clause(result.p_value)}.")
         if result.gate is not None and result.gate.passed:
@@ -66,7 +54,7 @@ class ComparisonWriteUp(WriteUp[Comparison]):
             blocks.append(self.figure())
         tests = " and ".join(prose.method_names(pair.method for pair in result.differences))
         question = "; ".join(filter(None, [tests, prose.sides(first.alternative, first.margin)]))
-        title = f"Paired tests of {_METRICS.get(result.metric, result.metric)} ({question})"
+        title = f"Paired tests of the {result.metric_description} ({question})"
         return Section(title=title, blocks=blocks, methods=_methods(result, GENERAL))
 
     def content(self) -> Content:
@@ -91,20 +79,6 @@ class ComparisonWriteUp(WriteUp[Comparison]):
             return None
         baseline = self.result.differences[0].second
         return f"Not shown non-inferior to {baseline}, with a margin of {gate.limit:g}: {', '.join(gate.failed)}."
-
-
-def _measure(comparison: Comparison) -> str:
-    """What is compared, and where on the curve it is read."""
-    options = comparison.metric_options
-    words = _METRICS.get(comparison.metric, comparison.metric)
-    for rate in ("fpr", "tpr"):
-        if isinstance(place := options.get(rate), list):
-            words += f" for {rate.upper()}s from {exact(place[0])} to {exact(place[1])}"
-        elif place is not None:
-            words += f" at {'an FPR' if rate == 'fpr' else 'a TPR'} of {exact(place)}"
-    if "threshold" in options:
-        words += f" at a risk of {exact(options['threshold'])}"
-    return words + _SCALES.get(options.get("scale", "raw"), "")
 
 
 def content(comparison: Comparison | None) -> Content | None:

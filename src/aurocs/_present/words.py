@@ -118,6 +118,7 @@ _AIMS: Mapping[Audience | None, Mapping[str, str]] = {
     None: {
         "youden": "the highest Youden's index, TPR - FPR",
         "corner": "the point nearest to the top left corner",
+        "eer": "the most nearly equal error rates",
         "mcc": "the highest MCC",
         "f1": "the highest F1",
         "cost": "the lowest expected cost",

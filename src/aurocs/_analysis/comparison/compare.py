@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, cast
 
-from aurocs._analysis.comparison.difference import Hypothesis
-from aurocs._analysis.comparison.metrics import LOWER_IS_BETTER, refuse_for_metric
+from aurocs._analysis.comparison.difference import Hypothesis, no_worse_side
+from aurocs._analysis.comparison.measures import checked_metric
 from aurocs._analysis.comparison.paired import PairedTest, compare_concordances
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.outcomes.concordance import read_pairs
@@ -14,13 +14,14 @@ from aurocs._base.choices import ComparisonMethod, ConcordanceMethod, Metric, Sc
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Gate, Named, plain
-from aurocs._base.types import Alternative, ColumnLike, Direction, Labels, Missing, TableLike
+from aurocs._base.types import Alternative, ColumnLike, Direction, Label, Labels, Missing, TableLike
 from aurocs._inputs.models import ScoreArgument, named_models
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.renaming import labels_of_scores
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sources import matching_name
+from aurocs._stats.uncertainty.curve_metrics import refuse_for_metric
 
 
 def compare(
@@ -36,6 +37,8 @@ def compare(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
     metric: Metric | Literal["concordance"] = "auc",
     fpr: float | Sequence[float] | None = None,
     tpr: float | Sequence[float] | None = None,
@@ -59,33 +62,29 @@ def compare(
         Each case's true class, or a `Censored` outcome. For "concordance", the outcomes as `concordance` takes them.
     scores : mapping of name to scores, dataframe, or with `data` a list of column names
         The models. Only the rows that are complete on all of them are used.
-    data, positive, negative, weights, counts, clusters, missing
+    data, positive, negative, weights, counts, clusters, missing, ignore, flatten
         As for `roc`.
     direction, order
         As for `roc`: one value for all the scores, or a mapping by name. A `direction` mapping names every score.
     metric : str, default "auc"
-        What is compared: "auc", "partial_auc", "average_precision", "tpr", "fpr", "tnr", "brier", "net_benefit" or
-        "concordance". "brier" and "net_benefit" need probabilities. "sensitivity" and "recall" mean "tpr", and
-        "specificity" means "tnr".
-    fpr, tpr : float or (low, high), optional
-        For "partial_auc", one of them is its range. "tpr" is read at `fpr`, and "fpr" and "tnr" at `tpr`.
-    scale : {"raw", "mean", "mcclish"}, optional
-        For "partial_auc", as in `ROC.partial_auc`.
+        What is compared: any metric of `ROC.interval`, "concordance", or for probabilities "brier" or "net_benefit".
+    fpr, tpr, scale
+        As for `ROC.interval`.
     threshold : float, optional
         For "net_benefit", the risk at which a case is flagged.
     method : {"delong", "bootstrap", "venkatraman", "wald", "harrell", "uno"}, optional
-        By default DeLong's for the AUC, Wald's for "brier" and "net_benefit", Harrell's for "concordance", and the
-        bootstrap otherwise, where the sample supports that. Elsewhere the two scores' own intervals are combined
-        ("mover"), or for "brier" and "net_benefit" Pearson's test is inverted ("pearson"). "delong", "wald" and
-        "bootstrap", if named, are given as published at any size. Venkatraman's tests whether the whole curves are
-        the same, and gives no interval.
+        By default DeLong's for the AUC and Gini, Wald's for "brier" and "net_benefit", Harrell's for
+        "concordance", and the bootstrap otherwise, where the sample supports that. Elsewhere the two scores' own
+        intervals are combined ("mover"), or for "brier" and "net_benefit" Pearson's test is inverted ("pearson").
+        "delong", "wald" and "bootstrap", if named, are given as published at any size. Venkatraman's tests whether
+        the whole curves are the same, and gives no interval.
     baseline : str, optional
         The name of the score to test each other one against, in place of every pair. It comes second in each.
     alternative : {"two-sided", "greater", "less"}, optional
         "greater" tests the null hypothesis ``first - second <= -margin``, and "less" its mirror image. By default it
         is "two-sided", and with a margin the side on which the first is no worse.
     margin : float, default 0
-        For non-inferiority, how much worse the first may be.
+        For non-inferiority, how much worse the first may be. Worse is higher for "eer", "fpr", "fnr" and "brier".
     fail_if_worse : bool, default False
         The result's `gate` fails for each score that is not shown non-inferior to the `baseline`.
     confidence_level : float, default 0.95
@@ -126,32 +125,25 @@ def compare(
     >>> compare([0, 0, 0, 1, 1, 1], models).differences[0]
     <Difference new - old: 0.3333, 95% CI -0.1816 to 0.7304, p 0.251, two-sided, mover>
     """
-    no_worse: Alternative = "less" if metric in LOWER_IS_BETTER else "greater"
+    asked: dict[str, Any] = given(fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
+    measure = None if metric == "concordance" else checked_metric(metric, **asked)
+    no_worse = no_worse_side(measure is None or measure.higher_is_better)
     if fail_if_worse and (baseline is None or alternative not in (None, no_worse)):
         needs = Message(" needs ", Keyword("baseline"), ", and sets ", Option("alternative"), " itself.")
         raise InputError(Option("fail_if_worse"), needs)
     hypothesis = Hypothesis.checked(no_worse if fail_if_worse else alternative, margin, confidence_level, no_worse)
     models = _with_last(named_models(scores, data, direction, order), baseline)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
-    if metric == "concordance":
-        refuse_for_metric(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold, replicates=replicates, seed=seed)
+    options = RowOptions.of_call(locals())
+    if measure is None:
+        refuse_for_metric(metric, **asked, replicates=replicates, seed=seed)
         rows = read_pairs(labels, models, options, cast(ConcordanceMethod, method or "harrell"), outcome_order)
         result = compare_concordances(rows, hypothesis, against_last=baseline is not None)
         result = replace(result, _variable_labels=labels_of_scores(rows.scores))
     else:
-        test = PairedTest.checked(metric, fpr, tpr, scale, method, hypothesis, replicates, seed, threshold)
+        test = PairedTest.checked(measure, hypothesis, method=method, replicates=replicates, seed=seed)
         refuse_for_metric(metric, outcome_order=outcome_order)
         sample = read_sample(labels, models, options, allow_censored=True)
         result = replace(test, against_last=baseline is not None).run(sample)
-        asked = given(fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
         result = replace(result, metric_options=Named({name: plain(value) for name, value in asked.items()}))
         result = replace(result, _variable_labels=labels_of_scores(sample.scores))
     if not fail_if_worse:

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from aurocs._analysis.comparison.metrics import DECISION_MEASURES, measured
+from aurocs._analysis.comparison.measures import checked_measure, measured
 from aurocs._analysis.curve.roc import ROC, require_curve
 from aurocs._base.checks import alternative_hypothesis, number, one_of, proportion
+from aurocs._base.choices import Scale
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.results import Estimate, aside
 from aurocs._base.text import printable
 from aurocs._base.types import Alternative, Threshold
 from aurocs._stats.uncertainty.auc_inference import marginal, reported_method
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 from aurocs._stats.uncertainty.differences import holm, welch_df
 from aurocs._stats.uncertainty.distributions import p_value as p_value_of
 from aurocs._stats.uncertainty.distributions import quantile, wald_reason, wald_test
@@ -77,7 +79,7 @@ class Hypothesis:
             alternative = no_worse if number("margin", margin, 0, 1) else "two-sided"
         if number("margin", margin, 0, 1) and alternative_hypothesis(alternative) == "two-sided":
             raise InputError(
-                "A margin needs a one-sided test. For non-inferiority, pass ", Keyword("alternative", "greater"), "."
+                "A margin needs a one-sided test. For non-inferiority, pass ", Keyword("alternative", no_worse), "."
             )
         return cls(alternative_hypothesis(alternative), float(margin), proportion("confidence_level", confidence_level))
 
@@ -160,6 +162,10 @@ class Hypothesis:
         )
 
 
+def no_worse_side(higher_is_better: bool) -> Alternative:
+    return "greater" if higher_is_better else "less"
+
+
 def with_holm(differences: Sequence[Difference]) -> tuple[Difference, ...]:
     adjusted = holm([pair.p_value for pair in differences])
     return tuple(replace(pair, adjusted_p_value=p) for pair, p in zip(differences, adjusted, strict=True))
@@ -170,9 +176,12 @@ def compare_independent(
     second: ROC,
     *,
     metric: str = "auc",
+    fpr: float | Sequence[float] | None = None,
+    tpr: float | Sequence[float] | None = None,
+    scale: Scale | None = None,
     threshold: Threshold | None = None,
     method: Literal["delong"] | None = None,
-    alternative: Alternative = "two-sided",
+    alternative: Alternative | None = None,
     margin: float = 0.0,
     confidence_level: float = 0.95,
 ) -> Difference:
@@ -185,10 +194,12 @@ def compare_independent(
     first, second : ROC
         The two samples' curves.
     metric : str, default "auc"
-        Or "brier", or with `threshold` "net_benefit" or a proportion of `Confusion`, such as "sensitivity" or "ppv".
-        These combine the two samples' own intervals.
+        Any metric of `compare` but "concordance". Or with `threshold` a proportion of `Confusion`, such as
+        "sensitivity" or "npv". All but "auc" and "gini" combine the two samples' own intervals.
+    fpr, tpr, scale
+        As for `ROC.interval`.
     threshold : float or grade, optional
-        The same for both samples.
+        For "net_benefit" or a proportion. It is the same for both samples.
     method : {"delong"}, optional
         By default DeLong's where both samples support it: Student's t with Welch's degrees of freedom. Elsewhere
         "mover", which combines the two AUCs' score intervals. "delong" is the first at any size.
@@ -218,28 +229,32 @@ def compare_independent(
     >>> round(compare_independent(old, new).p_value, 3)
     0.012
     """
-    hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
+    measure = checked_measure(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
+    hypothesis = Hypothesis.checked(alternative, margin, confidence_level, no_worse_side(measure.higher_is_better))
     curves = require_curve("first", first), require_curve("second", second)
     if method is not None:
         one_of("method", method, ("delong",))
     names = "first", "second"
     if first.name != second.name:
         names = first.name or "first", second.name or "second"
-    if one_of("metric", metric, ("auc", *DECISION_MEASURES)) != "auc":
-        if method is not None:
-            raise InputError(Keyword("method", method), " tests AUCs only. Leave it out.")
-        one, other = (measured(curve.named, metric, threshold) for curve in curves)
-        error = math.hypot(one.standard_error, other.standard_error)
-        return hypothesis.combined(names, Mover(one.marginal, other.marginal), error, one.reason or other.reason)
-    if threshold is not None:
-        raise InputError(
-            Keyword("threshold"), " has no effect on the AUC. Leave it out, or set ", Keyword("metric"), "."
-        )
-    samples = [curve.auc_variance for curve in curves]
+    if isinstance(measure, CurveMetric) and measure.is_auc:
+        return _of_independent_aucs(names, curves, measure, hypothesis, is_default=method is None)
+    if method is not None:
+        raise InputError(Keyword("method", method), " tests AUCs only. Leave it out.")
+    one, other = (measured(curve, measure) for curve in curves)
+    error = math.hypot(one.standard_error, other.standard_error)
+    return hypothesis.combined(names, Mover(one.marginal, other.marginal), error, one.reason or other.reason)
+
+
+def _of_independent_aucs(
+    names: tuple[str, str], curves: Sequence[ROC], metric: CurveMetric, hypothesis: Hypothesis, *, is_default: bool
+) -> Difference:
+    samples = one, other = [curve.auc_variance for curve in curves]
     variances = [sample.variance for sample in samples]
-    error = math.sqrt(sum(variances))
-    if method is None and any(sample.is_small or sample.slack for sample in samples):
-        return hypothesis.combined(names, Mover(marginal(samples[0]), marginal(samples[1])), error)
+    error = metric.factor * math.sqrt(sum(variances))
+    if is_default and any(sample.is_small or sample.slack for sample in samples):
+        mover = Mover(metric.rescaled_marginal(marginal(one)), metric.rescaled_marginal(marginal(other)))
+        return hypothesis.combined(names, mover, error)
     df = welch_df(variances, [sample_size(curve.tally) for curve in curves])
-    name = reported_method("delong", any(sample.is_censored for sample in samples))
-    return hypothesis.test(names, first.auc - second.auc, error, name, df=df)
+    name = reported_method("delong", one.is_censored or other.is_censored)
+    return hypothesis.test(names, metric.factor * (one.auc - other.auc), error, name, df=df)

@@ -11,6 +11,7 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._base.errors import InputError
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.points import Reading
+from aurocs._stats.uncertainty.curve_metrics import curve_metric
 
 FPRS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75)
 _LOOKS = len(FPRS) + 1  # with the average precision
@@ -85,7 +86,7 @@ class _Pair:
         fewest, most = _REPLICATES
         replicates = min(max(_MOST_ROW_DRAWS // self.sample.positive.size, fewest), most)
         hypothesis = Hypothesis("two-sided", 0.0, self.aucs.confidence_level)
-        test = PairedTest.checked(metric, fpr, None, None, None, hypothesis, replicates, self.seed)
+        test = PairedTest.checked(curve_metric(metric, fpr=fpr), hypothesis, replicates=replicates, seed=self.seed)
         both = [scores for scores in self.sample.scores if str(scores.name) in (ahead, behind)]
         try:
             p_value = test.run(replace(self.sample, scores=both)).p_value * _LOOKS * (len(curves) - 1)

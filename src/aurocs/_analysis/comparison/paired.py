@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, get_args
+from typing import NamedTuple, Self, get_args
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from aurocs._analysis.comparison.joint import (
     paired_tests,
     pairs_among,
 )
-from aurocs._analysis.comparison.metrics import RowMean, checked_metric, methods_of
+from aurocs._analysis.comparison.measures import RowMean
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.outcomes.concordance import PairedRows
@@ -27,15 +27,15 @@ from aurocs._base.messages import ADVICE, Keyword, Message
 from aurocs._base.results import HypothesisTest, Named
 from aurocs._base.text import percent, printable
 from aurocs._inputs.sample import Sample
-from aurocs._stats.areas.pairs import auc, pair_masses
-from aurocs._stats.areas.points import average_precision
+from aurocs._stats.areas.pairs import pair_masses
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, reported_method
-from aurocs._stats.uncertainty.curve_metrics import CurveMetric
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
 from aurocs._stats.uncertainty.differences import JointVariance, paired_delong
 from aurocs._stats.uncertainty.mean_intervals import SampledMean
-from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate, require_resamplable
+from aurocs._stats.uncertainty.mover import Marginal
+from aurocs._stats.uncertainty.resample import ResamplingPlan, replicate_metric, require_resamplable
 from aurocs._stats.uncertainty.variance import effective_sizes
 from aurocs._stats.uncertainty.venkatraman import venkatraman
 
@@ -54,19 +54,25 @@ class _Findings(NamedTuple):
     overall: HypothesisTest
 
 
-def _checked_method(method: str | None, metric: str, methods: tuple[str, ...]) -> str:
+def _methods_of(measure: CurveMetric | RowMean) -> tuple[str, ...]:
+    """The published tests of a metric. The first is the default, where it holds."""
+    if isinstance(measure, RowMean):
+        return ("wald",)
+    return ("delong", "bootstrap", "venkatraman") if measure.is_auc else ("bootstrap",)
+
+
+def _checked_method(method: str | None, measure: CurveMetric | RowMean) -> str:
+    methods = _methods_of(measure)
     if method is None:
         return methods[0]
     if one_of("method", method, METHODS) not in methods:
-        raise InputError(
-            f"The method {method!r} does not test the metric {metric!r}. Use ", Keyword("method", methods[0]), "."
-        )
+        fix = Keyword("method", methods[0])
+        raise InputError(f"The method {method!r} does not test the metric {measure.name!r}. Use ", fix, ".")
     return method
 
 
 @dataclass(frozen=True)
 class PairedTest:
-    metric: str
     measure: CurveMetric | RowMean
     method: str
     hypothesis: Hypothesis
@@ -77,22 +83,18 @@ class PairedTest:
     @classmethod
     def checked(
         cls,
-        metric: str,
-        fpr: Any,
-        tpr: Any,
-        scale: str | None,
-        method: str | None,
+        measure: CurveMetric | RowMean,
         hypothesis: Hypothesis,
-        replicates: int | None,
-        seed: int | None,
-        threshold: float | None = None,
+        *,
+        method: str | None = None,
+        replicates: int | None = None,
+        seed: int | None = None,
     ) -> Self:
-        measure = checked_metric(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
         is_default = method is None
-        method = _checked_method(method, metric, methods_of(metric))
+        method = _checked_method(method, measure)
         if method in _CLOSED_FORMS and (replicates is not None or seed is not None):
             fix = Message("Leave out ", Keyword("replicates"), " and ", Keyword("seed"))
-            if "bootstrap" in methods_of(metric):
+            if "bootstrap" in _methods_of(measure):
                 fix = Message(fix, ", or pass ", Keyword("method", "bootstrap"))
             raise InputError(f"{_CLOSED_FORMS[method]}'s method does not resample. ", fix, ".")
         if method == "venkatraman" and hypothesis.alternative != "two-sided":
@@ -108,11 +110,11 @@ class PairedTest:
             seed=0 if seed is None else seed,
             confidence_level=hypothesis.confidence_level,
         )
-        return cls(metric, measure, method, hypothesis, plan, is_default)
+        return cls(measure, method, hypothesis, plan, is_default)
 
     @classmethod
     def of_aucs(cls, hypothesis: Hypothesis, method: str | None = None) -> Self:
-        return cls.checked("auc", None, None, None, method, hypothesis, None, None)
+        return cls.checked(curve_metric("auc"), hypothesis, method=method)
 
     def run(self, sample: Sample) -> Comparison:
         if len(sample.scores) < 2:
@@ -134,7 +136,8 @@ class PairedTest:
             statistic=overall.statistic,
             p_value=overall.p_value,
             degrees_of_freedom=overall.degrees_of_freedom,
-            metric=self.metric,
+            metric=self.measure.name,
+            metric_description=self.measure.description,
             method=overall.method,
             overall=overall_name(overall),
             reason=overall.reason,
@@ -150,8 +153,8 @@ class PairedTest:
         if self.method == "bootstrap":
             return self._bootstrap(self.measure, sample, names)
         if self.method == "venkatraman":
-            return self._venkatraman(sample, names)
-        return self._delong(sample, names)
+            return self._venkatraman(self.measure, sample, names)
+        return self._delong(self.measure, sample, names)
 
     def _findings(
         self, tallies: list[Tally], names: list[str], joint: JointVariance, intervals: list[OwnInterval] | None
@@ -162,21 +165,22 @@ class PairedTest:
         )
         return _Findings(tallies, list(joint.values), *tests)
 
-    def _delong(self, sample: Sample, names: list[str]) -> _Findings:
-        tallies, joint = paired_delong(sample.positive, sample.scores, sample.design)
-        intervals = None
-        if self.is_default:
-            shared = AUCVariance.on_design_of(tallies[0], math.nan, math.nan)
-            intervals = [
-                OwnInterval.of_auc(shared._replace(auc=area, variance=variance))
-                for area, variance in zip(joint.values, joint.variances.tolist(), strict=True)
-            ]
+    def _delong(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
+        tallies, joint = paired_delong(sample.positive, sample.scores, sample.design, measure)
+        if not self.is_default:
+            return self._findings(tallies, names, joint, None)
+        shared = AUCVariance.on_design_of(tallies[0], math.nan, math.nan)
+        intervals = []
+        for value, variance in zip(joint.values, joint.variances.tolist(), strict=True):
+            area = (value - measure.offset) / measure.factor
+            own = OwnInterval.of_auc(shared._replace(auc=area, variance=variance / measure.factor**2))
+            intervals.append(own._replace(marginal=measure.rescaled_marginal(own.marginal)))
         return self._findings(tallies, names, joint, intervals)
 
     def _means(self, measure: RowMean, sample: Sample, names: list[str]) -> _Findings:
         tallies = _with_rows(sample)
         for name, tally, scores in zip(names, tallies, sample.scores, strict=True):
-            NamedTally(tally, name, scores.grades).require_probabilities(f"{measure.title} of {printable(name)}")
+            NamedTally(tally, name, scores.grades).require_probabilities(f"The {measure.label} of {printable(name)}")
         differences, two_sided = [], []
         for first, second in pairs_among(len(names), against_last=self.against_last):
             pair, gap = (names[first], names[second]), measure.difference(tallies[first], tallies[second])
@@ -194,15 +198,13 @@ class PairedTest:
     def _bootstrap(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
         tallies = _with_rows(sample)
         require_resamplable(tallies[0])
-        is_precision = measure.statistic is average_precision  # it moves with each positive, and with the prevalence
-        shapes = [tally.pooled(tally.run_starts(keep_positives=is_precision)) for tally in tallies]
-        draws = replicate(shapes, measure.statistic, self.plan, stratified=not is_precision)
-        terms = measure.factor * (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
+        draws = replicate_metric(tallies, measure, self.plan)
+        terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
         joint = JointVariance([measure.value(tally) for tally in tallies], terms, 1e-14)
         intervals = [_own_interval(measure, tally) for tally in tallies] if self.is_default else None
         return self._findings(tallies, names, joint, intervals)
 
-    def _venkatraman(self, sample: Sample, names: list[str]) -> _Findings:
+    def _venkatraman(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
         design = sample.design
         if design.weights is not None or design.clusters is not None or design.follow_up is not None:
             raise InputError(
@@ -211,26 +213,28 @@ class PairedTest:
         tallies = _with_rows(sample)
         for name, tally in zip(names, tallies, strict=True):
             _warn_if_heavily_tied(name, tally)
-        aucs = [auc(tally) for tally in tallies]
+        values = [measure.value(tally) for tally in tallies]
         differences = []
         for first, second in pairs_among(len(names), against_last=self.against_last):
             statistic, p_value = venkatraman(tallies[first], tallies[second], self.plan)
             pair = names[first], names[second]
-            gap = aucs[first] - aucs[second]
+            gap = values[first] - values[second]
             differences.append(self.hypothesis.difference(pair, gap, statistic, p_value, self.method))
         clearest = min(differences, key=lambda pair: pair.p_value)
         p_value = min(1.0, len(differences) * clearest.p_value)
         overall = ClearestPairTest(
             statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method
         )
-        return _Findings(tallies, aucs, differences, overall)
+        return _Findings(tallies, values, differences, overall)
 
 
 def _own_interval(measure: CurveMetric, tally: Tally) -> OwnInterval:
-    reason = measure.intervals(tally)(0.95).reason
+    at_level = measure.intervals(tally)
+    estimate = at_level(0.95)
     # The bootstrap's correlation rests on the few cases near the part of the curve that is read.
     cases = min(effective_sizes(tally)) * _DECIDING_SHARE
-    return OwnInterval(measure.marginal(tally), cases, measure.percentile_holds(tally), reason)
+    marginal = Marginal.of_intervals(estimate.value, at_level)
+    return OwnInterval(marginal, cases, measure.percentile_holds(tally), estimate.reason)
 
 
 def _with_rows(sample: Sample) -> list[Tally]:
@@ -274,6 +278,7 @@ def compare_concordances(rows: PairedRows, hypothesis: Hypothesis, *, against_la
         p_value=overall.p_value,
         degrees_of_freedom=overall.degrees_of_freedom,
         metric="concordance",
+        metric_description="concordance",
         method=rows.method,
         overall=overall_name(overall),
         reason=overall.reason,

@@ -78,7 +78,7 @@ class Comparison(Savable, Trackable):
     concordances : mapping of name to Concordance
         For the metric "concordance".
     values : mapping of name to float
-        Each curve's `metric`.
+        Each score's value of the `metric`.
     differences : tuple of Difference
         One for each pair, in the order (1, 2), (1, 3), ..., (2, 3), ...
     statistic, p_value, degrees_of_freedom : float
@@ -88,6 +88,8 @@ class Comparison(Savable, Trackable):
         number of pairs. "brier", "net_benefit" and "venkatraman" always have the second.
     metric, method : str
         Each difference names its own method too, since the default depends on the pair.
+    metric_description : str
+        The metric in words, such as "TPR at an FPR of 0.01".
     metric_options : mapping
         Those of `fpr`, `tpr`, `scale` and `threshold` that were given.
     replicates, seed : int or None
@@ -115,6 +117,7 @@ class Comparison(Savable, Trackable):
     metric: str
     method: str
     omitted: int
+    metric_description: str = "AUC"
     metric_options: Named[Any] = field(default_factory=lambda: Named({}))
     replicates: int | None = None
     seed: int | None = None

@@ -62,7 +62,7 @@ class ROC(Trackable):
         return self.named.tally
 
     @property
-    def _tally_for_inference(self) -> Tally:
+    def tally_for_inference(self) -> Tally:
         if self.tally.form == "hull":
             raise InputError(
                 "A hull is fitted to its sample, so intervals and tests on it would be too optimistic. "
@@ -80,7 +80,7 @@ class ROC(Trackable):
 
     @lazy
     def auc_variance(self) -> auc_inference.AUCVariance:
-        return auc_inference.AUCVariance.of(self._tally_for_inference, self.auc)
+        return auc_inference.AUCVariance.of(self.tally_for_inference, self.auc)
 
     @property
     def plotted(self) -> PlottedCurve:
@@ -309,7 +309,7 @@ class ROC(Trackable):
         'distribution_free'
         """
         level = proportion("confidence_level", confidence_level)
-        return curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale).intervals(self._tally_for_inference)(level)
+        return curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale).intervals(self.tally_for_inference)(level)
 
     def tpr_interval(self, *, fpr: float, confidence_level: float = 0.95) -> Estimate:
         """Give ``interval("tpr", fpr=fpr)``.
@@ -572,7 +572,8 @@ class ROC(Trackable):
 
         Parameters
         ----------
-        criterion : {"youden", "corner", "mcc", "f1", "cost", "tpr", "tnr"}, optional
+        criterion : {"youden", "corner", "eer", "mcc", "f1", "cost", "tpr", "tnr"}, optional
+            "corner" is the point nearest to the top left, and "eer" the one whose FPR and FNR are most nearly equal.
             By default "cost" with costs, "tnr" under `min_tpr` or `min_npv`, "tpr" under another constraint,
             and otherwise "youden". "sensitivity" and "recall" mean "tpr", and "specificity" means "tnr".
         cost_fp, cost_fn : float, optional
@@ -663,7 +664,7 @@ class ROC(Trackable):
         constraint = given[exactly_one(max_fpr=given.get("max_fpr"), min_tpr=given.get("min_tpr"))]
         proportion(*constraint)
         level = proportion("confidence_level", confidence_level)
-        return self.named.at_point(guaranteed_point(self._tally_for_inference, constraint, level))
+        return self.named.at_point(guaranteed_point(self.tally_for_inference, constraint, level))
 
     def bootstrap(self, *, replicates: int = 2000, seed: int = 0, confidence_level: float = 0.95) -> Bootstrap:
         """Prepare intervals by resampling: for areas, rates, the whole curve and a chosen threshold.
@@ -687,7 +688,7 @@ class ROC(Trackable):
             If the curve is a hull, or is weighted and has not kept its rows.
         """
         plan = ResamplingPlan(replicates, seed, confidence_level)
-        require_resamplable(self._tally_for_inference)
+        require_resamplable(self.tally_for_inference)
         return Bootstrap(self.named, plan)
 
     def binormal(self) -> Binormal:
@@ -706,7 +707,7 @@ class ROC(Trackable):
         ----------
         Dorfman and Alf (1969).
         """
-        return fit_binormal(self._tally_for_inference, self.auc)
+        return fit_binormal(self.tally_for_inference, self.auc)
 
     def calibration(self, *, prevalence: float | None = None, clip: float | None = None) -> Calibration:
         """Measure how well the scores, which must be probabilities, match the outcomes.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -14,7 +14,18 @@ from aurocs._base.messages import Option
 from aurocs._base.results import Estimate, lazy
 from aurocs._base.table import Table, as_html, row_count
 from aurocs._base.text import plural
-from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Flags, Floats, Ints, Labels, Missing, TableLike
+from aurocs._base.types import (
+    ColumnLike,
+    ColumnsLike,
+    Direction,
+    Flags,
+    Floats,
+    Ints,
+    Label,
+    Labels,
+    Missing,
+    TableLike,
+)
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import read_sample
@@ -156,6 +167,8 @@ def auc_by_group(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
 ) -> GroupAUCs:
     """Give the AUC within each user, query or other group, of which there may be millions.
 
@@ -167,7 +180,7 @@ def auc_by_group(
         Each case's true class, and its score. The rows may be in any order.
     by, period
         As for `roc_by_group`.
-    data, positive, negative, direction, order, weights, counts, clusters, missing
+    data, positive, negative, direction, order, weights, counts, clusters, missing, ignore, flatten
         As for `roc`. Clusters change only the interval of `GroupAUCs.mean`.
 
     Returns
@@ -197,18 +210,7 @@ def auc_by_group(
     """
     if by is None:
         raise InputError(Option("by"), " is None. Name the column to group by, or use roc_auc().")
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-        limits_groups=False,
-    )
+    options = replace(RowOptions.of_call(locals()), limits_groups=False)
     sample = read_sample(labels, [ScoreArgument(scores, direction, order)], options)
     sample.require_both_classes()
     grouping, design = sample.grouping, sample.design

@@ -24,7 +24,7 @@ from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Trackable, lazy
 from aurocs._base.table import Table, as_html, records
 from aurocs._base.text import exact, level, listing
-from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Ints, Labels, Missing, TableLike
+from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Ints, Label, Labels, Missing, TableLike
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
@@ -389,6 +389,8 @@ def roc_by_group(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
     name: str | None = None,
 ) -> Groups:
     """Build a curve for each segment, period or fold.
@@ -402,7 +404,7 @@ def roc_by_group(
     period : {"month", "quarter", "year"}, optional
         Group the dates in `by` into these. They may be text, such as "31/03/2024", "Mar-24" or "2024Q1". With or
         without `period`, such groups come in calendar order.
-    data, positive, negative, direction, order, weights, counts, clusters, missing, name
+    data, positive, negative, direction, order, weights, counts, clusters, missing, ignore, flatten, name
         As for `roc`.
 
     Returns
@@ -430,17 +432,7 @@ def roc_by_group(
     """
     if by is None:
         raise InputError(Option("by"), " is None. Name the column to group by, or use roc().")
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-    )
+    options = RowOptions.of_call(locals())
     sample = read_sample(labels, [ScoreArgument(scores, direction, order, name)], options, allow_censored=True)
     return groups_of(sample, sample.scores[0])
 

@@ -17,6 +17,8 @@ from aurocs._stats.tally.tally import Tally
 
 # The lower and the upper limit of a rate, at every point.
 RateLimits: TypeAlias = tuple[Floats, Floats]
+# The least and the most flagged mass of a class.
+Span: TypeAlias = tuple[Array, Array]
 _BLOCK = 1024
 _BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 
@@ -66,7 +68,7 @@ def _implied_criterion(has_costs: bool, constraints: dict[str, float]) -> str:
 
 
 class _Judge:
-    """Scores points given as flagged masses. Every merit rises with TP and falls with FP."""
+    """Scores points given as flagged masses. Every merit but that of "eer" rises with TP and falls with FP."""
 
     def __init__(self, tally: Tally, goal: Goal, totals: tuple[float, float]) -> None:
         self._goal = goal
@@ -87,12 +89,26 @@ class _Judge:
                 return tpr - fpr
             case "corner":
                 return -np.hypot(1 - tpr, fpr)
+            case "eer":
+                return -np.abs(tpr + fpr - 1)
             case "cost":
                 miss, alarm = goal.cost_fn * self._shares[0], goal.cost_fp * self._shares[1]
                 return -(miss * (1 - tpr) + alarm * fpr) / (miss + alarm)
             case "tpr" | "tnr":
                 return tpr if goal.criterion == "tpr" else -fpr
         return rates.RATES[goal.criterion](self._counts(tp, fp))
+
+    def best_merit(self, tp: Span, fp: Span) -> Floats:
+        """The highest that any point within these limits can have."""
+        if self._goal.criterion != "eer":
+            return self.merit(tp[1], fp[0])
+        least, most = (tp[end] / self._totals[0] + fp[end] / self._totals[1] - 1 for end in (0, 1))
+        return np.asarray(-np.abs(np.clip(0, least, most)))
+
+    def worst_merit(self, tp: Span, fp: Span) -> Floats:
+        if self._goal.criterion != "eer":
+            return self.merit(tp[0], fp[1])
+        return np.minimum(self.merit(tp[0], fp[0]), self.merit(tp[1], fp[1]))
 
     def rate(self, constraint: str, tp: Array, fp: Array) -> Floats:
         return rates.RATES[constraint[4:]](self._counts(tp, fp))
@@ -134,7 +150,7 @@ def _candidates(tally: Tally, goal: Goal) -> tuple[_Judge, Ints, Array, Array]:
     tp, fp = (running(np.add.reduceat(side.masses, starts)) for side in tally.sides)
     judge = _Judge(tally, goal, (tp[-1], fp[-1]))
     reached = np.fmax.reduce(judge.merit(tp, fp)[judge.meets(tp, fp)], initial=-np.inf)
-    beaten = judge.merit(tp[1:], fp[:-1]) < reached - 2 * ROUNDING
+    beaten = judge.best_merit((tp[:-1], tp[1:]), (fp[:-1], fp[1:])) < reached - 2 * ROUNDING
     blocks = np.flatnonzero(judge.meets(tp[1:], fp[:-1], least_tp=tp[:-1]) & ~beaten)
     cells = starts[blocks, None] + np.arange(_BLOCK)
     exists = cells < size
@@ -161,6 +177,8 @@ def _exactly_best(tally: Tally, criterion: str, tp: Ints, fp: Ints) -> Flags:
         gap = t * n - f * p
         ratio = (t, t + f + p) if criterion == "f1" else (gap * abs(gap), (t + f) * (p + n - t - f))
         merit = np.array([Fraction(top, bottom) for top, bottom in zip(*ratio, strict=True)])
+    elif criterion == "eer":
+        merit = -abs(t * n + f * p - p * n)
     elif criterion == "corner":
         merit = -(((p - t) * n) ** 2) - (f * p) ** 2
     else:
@@ -182,8 +200,8 @@ def plausible_points(tally: Tally, goal: Goal, tpr: RateLimits, fpr: RateLimits)
     elif goal.criterion == "tnr":
         may_meet[must_meet[0] + 1 :] = False
     else:
-        assured = np.fmax.reduce(judge.merit(least_tpr[must_meet], most_fpr[must_meet]))
-        may_meet &= ~(judge.merit(most_tpr, least_fpr) < assured)
+        assured = np.fmax.reduce(judge.worst_merit(tpr, fpr)[must_meet])
+        may_meet &= ~(judge.best_merit(tpr, fpr) < assured)
     return np.flatnonzero(may_meet)
 
 

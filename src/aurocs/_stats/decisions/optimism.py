@@ -38,8 +38,10 @@ class BestPoint:
         best = best_points(replica, self.goal)
         return [best[0], *masses_at(replica, int(best[0]))] if best.size else [math.nan] * 5
 
-    def compiled(self, forms: type[CompiledStatistic], tally: Tally) -> CompiledStatistic:
+    def compiled(self, forms: type[CompiledStatistic], tally: Tally) -> CompiledStatistic | None:
         goal = self.goal
+        if goal.criterion == "eer":  # the kernel's search needs a merit that falls with each false positive
+            return None
         limits = list(goal.constraints.items())
         return forms.best_point(goal.criterion, goal.cost_fp, goal.cost_fn, limits, prevalence_rule(tally))
 

@@ -7,11 +7,10 @@ Intervals, comparisons, tables, gates and scorers all take their metrics from he
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from operator import attrgetter
 from typing import NamedTuple, get_args
 
 from aurocs._base.checks import number, one_of
-from aurocs._base.choices import CurveMetricName, usual_name
+from aurocs._base.choices import RATE_ALIASES, CurveMetricName, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.results import AtLevel, Estimate
@@ -97,8 +96,13 @@ class CurveMetric:
 
     def marginal(self, tally: Tally) -> Marginal:
         """The interval at any level, as one side of a difference."""
-        at_level = self.intervals(tally)
-        return Marginal.by_level(self.value(tally), lambda level: attrgetter("low", "high")(at_level(level)))
+        return Marginal.of_intervals(self.value(tally), self.intervals(tally))
+
+    def rescaled_marginal(self, of_statistic: Marginal) -> Marginal:
+        def limits(tail: float) -> tuple[float, float]:
+            return self.rescaled_limits(*of_statistic.limits(tail))
+
+        return of_statistic._replace(value=self.rescaled(of_statistic.value), limits=limits)
 
     def percentile_holds(self, tally: Tally) -> bool:
         """No replicate sees what a bounded curve has lost by pooling."""
@@ -250,7 +254,8 @@ def curve_metric(
     entry = _METRICS[usual_name(one_of("metric", metric, METRIC_NAMES))]
     given = {"fpr": fpr, "tpr": tpr, "scale": scale, "method": method}
     refuse_for_metric(metric, **{option: value for option, value in given.items() if option not in entry.options})
-    return replace(entry.build(**{option: given[option] for option in entry.options}), name=metric)
+    built = entry.build(**{option: given[option] for option in entry.options})
+    return replace(built, name=metric, label=metric if metric in RATE_ALIASES else built.label)
 
 
 def refuse_for_metric(metric: str, **options: object) -> None:

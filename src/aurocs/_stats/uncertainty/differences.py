@@ -14,6 +14,7 @@ from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Side, Tally
 from aurocs._stats.uncertainty.auc_inference import ENOUGH_EVIDENCE, AUCVariance, scale_of
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 from aurocs._stats.uncertainty.variance import PlainTerms, effective_sizes, influence, placements
 
 
@@ -51,11 +52,15 @@ class JointVariance:
         return equality_test(gaps, self._products[1:, 1:], method, self._noise)
 
 
-def paired_delong(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], JointVariance]:
-    """Each model's tally, and the joint spread of their AUCs. The rows must hold both classes."""
+def paired_delong(
+    positive: Flags, models: Sequence[Scores], design: Design, metric: CurveMetric
+) -> tuple[list[Tally], JointVariance]:
+    """Each model's tally, and the joint spread of their AUCs on the metric's scale. The rows must hold both classes."""
     tallies, terms = auc_influences(positive, models, design)
-    noise = 4e-16 * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
-    return tallies, JointVariance([auc(tally) for tally in tallies], terms, noise)
+    if metric.factor != 1:
+        terms *= metric.factor
+    noise = 4e-16 * metric.factor * math.sqrt(sum(1 / size for size in effective_sizes(tallies[0])))
+    return tallies, JointVariance([metric.value(tally) for tally in tallies], terms, noise)
 
 
 def auc_influences(positive: Flags, models: Sequence[Scores], design: Design) -> tuple[list[Tally], Floats]:

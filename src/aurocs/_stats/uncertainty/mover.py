@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable
+from operator import attrgetter
 from typing import NamedTuple
 
+from aurocs._base.results import AtLevel
 from aurocs._base.types import Alternative
 from aurocs._stats.uncertainty.distributions import normal_quantile, p_value, upper_tail
 
@@ -21,6 +23,10 @@ class Marginal(NamedTuple):
     def by_level(cls, value: float, limits: Callable[[float], tuple[float, float]]) -> "Marginal":
         """From a function of the two-sided confidence level, which cannot come as near to 1 as a tail can to 0."""
         return cls(value, lambda tail: limits(max(1 - 2 * tail, 1e-12)), 1e-15)
+
+    @classmethod
+    def of_intervals(cls, value: float, at_level: AtLevel) -> "Marginal":
+        return cls.by_level(value, lambda level: attrgetter("low", "high")(at_level(level)))
 
 
 def shrunk(correlation: float, cases: float) -> float:

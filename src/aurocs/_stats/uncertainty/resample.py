@@ -43,7 +43,7 @@ _FEWEST_BATCHES = 8
 class Compilable(Protocol):
     """A statistic that names its own form in the kernel."""
 
-    def compiled(self, forms: type[CompiledStatistic], tally: Tally) -> CompiledStatistic: ...
+    def compiled(self, forms: type[CompiledStatistic], tally: Tally) -> CompiledStatistic | None: ...
 
 
 def compiled_form(

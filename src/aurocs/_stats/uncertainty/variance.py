@@ -82,12 +82,12 @@ def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
     rows = _rows(tally)
     if tally.censoring is not None:
         means = [term / side.total for term, side in zip(terms, tally.sides, strict=True)]
-        parts = tally.censoring.influence_of_known(rows.masses() * _row_terms(rows, *means))
+        parts = tally.censoring.influence_of_known(rows.masses() * row_terms(rows, *means))
         return parts if min(independent_units(tally)) > 1 else parts * math.nan
     g1, g0 = _corrections(tally, stratified)
     if rows.design.clusters is None:
         scales = math.sqrt(g1) / tally.positives.total, math.sqrt(g0) / tally.negatives.total
-        parts = _row_terms(rows, *(term * scale for term, scale in zip(terms, scales, strict=True)))
+        parts = row_terms(rows, *(term * scale for term, scale in zip(terms, scales, strict=True)))
         parts *= 1 if rows.design.weights is None else rows.design.weights
         return parts if rows.design.counts is None else parts * np.sqrt(rows.design.counts)
     a, b = cluster_sums(tally, terms)
@@ -100,7 +100,7 @@ def cluster_sums(tally: Tally, terms: Terms | None = None) -> Floats:
     """Each cluster's part of each class's mean term; without terms, its share of each class."""
     rows, clusters = _rows(tally), _clusters(tally)
     parts = rows.masses() / np.where(rows.positive, tally.positives.total, tally.negatives.total)
-    parts *= 1 if terms is None else _row_terms(rows, *terms)
+    parts *= 1 if terms is None else row_terms(rows, *terms)
     sums: Array = np.bincount(2 * clusters + ~rows.positive, parts, 2 * (clusters.max() + 1))
     return sums.reshape(-1, 2).T
 
@@ -143,7 +143,7 @@ def degrees_of_freedom(tally: Tally) -> float | None:
     return max(min(effective_sizes(tally)) - 1, 1.0)
 
 
-def _row_terms(rows: Rows, positive_terms: Floats, negative_terms: Floats) -> Floats:
+def row_terms(rows: Rows, positive_terms: Floats, negative_terms: Floats) -> Floats:
     return np.stack([negative_terms, positive_terms], axis=1).ravel()[2 * rows.cells + rows.positive]
 
 
