@@ -1,1 +1,1 @@
-"""The saved format."""
+"""Tallies on disk: a saved curve, and the runs of an external merge."""

@@ -15,8 +15,9 @@ from aurocs._inputs.sample import Design
 from aurocs._stats.tally.tally import Rows, Side, Tally
 
 FORMAT = "aurocs.roc"
-VERSION = 1
+VERSION = 2
 _SIDES = ("positive", "negative")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError)
 
 
 class Stored(NamedTuple):
@@ -39,6 +40,7 @@ def write(stored: Stored, path: PathLike) -> None:
         "direction": tally.direction,
         "form": tally.form,
         "prevalence": tally.set_prevalence,
+        "lost_clusters": tally.lost_clusters,
         "cases": [side.cases for side in tally.sides],
         "units": [side.unit for side in tally.sides],
         "totals": [side.total for side in tally.sides],
@@ -70,17 +72,8 @@ def read(path: PathLike) -> Stored:
             return _assemble(header, {name: archive[name] for name in header["arrays"]})
         except InputError:
             raise
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            OSError,
-            EOFError,
-            LookupError,
-            TypeError,
-            ValueError,
-            RuntimeError,
-        ) as e:
-            raise InputError(f"{shown} is damaged, or is not a saved curve ({e}). Save the curve again.") from e
+        except _DAMAGE as error:
+            raise InputError(f"{shown} is damaged, or is not a saved curve ({error}). Save the curve again.") from error
 
 
 def _assemble(header: dict[str, Any], arrays: dict[str, Array]) -> Stored:
@@ -94,7 +87,15 @@ def _assemble(header: dict[str, Any], arrays: dict[str, Array]) -> Stored:
         rows = Rows(arrays["row_cells"], arrays["row_positive"], design)
     scores, first_scores = arrays["scores"], arrays.get("first_scores")
     tally = Tally(
-        scores, positives, negatives, header["direction"], rows, first_scores, header["form"], header["prevalence"]
+        scores,
+        positives,
+        negatives,
+        header["direction"],
+        rows,
+        first_scores,
+        header["form"],
+        header["prevalence"],
+        lost_clusters=header.get("lost_clusters", False),  # version 1 has no such entry
     )
     grades = None if header["grades"] is None else tuple(header["grades"])
     if not _is_sound(tally, grades):
@@ -111,6 +112,7 @@ def _is_sound(tally: Tally, grades: tuple[object, ...] | None) -> bool:
         and scores.dtype.kind in "biuf"
         and (rising[1:] > rising[:-1]).all()
         and tally.form in ("exact", "hull", "bounded")
+        and isinstance(tally.lost_clusters, bool)
         and (tally.set_prevalence is None or 0 < tally.set_prevalence < 1)
         and all(part is None or part.shape == scores.shape for part in per_cell)
         and all(_adds_up(side) and side.masses.dtype == tally.positives.masses.dtype for side in tally.sides)

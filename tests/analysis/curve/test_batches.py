@@ -192,7 +192,7 @@ def test_foreign_newer_and_damaged_files_say_so(tmp_path):
         entries = dict(archive)
     for changed, message in (
         ({"format": "other"}, "not a saved curve"),
-        ({"format_version": 2}, "Upgrade aurocs"),
+        ({"format_version": 3}, "Upgrade aurocs"),
         ({"scores": entries["scores"][::-1]}, "damaged"),
         ({"scores": np.array([print])}, "damaged"),
     ):
