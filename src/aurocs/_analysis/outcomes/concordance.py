@@ -184,15 +184,7 @@ def concordance(
     (0.833, 0.667)
     """
     confidence_level = proportion("confidence_level", confidence_level)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
+    options = RowOptions.of_call(locals())
     rows = read_pairs(outcomes, [ScoreArgument(scores, direction, order)], options, method, outcome_order)
     return rows.estimate(rows.scores[0], rows.pairs.scored_by(rows.scores[0]), confidence_level)
 

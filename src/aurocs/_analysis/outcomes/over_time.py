@@ -181,9 +181,7 @@ def auc_over_time(
         raise InputError(f"outcomes is a {type(outcomes).__name__}. Give Censored(times, events).")
     confidence_level = proportion("confidence_level", confidence_level)
     times = checked_horizons(horizons)
-    options = RowOptions(
-        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
-    )
+    options = RowOptions.of_call(locals())
     order = reusable_order(order)
     models = [ScoreArgument(column, direction, order) for column in _columns(scores, data, times)]
     sample = read_sample(replace(outcomes, horizon=max(times)), models, options, allow_censored=True)

@@ -309,15 +309,7 @@ def adjusted_roc(
     """
     role = exactly_one(strata=strata, covariates=covariates)
     check_distribution(distribution, role)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
+    options = RowOptions.of_call(locals())
     given = covariates if strata is None else strata
     if isinstance(given, np.ndarray) and given.ndim == 2:
         given = list(given.T)

@@ -347,15 +347,13 @@ def compare_decisions(
     hypothesis = Hypothesis.checked(alternative, margin, confidence_level)
     if method is not None:
         one_of("method", method, get_args(TableMethod))
-    options = RowOptions(
-        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
-    )
+    options = RowOptions.of_call(locals())
     if thresholds is None:
         refuse_given(Message("without ", Keyword("thresholds")), negative=negative, probabilities=probabilities)
         result = _of_decisions(labels, models, options)
     else:
         cut_offs = _one_each(thresholds, probabilities, [model.label for model in models])
-        sample = read_sample(labels, models, replace(options, negative=negative), allow_censored=True)
+        sample = read_sample(labels, models, options, allow_censored=True)
         declared = declared_probabilities(probabilities, [model.label for model in models])
         for model, column in zip(models, sample.scores, strict=True):
             if model.label in declared:

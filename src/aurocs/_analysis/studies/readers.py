@@ -151,15 +151,7 @@ def reader_study(
         raise InputError(Option("direction"), " goes by reader, so give ", Keyword("model_direction"), " too.")
     else:
         ratings.append(ScoreArgument(model, model_direction or direction, model_order, role="model"))
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
+    options = RowOptions.of_call(locals())
     reads = read_rows(Reads(labels, readers, cases, modalities, model is not None), ratings, options)
     return _study_of(reads, fixed, covariance, hypothesis, textbook=method is not None)
 

@@ -313,17 +313,7 @@ def summary(
         refuse_given(Message("with ", Option("subgroups")), by=by, all_scores=all_scores)
     divisions = subgroup_columns(subgroups, missing)
     models = [] if scores is None else _models(scores, data, direction, order)
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-        by=by,
-        period=period,
-    )
+    options = RowOptions.of_call(locals())
     plan = SummaryPlan(
         goal=Goal.checked(**goal) if given(**goal) else None,
         thresholds=_thresholds(thresholds, probabilities, models, all_scores),

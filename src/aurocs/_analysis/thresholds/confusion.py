@@ -404,9 +404,7 @@ def confusion(
     >>> confusion(["ill", "ill", "well", "well"], ["ill", "well", "well", "well"], positive="ill").tpr
     0.5
     """
-    options = RowOptions(
-        data=data, positive=positive, weights=weights, counts=counts, clusters=clusters, missing=missing
-    )
+    options = RowOptions.of_call(locals())
     sample = read_predictions(labels, predictions, options)
     return matrix_of_decisions(tally_rows(sample.positive, sample.scores[0], sample.design), sum(sample.omitted))
 
