@@ -144,3 +144,11 @@ def test_fractional_counts_have_rates_but_no_intervals():
     assert np.isnan(counts.table()["low"]).all()
     with pytest.raises(InputError, match="not whole numbers"):
         counts.interval("tpr")
+
+
+def test_masks_are_flattened_with_each_image_as_a_cluster():
+    rng = np.random.default_rng(0)
+    truth, flagged = rng.choice([0, 1, 255], (12, 4, 5)), rng.random((12, 4, 5)) < 0.5
+    kept, images = truth != 255, np.indices(truth.shape)[0]
+    by_hand = aurocs.confusion(truth[kept], flagged[kept], clusters=images[kept])
+    assert aurocs.confusion(truth, flagged, flatten=True, ignore=255).table() == by_hand.table()

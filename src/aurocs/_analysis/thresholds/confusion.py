@@ -377,6 +377,8 @@ def confusion(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    ignore: Label | None = None,
+    flatten: bool = False,
 ) -> Confusion:
     """Count a classifier's decisions against the true labels.
 
@@ -386,7 +388,7 @@ def confusion(
         Each case's true class.
     predictions : list, array, series or tensor of shape (n,)
         Each case's predicted label, or booleans that mean "flagged".
-    data, positive, weights, counts, clusters, missing
+    data, positive, weights, counts, clusters, missing, ignore, flatten
         As for `roc`.
 
     Returns
