@@ -130,6 +130,7 @@ def arrays(request, tmp_path):
         site=np.array([b"a", b"b"] * 5),
         day=np.array(["2024-01-31", "NaT"] * 5, "datetime64[ns]"),
         logits=np.zeros((10, 3)),
+        cube=np.zeros((10, 3, 2)),
         seed=7,
         short=[1, 2],
         objects=np.array([Trap()] * 10),
@@ -151,7 +152,13 @@ def test_named_arrays_are_columns(arrays):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("objects", "never unpickled"), ("logits", r"shape \(10, 3\)"), ("short", "differ in length"), ("q", "no column")],
+    [
+        ("objects", "never unpickled"),
+        ("cube", r"shape \(10, 3, 2\)"),
+        ("logits", r"'\[0.0, 0.0, 0.0\]' is not a number but a vector"),
+        ("short", "differ in length"),
+        ("q", "no column"),
+    ],
 )
 def test_an_array_that_is_no_column(arrays, name, message):
     with pytest.raises(InputError, match=message):

@@ -282,7 +282,12 @@ def _not_a_number(found: Found, field: Field, column_has_numbers: bool) -> Messa
             ".",
         )
     if _VECTOR.match(found.text):
-        return "is not a number but a vector. Save its element for the positive class as a column of its own."
+        return Message(
+            "is not a number but a vector. Save its element for the positive class as a column of its own. Many "
+            "classes need ",
+            Keyword("task", "multiclass"),
+            ".",
+        )
     if fold(found.text) == fold(field.name):
         return "is not a number. If this row repeats the header, delete it, or give the files that were joined."
     advice = Message(

@@ -46,6 +46,8 @@ def read_npz(source: File, request: Request, engine: Engine) -> FileTable:
 
     def cell(place: int) -> Cell:
         name, kind = f"c{place}", arrays[header[place]].dtype.kind
+        if arrays[header[place]].ndim > 1:
+            return Cell(f"{name}::VARCHAR")
         if kind in "biuf":
             return Cell(name, types[name])
         return Cell(name, time_type={"M": "dates", "m": "durations"}.get(kind), is_stored_text=kind in "SU")
@@ -67,25 +69,28 @@ def _column(source: File, name: str) -> Array:
                 "Convert it with astype(str) or astype(float) before saving."
             ) from None
         raise InputError(f"{subject} is damaged ({error}). Save it again.") from error
-    if array.ndim != 1 and array.shape[1:] != (1,):
+    holds_vectors = array.ndim == 2 and array.shape[1] > 1 and array.dtype.kind in "iuf"
+    if not holds_vectors and array.ndim != 1 and array.shape[1:] != (1,):
         raise InputError(f"{subject} has shape {array.shape}. Save one value for each case, as with [:, 1].")
     if array.dtype.kind not in "biufSUMm" or (array.dtype.kind == "f" and array.dtype.itemsize > 8):
         raise InputError(f"{subject} has dtype {array.dtype}. Save it as text, or as numbers of up to 64 bits.")
-    return array.ravel()
+    return array if holds_vectors else array.ravel()
 
 
 def _columns_of_length(source: File, names: list[str], length: int) -> dict[str, Array]:
     columns = {}
     for name in names:
-        with suppress(InputError):  # it is no column, as a matrix or a setting is not
+        with suppress(InputError):  # it is no column, as a setting is not
             columns[name] = _column(source, name)
-    return {name: array for name, array in columns.items() if len(array) == length}
+    return {name: array for name, array in columns.items() if array.shape == (length,)}
 
 
 def _for_arrow(array: Array) -> Any:
     from arro3.core import Array as ArrowArray
-    from arro3.core import DataType
+    from arro3.core import DataType, fixed_size_list_array
 
+    if array.ndim > 1:
+        return fixed_size_list_array(_for_arrow(array.ravel()), array.shape[1])
     kind = array.dtype.kind
     if kind in "biuf":
         return ArrowArray.from_numpy(array.astype("f4" if kind == "f" and array.itemsize == 2 else array.dtype.type))
