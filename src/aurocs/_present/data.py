@@ -1,30 +1,27 @@
-"""Which rows a report analysed, which it left out, how it read their labels, and which files they came from."""
+"""Which rows a report analysed, which it left out, and how it read their labels."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from aurocs._base.results import plain
 from aurocs._base.text import amount, capital, exact, percent, plural, printable
 from aurocs._base.types import Label
-from aurocs._base.version import __version__
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Fact, Facts, Grid
 from aurocs._documents.cells import Cell
-from aurocs._files.assumptions import MEANINGS
-from aurocs._inputs.sources import Fingerprint, JoinCounts, Provenance, Query
+from aurocs._evaluation.origin import RowFlow
+from aurocs._evaluation.results import Study
+from aurocs._inputs.sources import JoinCounts
 from aurocs._present import prose, record
 from aurocs._present.section import RESTATED, Context, Finding, News, Section, Topic
+from aurocs._present.words import WORDS
 from aurocs._present.write_up import Content
-
-if TYPE_CHECKING:
-    from aurocs._evaluation.origin import RowFlow
 
 _MANY_MISSING = 0.05  # of the rows; past this, those that are left may not stand for the rest
 
 
-def section(context: Context, rows: "RowFlow") -> Section:
+def section(context: Context, rows: RowFlow) -> Section:
     words = context.words
-    facts = [*_outcome_facts(context, rows), *_row_facts(context, rows), *_assumptions(context)]
+    facts = [*_outcome_facts(context, rows), *row_facts(context.study, rows), *_assumptions(context)]
     blocks: list[Block] = [Facts(facts)]
     if context.study.audience is not None and (rows.used != rows.read or context.study.has_weights):
         blocks.append(_flow(context, rows))
@@ -35,62 +32,27 @@ def section(context: Context, rows: "RowFlow") -> Section:
     if not any(rows.omitted):
         return Section(title=title, blocks=blocks)
     units = "observations" if context.study.clusters else words.cases
-    finding = f"Missing values left out {sum(rows.omitted):,} of the {units}: {_gaps(context, rows)}."
+    finding = f"Missing values left out {sum(rows.omitted):,} of the {units}: {_gaps(context.study, rows)}."
     news = News.DOUBT if sum(rows.omitted) > _MANY_MISSING * rows.selected else News.PLAIN
     method = f"{capital(words.cases)} with a missing value were left out, and none was imputed."
     return Section(title=title, blocks=blocks, findings=[Finding(Topic.WHOLE_SAMPLE, finding, news)], methods=[method])
 
 
-def censoring(context: Context, rows: "RowFlow") -> Section:
+def censoring(context: Context, rows: RowFlow) -> Section:
     """Every number rests on this method, so it is stated whichever sections are left out."""
     return Section(methods=context.censoring_methods(_horizon(context, rows))) if context.is_censored else Section()
 
 
-def in_brief(context: Context, rows: "RowFlow") -> str:
+def in_brief(context: Context, rows: RowFlow) -> str:
     sentence = f"A {context.words.positive} has {_event(context, rows)}."
     if rows.obligors is not None:
         sentence = f"The {context.words.positives} are {_counted(context, rows)}."
-    if filters := _filters(rows.provenance):
+    if filters := record.filters(rows.provenance):
         sentence += f" The rows are those with {'; '.join(filters)}."
     return sentence
 
 
-def described(source: Provenance) -> str:
-    files = _names(source.files)
-    if source.joined_files:
-        files += f", joined with {_names(source.joined_files)} by {source.id}"
-    return f"{files}, where {'; '.join(_filters(source))}" if source.conditions else files
-
-
-def _names(files: Iterable[Fingerprint]) -> str:
-    return prose.series([file.name for file in files], "and", most=3)
-
-
-def assumed_facts(sources: Iterable[Provenance | None]) -> list[Fact]:
-    meanings = [MEANINGS[name] for name in _assumed(sources)]
-    return [Fact("Assumed in reading", capital("; ".join(meanings)))] if meanings else []
-
-
-def _assumed(sources: Iterable[Provenance | None]) -> list[str]:
-    return list(dict.fromkeys(name for source in sources if source is not None for name in source.assumed))
-
-
-def query_facts(sources: Iterable[Provenance | None]) -> list[Fact]:
-    return [
-        Fact(f"{capital(plural(query.rows, 'row'))} of {query.source}", query.sql, is_code=True)
-        for query in _queries(sources)
-    ]
-
-
-def _queries(sources: Iterable[Provenance | None]) -> list[Query]:
-    return list(dict.fromkeys(query for source in sources if source is not None for query in source.queries))
-
-
-def hash_facts(files: Iterable[Fingerprint]) -> list[Fact]:
-    return [Fact(f"SHA-256 of {file.name}", file.sha256, is_code=True) for file in dict.fromkeys(files)]
-
-
-def provenance_facts(rows: "RowFlow", command: str) -> Facts:
+def provenance_facts(rows: RowFlow, command: str) -> Facts:
     left_out = amount(sum(rows.omitted))
     if any(rows.omitted):
         left_out += f" ({', '.join(f'{amount(cases)} {kind}' for kind, cases in rows.omitted._asdict().items())})"
@@ -98,40 +60,35 @@ def provenance_facts(rows: "RowFlow", command: str) -> Facts:
         [
             Fact("Rows used", amount(rows.used)),
             Fact("Omitted for missing values", left_out),
-            *assumed_facts([rows.provenance, rows.baseline_provenance]),
-            *query_facts([rows.provenance, rows.baseline_provenance]),
-            *hash_facts(rows.inputs),
-            Fact("Version", f"aurocs {__version__}"),
-            record.libraries_fact(),
-            Fact("To reproduce", command, is_code=True),
+            *record.facts([rows.provenance, rows.baseline_provenance], rows.inputs, command),
         ]
     )
 
 
-def provenance_content(context: Context, rows: "RowFlow", command: str) -> Content:
+def provenance_content(study: Study, rows: RowFlow, command: str) -> Content:
     return {
         "rows_used": rows.used,
         "omitted": sum(rows.omitted),
         "omitted_by_class": rows.omitted._asdict(),
-        "weights": context.study.has_weights,
-        "counts": context.study.has_counts,
-        "clusters": context.study.clusters is not None,
-        "assumed": _assumed([rows.provenance, rows.baseline_provenance]),
+        "weights": study.has_weights,
+        "counts": study.has_counts,
+        "clusters": study.clusters is not None,
+        "assumed": record.assumed([rows.provenance, rows.baseline_provenance]),
         "queries": [
             {"source": query.source, "sql": query.sql, "rows": query.rows}
-            for query in _queries([rows.provenance, rows.baseline_provenance])
+            for query in record.queries([rows.provenance, rows.baseline_provenance])
         ],
         **record.content(rows.inputs, command),
     }
 
 
-def content(context: Context, rows: "RowFlow") -> Content:
+def content(context: Context, rows: RowFlow) -> Content:
     cost_fp, cost_fn = context.study.costs or (None, None)
     return {
         "label": rows.label,
         **plain(rows.labels._asdict()),
-        "filters": _filters(rows.provenance),
-        "baseline_filters": _filters(rows.baseline_provenance),
+        "filters": record.filters(rows.provenance),
+        "baseline_filters": record.filters(rows.baseline_provenance),
         "id": rows.provenance and rows.provenance.id,
         "join": rows.provenance and rows.provenance.join and rows.provenance.join._asdict(),
         "rows_read": rows.read,
@@ -143,19 +100,7 @@ def content(context: Context, rows: "RowFlow") -> Content:
     }
 
 
-def _filters(source: Provenance | None) -> list[str]:
-    allowed: dict[str, list[str]] = {}
-    comparisons = []
-    for column, operator, value in () if source is None else source.conditions:
-        if operator == "=":
-            allowed.setdefault(column, []).append(exact(value))
-        else:
-            comparisons.append(f"{column} {operator} {exact(value)}")
-    equalities = [f"{column} = {prose.series(values, 'or', most=len(values))}" for column, values in allowed.items()]
-    return equalities + comparisons
-
-
-def _having(context: Context, rows: "RowFlow", labels: Sequence[Label]) -> str:
+def _having(context: Context, rows: RowFlow, labels: Sequence[Label]) -> str:
     renaming = context.study.renaming
     values = [exact(renaming.value(rows.label, label)) for label in labels]
     return (
@@ -163,22 +108,22 @@ def _having(context: Context, rows: "RowFlow", labels: Sequence[Label]) -> str:
     )
 
 
-def _horizon(context: Context, rows: "RowFlow") -> str:
+def _horizon(context: Context, rows: RowFlow) -> str:
     times = prose.series([exact(time) for time in context.horizons], "or", most=len(context.horizons))
     return f"{printable(context.study.renaming.column(rows.time or 'time'))} = {times}"
 
 
-def _event(context: Context, rows: "RowFlow") -> str:
+def _event(context: Context, rows: RowFlow) -> str:
     event = _having(context, rows, rows.event)
     return f"{event} by {_horizon(context, rows)}" if context.is_censored else event
 
 
-def _counted(context: Context, rows: "RowFlow") -> str:
+def _counted(context: Context, rows: RowFlow) -> str:
     defaults, obligors = (printable(context.study.renaming.column(str(name))) for name in (rows.label, rows.obligors))
     return f"counted in the column {defaults}, out of {obligors}"
 
 
-def _outcome_facts(context: Context, rows: "RowFlow") -> list[Fact]:
+def _outcome_facts(context: Context, rows: RowFlow) -> list[Fact]:
     roles, counts, words = rows.labels, context.models[0].description.follow_up, context.words
     if rows.obligors is not None:
         return [Fact(capital(words.positives), capital(_counted(context, rows)))]
@@ -194,11 +139,10 @@ def _outcome_facts(context: Context, rows: "RowFlow") -> list[Fact]:
     return facts
 
 
-def _row_facts(context: Context, rows: "RowFlow") -> list[Fact]:
-    study = context.study
+def row_facts(study: Study, rows: RowFlow) -> list[Fact]:
     facts = []
     if rows.provenance is not None:
-        facts.append(Fact("Rows", described(rows.provenance)))
+        facts.append(Fact("Rows", record.described(rows.provenance)))
         if join := rows.provenance.join:
             facts.append(Fact("Join", _joined(join)))
         if rows.provenance.id is not None:
@@ -206,11 +150,11 @@ def _row_facts(context: Context, rows: "RowFlow") -> list[Fact]:
         if codes := rows.provenance.missing_codes:
             facts.append(Fact("Read as missing", ", ".join(map(exact, codes))))
     if rows.baseline_provenance is not None:
-        facts.append(Fact("Baseline", described(rows.baseline_provenance)))
+        facts.append(Fact("Baseline", record.described(rows.baseline_provenance)))
     if any(rows.omitted):
-        facts.append(Fact("Missing values", _gaps(context, rows)))
+        facts.append(Fact("Missing values", _gaps(study, rows)))
     if study.has_counts:
-        facts.append(Fact("Counts", f"Each row stands for a number of {context.words.cases}"))
+        facts.append(Fact("Counts", f"Each row stands for a number of {WORDS[study.audience].cases}"))
     if study.has_weights:
         facts.append(Fact("Weights", "The rows are weighted, and so are the numbers in each class"))
     if study.clusters is not None:
@@ -224,8 +168,8 @@ def _joined(join: JoinCounts) -> str:
     return prose.series([f"{plural(join.in_both, 'row')} in both", *(parts or ["none without a partner"])], "and")
 
 
-def _gaps(context: Context, rows: "RowFlow") -> str:
-    shown = context.study.renaming.column
+def _gaps(study: Study, rows: RowFlow) -> str:
+    shown = study.renaming.column
     return prose.series(
         [f"{printable(shown(name))} is empty for {cases:,}" for name, cases in rows.gaps.items()], "and"
     )
@@ -270,7 +214,7 @@ def _observed_share(context: Context) -> list[tuple[str, cells.Number]]:
     return [(name, cells.share(context.models[0].observed_rate))]
 
 
-def _flow(context: Context, rows: "RowFlow") -> Grid:
+def _flow(context: Context, rows: RowFlow) -> Grid:
     """From the rows that there were to those that were analysed."""
     words, study = context.words, context.study
     steps: list[tuple[str, float]] = []
@@ -281,7 +225,7 @@ def _flow(context: Context, rows: "RowFlow") -> Grid:
             (f"Only in {join.second}", join.only_in_second),
         ]
     steps.append(("Rows in the data", rows.read))
-    if _filters(rows.provenance) and rows.obligors is None:
+    if record.filters(rows.provenance) and rows.obligors is None:
         steps.append(("Left out by the filters", rows.read - rows.selected))
     reason = (
         "a missing value, or a weight or count of 0" if study.has_weights or study.has_counts else "a missing value"

@@ -33,7 +33,6 @@ from aurocs._present.credit_measures import (
     shown,
     with_whole_defaults,
 )
-from aurocs._present.data import assumed_facts, described, hash_facts, query_facts
 from aurocs._present.section import Finding, Findings, News, Section, Topic, methods_chapter
 from aurocs._present.write_up import Content, WriteUp
 from aurocs.credit._limits import noun_of, worst
@@ -345,18 +344,11 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
     def _facts(self) -> list[Fact]:
         result = self.result
         sources = {"Rows": result.provenance, "Baseline": result.baseline_provenance}
-        facts = [Fact(role, described(source)) for role, source in sources.items() if source is not None]
+        facts = [Fact(role, record.described(source)) for role, source in sources.items() if source is not None]
         for column, limit in result.limits.by_column.items():
             levels = [f"{light} at {limit_cell(column, limit, value).text}" for light, value in limit.levels().items()]
             facts.append(Fact(f"Limit on {noun_of(column)}", ", ".join(levels)))
-        return [
-            *facts,
-            *assumed_facts(sources.values()),
-            *query_facts(sources.values()),
-            *hash_facts(self._inputs),
-            record.libraries_fact(),
-            Fact("To reproduce", self._command, is_code=True),
-        ]
+        return [*facts, *record.facts(sources.values(), self._inputs, self._command)]
 
     @property
     def _inputs(self) -> list[Fingerprint]:

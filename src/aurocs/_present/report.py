@@ -1,6 +1,5 @@
 """A report: its sections in each field's order, as one document and one JSON object."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from aurocs._base.messages import Keyword, Message
 from aurocs._base.results import lazy
 from aurocs._base.table import records
 from aurocs._base.text import exact, printable
-from aurocs._documents.blocks import Block, Bullets, Chapter, Document, Paragraph
+from aurocs._documents.blocks import Block, Chapter, Document, Paragraph
 from aurocs._evaluation.origin import RowFlow
 from aurocs._evaluation.report import Report
 from aurocs._evaluation.results import Assessment
@@ -25,6 +24,7 @@ from aurocs._present import (
     lending,
     lights,
     net_benefit,
+    notes,
     paired_decisions,
     prose,
     ranking,
@@ -43,7 +43,6 @@ _JOINS = {
     "credit": {},
     "clinical": {"ranking": "findings", "flow": "data", "paired_accuracy": "threshold"},
 }
-_BULLETS = ("- ", "* ")
 
 
 class ReportWriteUp(WriteUp[Report]):
@@ -61,7 +60,7 @@ class ReportWriteUp(WriteUp[Report]):
             "clinical": lambda: thresholds.accuracy_section(context),
         }
         writers: Mapping[str, Callable[[], Section]] = {
-            "notes": lambda: Section(title="Notes", blocks=[block for text in self._notes for block in _blocks(text)]),
+            "notes": lambda: notes.section(report.notes),
             "lights": lambda: lights.section(context, report.limits),
             "data": lambda: data.section(context, report.rows),
             "ranking": lambda: ranking.section(context),
@@ -92,11 +91,6 @@ class ReportWriteUp(WriteUp[Report]):
     @property
     def _with_methods(self) -> list[Section]:
         return [data.censoring(self._context, self.result.rows), *self._sections.values()]
-
-    @property
-    def _notes(self) -> list[str]:
-        text = "\n".join((self.result.notes or "").splitlines())
-        return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
     @property
     def _command(self) -> str:
@@ -193,13 +187,13 @@ class ReportWriteUp(WriteUp[Report]):
             "comparisons": [comparison.content(each) for each in report.comparisons.values() if "comparison" in shown]
             or None,
             "data": data.content(context, report.rows) if "data" in shown else None,
-            "notes": self._notes if "notes" in shown and report.notes is not None else None,
+            "notes": notes.paragraphs(report.notes) if "notes" in shown and report.notes is not None else None,
             "limits": report.limits.to_dict() if "lights" in shown and report.limits else None,
             "gate": report.gate,
             "swap_sets": report.swap_sets if report.study.audience == "credit" and "threshold" in shown else None,
             "methods": [sentence for paragraph in methods_of(self._with_methods) for sentence in paragraph],
             "references": references_of(self._with_methods),
-            "provenance": data.provenance_content(context, self._recorded_rows, self._command),
+            "provenance": data.provenance_content(report.study, self._recorded_rows, self._command),
         }
 
 
@@ -236,23 +230,3 @@ def _score_content(model: Assessment, shown: Sequence[str]) -> Content:
     for section, fields in by_section.items():
         content |= fields if section in shown else dict.fromkeys(fields)
     return content
-
-
-def _blocks(paragraph: str) -> list[Block]:
-    """Of the author's notes. A line that starts with a dash or a star opens an item of a list."""
-    opening: list[str] = []
-    items: list[str] = []
-    for line in paragraph.splitlines():
-        words = " ".join(line.split())
-        if words.startswith(_BULLETS):
-            items.append(words[2:])
-        elif items:
-            items[-1] += f" {words}"
-        else:
-            opening.append(words)
-    blocks: list[Block] = []
-    if opening:
-        blocks.append(Paragraph([" ".join(opening)]))
-    if items:
-        blocks.append(Bullets(items))
-    return blocks
