@@ -108,7 +108,7 @@ class Curves(Evaluation):
         sizes : bool, default True
             Put each curve's number of cases in the legend.
         band : bool, default False
-            Add each curve's confidence band, for "roc", "calibration" and "net_benefit".
+            Add each curve's confidence band, for "roc", "pr", "calibration" and "net_benefit".
 
         Returns
         -------

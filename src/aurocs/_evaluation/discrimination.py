@@ -1,16 +1,19 @@
 """How well each of several scores ranks."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from aurocs._analysis.curve.ranking import Description, Ranking
-from aurocs._base.checks import number, proportion, refuse_given
-from aurocs._base.choices import AUCMethod
+from aurocs._analysis.curve.metric_gate import MetricGate
+from aurocs._analysis.curve.ranking import Description, MetricEstimate, Ranking
+from aurocs._base.checks import proportion, refuse_given
+from aurocs._base.choices import AUCMethod, CurveMetricName, Scale
+from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
-from aurocs._base.results import Gate
+from aurocs._base.results import Gate, no_estimate
 from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Horizons, Labels, Missing, TableLike
 from aurocs._evaluation.horizons import checked_horizons
 from aurocs._evaluation.results import Assessment, Evaluation, Study
@@ -25,6 +28,7 @@ from aurocs._inputs.subgroups import subgroup_columns, subgroup_samples
 from aurocs._stats.streaming.headlines import headline_of_rows
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty.auc_inference import check_method, warn_if_backwards
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
 
 # Imports are most of the time on a small file, so what plain rows do not need is imported where it is used.
 
@@ -37,7 +41,7 @@ class Discrimination(Evaluation):
     ----------
     models : tuple of Assessment
     gate : Gate or None
-        With `fail_under`, the scores whose AUC is under it.
+        With `fail_under` or `fail_over`, the scores whose metric is past that limit, or undefined.
     """
 
     gate: Gate | None = None
@@ -47,6 +51,10 @@ def discrimination(
     labels: ColumnLike | Censored,
     scores: ColumnsLike,
     *,
+    metric: CurveMetricName = "auc",
+    fpr: float | Sequence[float] | None = None,
+    tpr: float | Sequence[float] | None = None,
+    scale: Scale | None = None,
     horizon: Horizons | None = None,
     by: ColumnsLike | None = None,
     period: Period | None = None,
@@ -54,6 +62,7 @@ def discrimination(
     pd: Any = None,
     initial_auc: float | Mapping[Any, float] | None = None,
     fail_under: float | None = None,
+    fail_over: float | None = None,
     strata: ColumnsLike | None = None,
     covariates: ColumnsLike | None = None,
     distribution: Literal["empirical", "normal"] | None = None,
@@ -82,6 +91,8 @@ def discrimination(
     scores : column, or several
         One score, or several as for `compare`. Each is judged on its own complete rows, unless `missing` is
         "complete".
+    metric, fpr, tpr, scale
+        A further metric, as for `ROC.interval`. It is each assessment's `metric`, and the one that the gate judges.
     horizon : number, list or mapping, optional
         For a `Censored` that has none, one horizon or several, as for `report`.
     by, period
@@ -91,15 +102,16 @@ def discrimination(
     pd, initial_auc
         As for `report`: a back-test of the PDs, and the ECB's test against the documented AUC. With PDs, a sample of
         one class gets its back-test and no AUC.
-    fail_under : float, optional
-        The result's `gate` fails for each score whose AUC over all the rows is under this.
+    fail_under, fail_over : float, optional
+        The result's `gate` fails for each score whose metric over all the rows is past this limit. `fail_over` is for
+        "eer", "fpr" and "fnr", where lower is better, and `fail_under` for the others.
     strata, covariates, distribution
         Also adjusted for these, as by `adjusted_roc`.
     replicates, seed : int, optional
         For the interval of an AUC that is adjusted for covariates.
     memory_limit : str, optional
         Such as "1GB", for `data` from `read` that does not fit in memory. The work is then done on disk, and is still
-        exact. It takes no groups, clusters, censoring, PDs or adjustment.
+        exact. It takes no groups, clusters, censoring, PDs or adjustment, and no metric but "auc" and "gini".
     data, positive, negative, weights, counts, clusters, missing
         As for `roc`.
     obligors : column, optional
@@ -139,7 +151,8 @@ def discrimination(
     """
     level = proportion("confidence_level", confidence_level)
     check_method(method)
-    floor = None if fail_under is None else number("fail_under", fail_under, 0, 1)
+    measure = curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale, method=method if metric in ("auc", "gini") else None)
+    limit = MetricGate.checked(measure, fail_under, fail_over)
     if covariates is None:
         refuse_given(
             Message("without ", Option("covariates")), distribution=distribution, replicates=replicates, seed=seed
@@ -163,7 +176,7 @@ def discrimination(
 
         adjustment = Adjustment.checked(strata, covariates, distribution)
         adjustment.refuse(by=by, fail_under=fail_under, memory_limit=memory_limit, pd=pd, initial_auc=initial_auc)
-        adjustment.refuse(horizon=horizons or None, subgroups=subgroups)
+        adjustment.refuse(horizon=horizons or None, subgroups=subgroups, metric=None if metric == "auc" else metric)
         found, study = adjustment.assess(labels, models, options, level)
         return Discrimination(
             models=tuple(adjustment.with_intervals(model, level, method, replicates, seed) for model in found),
@@ -179,6 +192,14 @@ def discrimination(
             initial_auc=initial_auc,
             obligors=obligors,
         )
+        if not measure.is_auc:
+            raise InputError(
+                f"The {measure.label} with its interval needs the whole curve in memory. Leave out ",
+                Option("memory_limit"),
+                " or ",
+                Option("metric"),
+                ".",
+            )
         summaries = summarise_on_disk(labels, models, options, memory_limit)
         found = [
             _of_headline(model.label, model.direction, *summary, level, method)
@@ -190,12 +211,34 @@ def discrimination(
         options = arguments_of(labels, models, options, [*_pd_columns(pd), divisions]).read()
         own = at_horizons(with_own_options(models, options, pd=pd, initial_auc=initial_auc), horizons)
         samples = list(own_samples(labels, own, options, [divisions]))
-        found = [_assessed(score, sample, level, method) for score, sample in zip(own, samples, strict=True)]
+        found = [
+            _assessed(score, sample, level, method, needs_curve=not measure.is_auc)
+            for score, sample in zip(own, samples, strict=True)
+        ]
         study = Study.of(samples[0], confidence_level=level, method=method)
-    gate = None
-    if floor is not None:
-        gate = Gate(floor, tuple(model.name for model in found if model.auc is None or model.auc.value < floor))
+    if metric != "auc":
+        found = [replace(model, metric=_metric_of(model, measure, level)) for model in found]
+    gate = limit and limit.judge({model.name: float(model.metric or model.auc or math.nan) for model in found})
     return Discrimination(models=tuple(found), study=study, gate=gate)
+
+
+def _metric_of(model: Assessment, metric: CurveMetric, level: float) -> MetricEstimate:
+    if model.gini is None:
+        estimate = no_estimate(model.reason)
+    elif metric.is_auc:
+        estimate = model.gini
+    else:
+        assert model.curve is not None
+        estimate = metric.intervals(model.curve.tally)(level)
+    divisions = [model.segments, *(model.subgroups or {}).values()]
+    tables = (each.groups.table(metric.name, **metric.options, confidence_level=level) for each in divisions if each)
+    return MetricEstimate(
+        **vars(estimate),
+        name=metric.name,
+        description=metric.description,
+        higher_is_better=metric.higher_is_better,
+        groups=tuple(tables),
+    )
 
 
 def _pd_columns(pd: object) -> list[OtherColumn]:
@@ -206,11 +249,12 @@ def _pd_columns(pd: object) -> list[OtherColumn]:
     return pd_columns(pd)
 
 
-def _assessed(score: Score, sample: Sample, level: float, method: AUCMethod | None) -> Assessment:
+def _assessed(score: Score, sample: Sample, level: float, method: AUCMethod | None, *, needs_curve: bool) -> Assessment:
     sample = shown_sample(sample, [score])
     (scores,) = sample.scores
     is_on_host = isinstance(sample.positive, np.ndarray)
-    if sample.design.is_plain and is_on_host and score.pds is None and score.initial_auc is None:
+    has_credit_tests = score.pds is not None or score.initial_auc is not None
+    if sample.design.is_plain and is_on_host and not (needs_curve or has_credit_tests):
         headline = headline_of_rows(sample.positive, scores)
         model = _of_headline(score.name, scores.direction, headline, sample.omitted, level, method)
     else:

@@ -1,13 +1,13 @@
 """What `report` and the other whole analyses find: an assessment of each score, and the facts of their study."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias
 
-from aurocs._analysis.curve.ranking import Description, Ranking
+from aurocs._analysis.curve.ranking import Description, MetricEstimate, Ranking
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import AUCMethod
-from aurocs._base.results import Estimate, Result, Savable, write_up
+from aurocs._base.results import Estimate, Result, Savable, Trackable, write_up
 from aurocs._base.table import Table
 from aurocs._base.text import exact
 from aurocs._inputs.renaming import Renaming
@@ -59,7 +59,7 @@ class Lights(Result):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Assessment(Result):
+class Assessment(Trackable):
     """What was found of one score. A part that was not asked for, or that the rows cannot give, is None.
 
     Attributes
@@ -70,6 +70,8 @@ class Assessment(Result):
         At the prevalence that was set, and as sampled. `discrimination` needs no curve for plain rows, and keeps none.
     ranking : Ranking or None
         The `auc`, `gini` and `ks`, which can also be read from the assessment itself.
+    metric : MetricEstimate
+        The metric that `discrimination` was asked for, unless that is the AUC.
     reason : str or None
         Why there is no ranking.
     adjusted, adjusted_auc : AdjustedROC, Estimate
@@ -107,6 +109,7 @@ class Assessment(Result):
     curve: ROC | None = None
     sampled_curve: ROC | None = None
     ranking: Ranking | None = None
+    metric: MetricEstimate | None = None
     reason: str | None = None
     adjusted: "AdjustedROC | None" = None
     adjusted_auc: Estimate | None = None
@@ -176,6 +179,12 @@ class Assessment(Result):
             return self.sampled_curve.prevalence
         return self.description.positives / (self.description.positives + self.description.negatives)
 
+    def _tracked_parts(self) -> Iterable[tuple[object, object]]:
+        parts: dict[str, object] = {"auc": self.auc, "gini": self.gini, "ks": self.ks}
+        if self.metric is not None:
+            parts[self.metric.name] = self.metric
+        return parts.items()
+
     def __repr__(self) -> str:
         parts = [name for name, part in self.__getstate__().items() if part is not None and name != "description"]
         return f"<Assessment of {self.name}, with {', '.join(parts)}>"
@@ -231,7 +240,7 @@ def _cluster_count(design: Design) -> int | None:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Evaluation(Savable, Mapping[str, Assessment]):
+class Evaluation(Savable, Trackable, Mapping[str, Assessment]):
     """A mapping of each score's name to its `Assessment`.
 
     Attributes

@@ -14,12 +14,9 @@ from aurocs._jobs import options
 from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import TimedJob
 from aurocs._jobs.job import PlottedJob
-from aurocs._jobs.values import Flag, Grades, RateOrRange, ThresholdByScore
+from aurocs._jobs.values import Flag, Grades, ThresholdByScore
 
-_METRICS = (
-    "auc, average_precision, partial_auc, tpr or sensitivity (at --fpr), fpr or specificity (at --tpr), brier, or "
-    "net_benefit (at --threshold)."
-)
+_METRICS = f"What is compared: {options.METRIC_NAMES}. For probabilities also brier, or net_benefit (at a threshold)."
 _AT = (
     "Compare two scores' decisions at these cut-offs, and not their curves. For net_benefit, the risk that is flagged."
 )
@@ -48,9 +45,9 @@ class CompareJob(TimedJob, PlottedJob):
         bool, Flag(None, "Exit with status 1 unless each other score is shown non-inferior to the baseline.")
     ] = False
     metric: Annotated[choices.Metric, Flag("NAME", _METRICS)] = "auc"
-    fpr: Annotated[RateOrRange | None, Flag("P", "An FPR, or for partial_auc a range such as 0,0.1.")] = None
-    tpr: Annotated[RateOrRange | None, Flag("P", "A TPR, or for partial_auc a range such as 0.9,1.")] = None
-    scale: Annotated[choices.Scale | None, Flag("NAME", "For partial_auc: raw (the default), mean or mcclish.")] = None
+    fpr: options.FPR = None
+    tpr: options.TPR = None
+    scale: options.Scale = None
     thresholds: Annotated[ThresholdByScore, Flag("[COL=]T", _AT, ("at", "threshold"), True)] = {}
     probabilities: options.Probabilities = []
     method: Annotated[str | None, Flag("NAME", _METHODS)] = None

@@ -27,6 +27,17 @@ AUCMethod: TypeAlias = Annotated[
     choices.AUCMethod | None,
     Flag("NAME", "The AUC's interval: delong, score, logit or newcombe. By default, the one that holds in the sample."),
 ]
+METRIC_NAMES = (
+    "auc, gini, ks, average_precision, eer, partial_auc (over a range of FPR or TPR), tpr, sensitivity, recall or fnr "
+    "(at an FPR), or fpr, tnr, specificity, ppv or precision (at a TPR)"
+)
+FPR: TypeAlias = Annotated[
+    RateOrRange | None, Flag("P", "The FPR at which the metric is read, or for partial_auc a range such as 0,0.1.")
+]
+TPR: TypeAlias = Annotated[
+    RateOrRange | None, Flag("P", "The TPR at which the metric is read, or for partial_auc a range such as 0.9,1.")
+]
+Scale: TypeAlias = Annotated[choices.Scale | None, Flag("NAME", "For partial_auc: raw (the default), mean or mcclish.")]
 RateMethod: TypeAlias = Annotated[
     choices.RateMethod | None, Flag("NAME", "The interval of a proportion: wilson or clopper_pearson.")
 ]

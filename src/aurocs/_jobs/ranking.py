@@ -4,7 +4,7 @@ from typing import Annotated, Any, get_args
 
 import aurocs
 from aurocs._base.checks import refuse_given
-from aurocs._base.choices import PlotKind, ReferenceLines
+from aurocs._base.choices import CurveMetricName, PlotKind, ReferenceLines
 from aurocs._jobs import options
 from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import HorizonsJob
@@ -19,11 +19,16 @@ class AUCJob(HorizonsJob, options.AdjustmentFields):
     Examples:
       aurocs auc loans.csv --label status --positive bad --score pd --by region
       aurocs auc loans.csv --label bad --score fico --lower fico --fail-under 0.7
+      aurocs auc scores.csv --label y --score p --metric precision --tpr 0.8 --fail-under 0.5
       aurocs auc loans.csv --label bad --score grade --pd grade_pd --initial-auc 0.75
       aurocs auc study.csv --label ill --score marker --covariate age --covariate site
       aurocs auc 'logs/*.parquet' --label click --score p --memory-limit 1GB
     """
 
+    metric: Annotated[CurveMetricName, Flag("NAME", f"A further metric: {options.METRIC_NAMES}.")] = "auc"
+    fpr: options.FPR = None
+    tpr: options.TPR = None
+    scale: options.Scale = None
     by: options.By = []
     period: options.Period = None
     subgroups: options.Subgroups = []
@@ -32,7 +37,12 @@ class AUCJob(HorizonsJob, options.AdjustmentFields):
     obligors: options.Obligors = None
     pd: options.PDs = {}
     initial_auc: options.InitialAUC = {}
-    fail_under: Annotated[float | None, Flag("X", "Exit with status 1 if any score's pooled AUC is under X.")] = None
+    fail_under: Annotated[
+        float | None, Flag("X", "Exit with status 1 if any score's pooled AUC, or further metric, is under X.")
+    ] = None
+    fail_over: Annotated[
+        float | None, Flag("X", "Exit with status 1 if any score's pooled eer, fpr or fnr is over X.")
+    ] = None
     memory_limit: Annotated[
         str | None, Flag("SIZE", "Stay near this much memory, such as 1GB, by working on disk. Still exact.")
     ] = None
@@ -47,7 +57,7 @@ class _CurvePlot(PlottedJob):
     group = "The plot"
 
     kind: Annotated[PlotKind, Flag("NAME", f"By default roc: {', '.join(get_args(PlotKind))}.")] = "roc"
-    band: Annotated[bool, Flag(None, "A confidence band, for roc, calibration and net_benefit.")] = False
+    band: Annotated[bool, Flag(None, "A confidence band, for roc, pr, calibration and net_benefit.")] = False
     interval: Annotated[bool, Flag(None, "Put the AUC's confidence interval in the legend.")] = False
     confidence_level: options.Level = 0.95
     method: options.AUCMethod = None

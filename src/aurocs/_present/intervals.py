@@ -35,6 +35,13 @@ _AREAS = {
     "score": _Method(_SCALED, _SMALL),
     "score_t": _Method(f"{_SCALED}, {_WITH_T}", "where clusters are few"),
 }
+_DISTRIBUTION_FREE = "distribution-free, from the order of the scores and Clopper and Pearson's (1934) limits"
+_OTHER_METRICS = {
+    "scaled_wilson": _Method("Wilson's (1927), at a size that is scaled to the sample's variance"),
+    "largest_gap": _Method("that of a gap between two rates (Newcombe 1998), widened for its being the largest"),
+    "distribution_free": _Method(_DISTRIBUTION_FREE),
+    "effective_sizes": _Method(f"{_DISTRIBUTION_FREE}, at each class's effective size"),
+}
 _RATES = {
     "wald": _Method("Wald's"),
     "wald_t": _Method(f"Wald's {_WITH_T}"),
@@ -98,6 +105,11 @@ def _either(methods: Iterable[str], known: Mapping[str, _Method]) -> str:
 def of_aucs(methods: Iterable[str], subject: str = "an AUC") -> list[str]:
     words = _either(methods, _AREAS)
     return [f"The interval of {subject} is {words}."] if words else []
+
+
+def of_metric(methods: Iterable[str], description: str) -> list[str]:
+    words = _either(methods, {**_AREAS, **_OTHER_METRICS})
+    return [f"The interval of the {description} is {words}."] if words else []
 
 
 def of_rates(methods: Mapping[str, Iterable[str]]) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from aurocs._analysis.curve.ranking import Ranking
-from aurocs._base.results import Estimate, plain
+from aurocs._base.results import Estimate, no_estimate, plain
 from aurocs._base.text import capital, percent
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Document, Grid, Paragraph
@@ -16,10 +16,7 @@ from aurocs._present.section import Context, Finding, News, Section, Topic, docu
 from aurocs._present.write_up import Content, WriteUp
 
 _MOST_SCORES_IN_WORDS = 4
-_NO_ESTIMATE = Estimate(
-    value=math.nan, low=math.nan, high=math.nan, standard_error=math.nan, confidence_level=math.nan, method=""
-)
-_NO_RANKING = Ranking(_NO_ESTIMATE, _NO_ESTIMATE, math.nan)
+_NO_RANKING = Ranking(no_estimate(), no_estimate(), math.nan)
 _ADJUSTMENTS = {
     "strata": "Each positive meets only the negatives of its own stratum, and strata count by their positives.",
     "empirical": "Each score is taken less what a linear model, fitted on the negatives, expects of it.",
@@ -40,6 +37,10 @@ class DiscriminationWriteUp(WriteUp[Discrimination]):
             from aurocs._present import segments
 
             sections.append(segments.section(context))
+        if context.having(lambda model: model.metric):
+            from aurocs._present import further_metric
+
+            sections.append(further_metric.section(context))
         if context.having(lambda model: model.change or model.backtest):
             from aurocs._present import backtest, baseline
 
@@ -53,6 +54,8 @@ class DiscriminationWriteUp(WriteUp[Discrimination]):
             parts += ["initial_auc", "backtest"]
         if any(model.subgroups for model in models):
             parts.append("subgroups")
+        if models[0].metric is not None:
+            parts.append("metric")
         if models[0].adjusted is not None:
             parts.append("adjusted")
         return {"models": [{**content(model), **_parts(model, parts)} for model in models], "gate": self.result.gate}
@@ -61,10 +64,18 @@ class DiscriminationWriteUp(WriteUp[Discrimination]):
         gate = self.result.gate
         if gate is None or gate.passed:
             return None
-        return " ".join(
-            f"{name} has no AUC." if auc is None else f"The AUC of {name} is {auc.value:.10g}, under {gate.limit}."
-            for name, auc in ((name, self.result[name].auc) for name in gate.failed)
-        )
+        return " ".join(_past_the_limit(self.result[name], gate.limit) for name in gate.failed)
+
+
+def _past_the_limit(model: Assessment, limit: object) -> str:
+    metric = model.metric
+    words = "AUC" if metric is None else metric.description
+    value = float(metric or model.auc or math.nan)
+    if math.isnan(value):
+        return f"{model.name} has no {words}."
+    side = "under" if metric is None or metric.higher_is_better else "over"
+    subject = f"The AUC of {model.name}" if metric is None else f"For {model.name}, the {words}"
+    return f"{subject} is {value:.10g}, {side} {limit}."
 
 
 def content(model: Assessment) -> Content:
@@ -73,6 +84,7 @@ def content(model: Assessment) -> Content:
 
 def _parts(model: Assessment, names: Sequence[str]) -> Content:
     parts = {
+        "metric": model.metric,
         "segments": model.segments,
         "subgroups": model.subgroups,
         "backtest": model.backtest,

@@ -68,7 +68,7 @@ OVERLAID_KINDS = tuple(name for name, kind in KINDS.items() if kind.overlays)
 
 # The options that only some kinds have.
 KINDS_WITH = {
-    "band": ("roc", "calibration", "net_benefit"),
+    "band": ("roc", "pr", "calibration", "net_benefit"),
     "interval": ("roc", "det", "cap"),
     "clip": ("calibration",),
     "binned": ("calibration",),

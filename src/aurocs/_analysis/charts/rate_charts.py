@@ -6,12 +6,21 @@ from aurocs._analysis.charts.view import PlottedCurve, View
 from aurocs._base.results import Estimate
 from aurocs._base.text import level, percent
 from aurocs._base.types import Floats
-from aurocs._draw.chart import Chart, Line
-from aurocs._stats.areas.points import average_precision, densified, flagged_and_precision, smallest_rate
+from aurocs._draw.chart import Area, Chart, Line
+from aurocs._stats.areas.points import (
+    average_precision,
+    densified,
+    equal_error_rate,
+    flagged_and_precision,
+    smallest_rate,
+)
 from aurocs._stats.uncertainty import auc_inference
+from aurocs._stats.uncertainty.curve_metrics import curve_metric
+from aurocs._stats.uncertainty.variance import for_inference
 
 # Many points near 0, so that the diagonal also bends as it should on a log or a probit axis.
 _ALONG = np.concatenate([[0], np.geomspace(1e-12, 0.01, 21), np.linspace(0.02, 1, 50)])
+_BAND_RECALLS = np.concatenate([[0.005, 0.01], np.linspace(0.02, 1, 50)])
 _RANDOM = "Random classifier"
 ROC_REFERENCES = (
     Line(_ALONG, _ALONG, f"{_RANDOM} (AUC 0.5)"),
@@ -24,6 +33,8 @@ _METHOD_WORDS = {
     "score": "scaled Newcombe",
     "score_t": "scaled Newcombe",
     "newcombe": "Newcombe",
+    "scaled_wilson": "scaled Wilson",
+    "largest_gap": "largest gap",
     "kolmogorov": "Kolmogorov",
     "distribution_free": "distribution-free",
     "effective_sizes": "distribution-free",
@@ -36,9 +47,11 @@ def method_words(method: str) -> str:
 
 
 def area_label(name: str, auc: float, interval: Estimate | None) -> str:
-    if interval is None:
-        return f"{name} (AUC {auc:.3f})"
-    return f"{name} (AUC {auc:.3f}, {_limits(interval)})"
+    return f"{name} ({_auc_words(auc, interval)})"
+
+
+def _auc_words(auc: float, interval: Estimate | None) -> str:
+    return f"AUC {auc:.3f}" if interval is None else f"AUC {auc:.3f}, {_limits(interval)}"
 
 
 def forest_numbers(values: Floats, low: Floats, high: Floats) -> list[str]:
@@ -81,7 +94,8 @@ def det(curve: PlottedCurve, view: View) -> Chart:
     smallest = min(smallest_rate(curve.fpr), smallest_rate(1 - curve.tpr[::-1]))
     least = float(np.clip(smallest / 2, 1e-6, 0.005))
     fpr, tpr = densified(curve.fpr, curve.tpr, least)
-    line = Line(fpr, 1 - tpr, _with_auc(curve, view))
+    auc = _auc_words(curve.auc, _auc_interval(curve, view) if view.interval else None)
+    line = Line(fpr, 1 - tpr, f"{view.name} (EER {percent(equal_error_rate(curve.tally))}; {auc})")
     limits = (least, 0.995)
     return Chart([line], [Line(_ALONG, 1 - _ALONG, _RANDOM)], x_range=limits, y_range=limits)
 
@@ -90,7 +104,19 @@ def precision_recall(curve: PlottedCurve, view: View) -> Chart:
     _, precision = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
     line = Line(curve.tpr, precision, f"{view.name} (average precision {average_precision(curve.tally):.3f})", "before")
     random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
-    return Chart([line], [random])
+    return Chart([line], [random], [_precision_band(curve, view.level)] if view.band else [])
+
+
+def _precision_band(curve: PlottedCurve, confidence_level: float) -> Area:
+    """The interval at some of the curve's own recalls, each held back to the one before it, as the line is."""
+    tally = for_inference(curve.tally)
+    if not tally.weighted and tally.rows is None:  # the same limits, from fewer cells
+        tally = tally.pooled(tally.run_starts())
+    ends = np.unique(np.searchsorted(curve.tpr, _BAND_RECALLS))
+    estimates = [curve_metric("precision", tpr=curve.tpr[end]).intervals(tally)(confidence_level) for end in ends]
+    recalls = np.column_stack([curve.tpr[ends - 1], curve.tpr[ends]]).ravel()
+    low, high = np.repeat([(each.low, each.high) for each in estimates], 2, axis=0).T
+    return Area(recalls, low, high, f"{level(confidence_level)} pointwise {method_words(estimates[0].method)} band")
 
 
 def cap(curve: PlottedCurve, view: View) -> Chart:

@@ -185,7 +185,7 @@ class Comparison(Savable, Trackable):
         ----------
         kind : {"roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"}, default "roc"
         band : bool, default False
-            For "calibration", smooth curves with their bands. For "net_benefit", the pointwise limits.
+            For "calibration", smooth curves with their bands. For "pr" and "net_benefit", the pointwise limits.
         ax, log_fpr, interval, confidence_level, method, clip, grid, reference_lines, sizes, risk_range, **style
             As for `ROC.plot`.
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import AUCMethod
 from aurocs._base.results import Estimate, Result, Trackable
+from aurocs._base.table import Table, records
 from aurocs._base.types import Direction
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._inputs.gaps import Omitted
@@ -65,6 +66,37 @@ class Description(Result):
             "omitted_by_class": self.omitted._asdict(),
         }
         return content if self.follow_up is None else {**content, "follow_up": self.follow_up._asdict()}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class MetricEstimate(Estimate):
+    """An `Estimate` of the metric that was asked for besides the AUC.
+
+    Attributes
+    ----------
+    name : str
+        The metric, as it was given.
+    description : str
+        The metric in words, such as "TPR at an FPR of 0.01".
+    higher_is_better : bool
+    groups : tuple of Table
+        The metric in each group, as from `Groups.table`: one table for `by`, and one for each of the `subgroups`.
+    """
+
+    name: str
+    description: str
+    higher_is_better: bool
+    groups: tuple[Table, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the estimate as plain Python values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each attribute by its name, with each table of "groups" as a list of rows.
+        """
+        return {**super().to_dict(), "groups": [records(table) for table in self.groups]}
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The ROC curve as users hold it. Each method checks its options and hands over."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,7 @@ from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import auc_inference
 from aurocs._stats.uncertainty.curve_metrics import curve_metric
 from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplable
+from aurocs._stats.uncertainty.variance import for_inference
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,12 +64,7 @@ class ROC(Trackable):
 
     @property
     def tally_for_inference(self) -> Tally:
-        if self.tally.form == "hull":
-            raise InputError(
-                "A hull is fitted to its sample, so intervals and tests on it would be too optimistic. "
-                "Use the curve that it came from."
-            )
-        return self.tally
+        return for_inference(self.tally)
 
     @lazy
     def _pair_masses(self) -> tuple[float, float, float]:
@@ -278,8 +274,9 @@ class ROC(Trackable):
         Parameters
         ----------
         metric : str, default "auc"
-            "auc", "gini", "ks", "average_precision" or "partial_auc". Or one rate at a value of the other:
-            "tpr" ("sensitivity", "recall") or "fnr" at `fpr`, and "fpr" or "tnr" ("specificity") at `tpr`.
+            "auc", "gini", "ks", "average_precision", "eer" or "partial_auc". Or one rate at a value of another:
+            "tpr" ("sensitivity", "recall") or "fnr" at `fpr`, and "fpr", "tnr" ("specificity") or "precision" ("ppv")
+            at `tpr`, which is the recall.
         fpr, tpr : float or (low, high), optional
             Where a rate is read, or the range of "partial_auc".
         scale : {"raw", "mean", "mcclish"}, optional
@@ -289,7 +286,7 @@ class ROC(Trackable):
         Returns
         -------
         Estimate
-            It names its method. The KS and the rates have no standard error, so theirs is NaN.
+            It names its method. The KS and the rates at another rate have no standard error, so theirs is NaN.
 
         Raises
         ------
@@ -311,33 +308,35 @@ class ROC(Trackable):
         level = proportion("confidence_level", confidence_level)
         return curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale).intervals(self.tally_for_inference)(level)
 
-    def tpr_interval(self, *, fpr: float, confidence_level: float = 0.95) -> Estimate:
-        """Give ``interval("tpr", fpr=fpr)``.
+    def tpr_interval(self, *, fpr: ArrayLike, confidence_level: float = 0.95) -> Any:
+        """Give ``interval("tpr", fpr=fpr)``, at one FPR or at several.
 
         Parameters
         ----------
-        fpr, confidence_level
-            As for `interval`.
+        fpr : float or list of float
+            From 0 to 1.
+        confidence_level : float, default 0.95
+            Of each interval by itself.
 
         Returns
         -------
-        Estimate
+        Estimate, or a tuple with one for each FPR
         """
-        return self.interval("tpr", fpr=fpr, confidence_level=confidence_level)
+        return _for_each("fpr", fpr, lambda rate: self.interval("tpr", fpr=rate, confidence_level=confidence_level))
 
-    def fpr_interval(self, *, tpr: float, confidence_level: float = 0.95) -> Estimate:
-        """Give ``interval("fpr", tpr=tpr)``.
+    def fpr_interval(self, *, tpr: ArrayLike, confidence_level: float = 0.95) -> Any:
+        """Give ``interval("fpr", tpr=tpr)``, at one TPR or at several.
 
         Parameters
         ----------
         tpr, confidence_level
-            As for `interval`.
+            As for `tpr_interval`.
 
         Returns
         -------
-        Estimate
+        Estimate, or a tuple with one for each TPR
         """
-        return self.interval("fpr", tpr=tpr, confidence_level=confidence_level)
+        return _for_each("tpr", tpr, lambda rate: self.interval("fpr", tpr=rate, confidence_level=confidence_level))
 
     def bounds(
         self,
@@ -806,8 +805,8 @@ class ROC(Trackable):
         ax : matplotlib Axes, optional
             Draw here, over any earlier curve. By default on a new figure.
         band : Table or bool, optional
-            For "roc", the result of ``bootstrap().band()``. For "net_benefit", True adds the pointwise limits.
-            For "calibration", True draws the smooth curve with its band and False the isotonic one; by default
+            For "roc", the result of ``bootstrap().band()``. For "pr" and "net_benefit", True adds the pointwise
+            limits. For "calibration", True draws the smooth curve with its band and False the isotonic one; by default
             both are drawn, if the smooth one can be fitted.
         points : threshold, OperatingPoint, or a list of them, optional
             Operating points to mark.
@@ -818,7 +817,7 @@ class ROC(Trackable):
         interval : bool, default False
             For "roc", "det" and "cap", put the confidence interval of the AUC or accuracy ratio in the legend.
         confidence_level : float, default 0.95
-            Of that interval, or of the band of "calibration" or "net_benefit".
+            Of that interval, or of the band of "pr", "calibration" or "net_benefit".
         method : {"delong", "score", "logit", "newcombe"}, optional
             Of that interval, as for `auc_interval`.
         log_score : bool, default False
@@ -956,6 +955,11 @@ class ROC(Trackable):
 
 def _as_given(values: Floats) -> Any:
     return values if values.ndim else float(values)
+
+
+def _for_each(name: str, given: ArrayLike, estimate: Callable[[float], Estimate]) -> Estimate | tuple[Estimate, ...]:
+    rates = rates_given(name, given)
+    return tuple(map(estimate, rates.tolist())) if rates.ndim else estimate(float(rates))
 
 
 def require_curve(name: str, value: object) -> ROC:

@@ -265,7 +265,7 @@ class Groups(Trackable, Mapping[Any, ROC]):
         confidence_level, method
             For "auc", as for `table`. Otherwise as for `ROC.plot`.
         band : bool, default False
-            For "calibration", smooth curves with their bands. For "net_benefit", the pointwise limits.
+            For "calibration", smooth curves with their bands. For "pr" and "net_benefit", the pointwise limits.
         ax, log_fpr, interval, clip, grid, reference_lines, sizes, risk_range, **style
             As for `ROC.plot`.
 

@@ -11,7 +11,7 @@ from aurocs._base.checks import number, one_of, proportion
 from aurocs._base.choices import RATE_ALIASES, RateMethod, RateName, usual_name
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Option, joined
-from aurocs._base.results import Estimate, Result, lazy, plain
+from aurocs._base.results import Estimate, Trackable, lazy, plain
 from aurocs._base.table import Table, as_html, table_from_rows, table_of
 from aurocs._base.text import amount, percent, rounded
 from aurocs._base.types import ColumnLike, Label, Missing, TableLike
@@ -54,7 +54,7 @@ def _rate(name: str) -> lazy[float]:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Confusion(Result):
+class Confusion(Trackable):
     """A confusion matrix and its rates. 0/0 is NaN, and a positive number over 0 is inf.
 
     Parameters
@@ -102,6 +102,8 @@ class Confusion(Result):
     _origin: Origin = field(init=False, compare=False)
     # Not a field, so that `dataclasses.replace` with other counts does not keep the old sample.
     _drawn_from: InitVar[Origin | None] = None
+
+    tracked = ("tp", "fp", "fn", "tn", *RATES)
 
     tpr = _rate("tpr")
     fpr = _rate("fpr")

@@ -72,7 +72,8 @@ def metric_columns(
 ) -> dict[str, Array]:
     """A row for each tally, with any metric and its interval. Only the AUC has the Gini and the KS beside it."""
     if metric.name == "auc":
-        return columns(known or [summarise(tally) for tally in tallies], confidence_level, metric.auc_method)
+        summaries = known or [summarise(tally) for tally in tallies]
+        return columns(summaries, confidence_level, metric.options.get("method"))
     sizes = [_sizes_of(tally) for tally in tallies]
     estimates = [
         metric.intervals(tally)(confidence_level) if tally.has_both_classes else no_estimate(reason(size))

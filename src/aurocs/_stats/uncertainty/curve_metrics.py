@@ -4,12 +4,12 @@ Intervals, comparisons, tables, gates and scorers all take their metrics from he
 `_METRICS`, and its name in `CurveMetricName`.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
-from aurocs._base.checks import number, one_of
+from aurocs._base.checks import given, number, one_of
 from aurocs._base.choices import RATE_ALIASES, CurveMetricName, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
@@ -38,12 +38,12 @@ _SCALES = {"raw": "", "mean": ", as a mean over that range", "mcclish": ", on Mc
 class CurveMetric:
     """A metric with its options settled. Its value is ``offset + factor * statistic(tally)``."""
 
-    name: str = ""  # as the user spelled it, for a column or a key
+    name: CurveMetricName = "auc"  # as the user spelled it, for a column or a key
+    options: Mapping[str, Any] = field(default_factory=dict)  # the keywords that were given with that name
     label: str  # for a heading, or after "the" in a sentence
     qualifier: str = ""  # what follows the label to say where on the curve it is read
     higher_is_better: bool = True
     uses_prevalence: bool = False
-    auc_method: str | None = None  # if one was named for the AUC's interval
     statistic: Callable[[Tally], float]
     statistic_intervals: Callable[[Tally], AtLevel]
     suits_bootstrap: Callable[[Tally], bool]
@@ -128,7 +128,6 @@ def _auc(method: str | None) -> CurveMetric:
     auc_inference.check_method(method)
     return CurveMetric(
         label="AUC",
-        auc_method=method,
         statistic=auc,
         statistic_intervals=partial(_auc_intervals, method=method),
         suits_bootstrap=percentile.holds_for_curve,
@@ -252,10 +251,11 @@ def curve_metric(
 ) -> CurveMetric:
     """The metric of this name, with its options checked. `method` is that of the AUC's interval."""
     entry = _METRICS[usual_name(one_of("metric", metric, METRIC_NAMES))]
-    given = {"fpr": fpr, "tpr": tpr, "scale": scale, "method": method}
-    refuse_for_metric(metric, **{option: value for option, value in given.items() if option not in entry.options})
-    built = entry.build(**{option: given[option] for option in entry.options})
-    return replace(built, name=metric, label=metric if metric in RATE_ALIASES else built.label)
+    options = {"fpr": fpr, "tpr": tpr, "scale": scale, "method": method}
+    refuse_for_metric(metric, **{option: value for option, value in options.items() if option not in entry.options})
+    built = entry.build(**{option: options[option] for option in entry.options})
+    label = metric if metric in RATE_ALIASES else built.label
+    return replace(built, name=cast(CurveMetricName, metric), options=given(**options), label=label)
 
 
 def refuse_for_metric(metric: str, **options: object) -> None:

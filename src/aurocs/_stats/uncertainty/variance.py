@@ -8,13 +8,26 @@ import math
 
 import numpy as np
 
+from aurocs._base.errors import InputError
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import kernel_for
 from aurocs._kernel.twin import share_ahead
 from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.lost_clusters import require_known_clusters
 from aurocs._stats.tally.tally import Rows, Tally
 
 Terms = tuple[Floats, Floats]
+
+
+def for_inference(tally: Tally) -> Tally:
+    """The tally, unless no interval or test holds for it."""
+    require_known_clusters(tally)
+    if tally.form == "hull":
+        raise InputError(
+            "A hull is fitted to its sample, so intervals and tests on it would be too optimistic. "
+            "Use the curve that it came from."
+        )
+    return tally
 
 
 def placements(tally: Tally, auc: float) -> Terms:
