@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <tuple>
 
 #include "pairwise.hpp"
@@ -76,6 +77,35 @@ inline TwoSums weigh_placements(Cells<double> masses, Cells<double> squares, dou
         const double of_negative = (tp - 0.5 * masses.positives[cell]) / positives - auc;
         return TwoSums{squares.positives[cell] * (of_positive * of_positive),
                        squares.negatives[cell] * (of_negative * of_negative)};
+    });
+}
+
+// The precision where this share of the cases is flagged rightly, and this wrongly. The least bit more is
+// counted as right, which makes 0 of 0 a precision of 1 without a branch.
+inline double precision_of(double right, double wrong) {
+    const double counted = right + std::numeric_limits<double>::min();
+    return counted / (counted + wrong);
+}
+
+// The sum of the precision at each positive. A scale is a class's share of the cases over its mass.
+template <class Mass>
+double sum_precisions(Cells<Mass> cells, double positive_scale, double negative_scale) {
+    Mass tp_before = 0, fp_before = 0;
+    return sum_in_halves(0, cells.size, [&](std::size_t first, std::size_t count) {
+        double gains[longest_stretch], tp_at[longest_stretch], fp_at[longest_stretch];
+        vectorise([&, count, positives = cells.positives + first, negatives = cells.negatives + first] {
+            Mass tp = tp_before, fp = fp_before;
+            for (std::size_t i = 0; i < count; ++i) {
+                gains[i] = static_cast<double>(positives[i]);
+                tp_at[i] = static_cast<double>(tp += positives[i]);
+                fp_at[i] = static_cast<double>(fp += negatives[i]);
+            }
+            tp_before = tp;
+            fp_before = fp;
+            const double right = positive_scale, wrong = negative_scale;
+            for (std::size_t i = 0; i < count; ++i) gains[i] *= precision_of(right * tp_at[i], wrong * fp_at[i]);
+        });
+        return sum_of(gains, count);
     });
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 #include "keys.hpp"
 #include "threads.hpp"
@@ -22,10 +23,15 @@ bool any_part(std::size_t size, std::size_t threads, const Scan& scan) {
     return std::find(found.begin(), found.end(), 1) != found.end();
 }
 
+// A float16, which C++17 has no type for, comes as its bits.
+using Half = std::uint16_t;
+
 template <class Value>
 bool is_finite(const Value* values, std::size_t size, std::size_t threads) {
-    using Bits = KeyOf<Value>;
-    constexpr Bits lowest_exponent = Bits{1} << (std::numeric_limits<Value>::digits - 1);
+    constexpr bool is_half = std::is_same_v<Value, Half>;
+    using Bits = std::conditional_t<is_half, Half, KeyOf<Value>>;
+    constexpr Bits lowest_exponent = Bits{1} << (is_half ? 10 : std::numeric_limits<Value>::digits - 1);
+    constexpr Bits magnitude = std::numeric_limits<Bits>::max() / 2;
     return !any_part(size, threads, [=](std::size_t begin, std::size_t end) {
         Bits carried = 0;
         vectorise([&] {
@@ -34,11 +40,11 @@ bool is_finite(const Value* values, std::size_t size, std::size_t threads) {
                 Bits bits;
                 std::memcpy(&bits, values + i, sizeof bits);
                 // Only an exponent of all ones carries into the sign's place.
-                seen |= (bits & (~Bits{0} >> 1)) + lowest_exponent;
+                seen |= static_cast<Bits>((bits & magnitude) + lowest_exponent);
             }
             carried = seen;
         });
-        return carried >> (8 * sizeof(Bits) - 1) != 0;
+        return carried > magnitude;
     });
 }
 

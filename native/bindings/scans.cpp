@@ -23,6 +23,7 @@ bool mark_ones_in(In<Label> labels, size_t threads, Out<std::uint8_t> ones) {
 void bind_scans(nb::module_& module) {
     bind(module, "is_finite", is_finite_in<double>);
     bind(module, "is_finite", is_finite_in<float>);
+    bind(module, "is_finite", is_finite_in<Half>);
     bind(module, "mark_ones", mark_ones_in<int64_t>);
     bind(module, "mark_ones", mark_ones_in<std::int32_t>);
 }

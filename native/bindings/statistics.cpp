@@ -53,6 +53,16 @@ Statistic average_precision_statistic(PrevalenceArgument argument) {
     });
 }
 
+Statistic equal_error_statistic() {
+    return one_value([](auto cells, auto& workspace) { return equal_error_rate(workspace.curve_of(cells)); });
+}
+
+Statistic precision_statistic(double recall, PrevalenceArgument argument) {
+    return one_value([recall, prevalence = prevalence_of(argument)](auto cells, auto& workspace) {
+        return precision_at(cells, workspace, recall, prevalence);
+    });
+}
+
 Statistic partial_area_statistic(bool along_fpr, double low, double high, std::string scale) {
     return one_value(
         PartialArea{along_fpr, low, high, member_named<PartialArea::Scale>(scale, {"raw", "mean", "mcclish"})});
@@ -100,6 +110,8 @@ void bind_statistics(nb::module_& module) {
         .def_static("auc", auc_statistic)
         .def_static("ks", ks_statistic)
         .def_static("average_precision", average_precision_statistic)
+        .def_static("equal_error_rate", equal_error_statistic)
+        .def_static("precision_at", precision_statistic)
         .def_static("partial_area", partial_area_statistic)
         .def_static("rates_at", rates_statistic)
         .def_static("masses_at", masses_statistic)

@@ -37,6 +37,11 @@ double largest_gap_of_cells(In<int64_t> positives, In<int64_t> negatives, double
     return largest_gap(cells_of(positives, negatives), all_positives, all_negatives);
 }
 
+template <class Mass>
+double sum_precisions_of_cells(In<Mass> positives, In<Mass> negatives, double positive_scale, double negative_scale) {
+    return sum_precisions(cells_of(positives, negatives), positive_scale, negative_scale);
+}
+
 }  // namespace
 
 void bind_sums(nb::module_& module) {
@@ -45,6 +50,8 @@ void bind_sums(nb::module_& module) {
     bind(module, "weigh_placements", weigh_placements_of_cells);
     bind(module, "scatter", scatter_of_cells);
     bind(module, "largest_gap", largest_gap_of_cells);
+    bind(module, "sum_precisions", sum_precisions_of_cells<int64_t>);
+    bind(module, "sum_precisions", sum_precisions_of_cells<double>);
 }
 
 }  // namespace aurocs

@@ -3,6 +3,8 @@
 
 #include "../few.hpp"
 #include "../merge.hpp"
+#include "../mixed.hpp"
+#include "../narrow.hpp"
 #include "../sort.hpp"
 #include "../weighted.hpp"
 #include "binding.hpp"
@@ -47,6 +49,33 @@ void fill_cells(In<KeyOf<Score>> positive, In<KeyOf<Score>> negative, bool desce
     };
     const size_t cells = merge_classes(positive.data(), positive.size(), negative.data(), negative.size(), fill);
     require_length("scores", room, cells);
+}
+
+template <class Key>
+std::tuple<size_t, size_t> sort_mixed_range(Out<Key> keys, size_t negatives) {
+    require_countable(keys.size());
+    require(negatives <= keys.size(), "negatives is past the end of keys");
+    return sort_mixed(keys.data(), keys.size(), negatives);
+}
+
+template <class Score>
+void fill_mixed_range(In<KeyOf<Score>> keys, size_t lower, bool descending, Out<Score> scores, Out<int64_t> positives,
+                      Out<int64_t> negatives) {
+    require(lower <= keys.size(), "lower is past the end of keys");
+    require_length("positives", positives.size(), scores.size());
+    require_length("negatives", negatives.size(), scores.size());
+    const CountedCells<Score> cells{scores.data(), positives.data(), negatives.data(), scores.size()};
+    const size_t filled = fill_mixed(keys.data(), keys.size(), lower, KeyCodec<Score>(descending), cells);
+    require_length("scores", cells.size, filled);
+}
+
+template <class Bits>
+bool count_patterns_of(In<Bits> scores, Flags positive, size_t threads, Out<std::uint32_t> counts) {
+    require_countable(scores.size());
+    require_threads(threads);
+    require_length("positive", positive.size(), scores.size());
+    require_length("counts", counts.size(), threads * pattern_slots<Bits>);
+    return count_patterns(scores.data(), positive.data(), scores.size(), threads, counts.data());
 }
 
 template <class Score>
@@ -122,10 +151,15 @@ void bind_tallies(nb::module_& module) {
         bind(module, "sort_with", sort_with<Key, Row>);
         bind(module, "sort_weighted", sort_weighted_range<Key>);
         bind(module, "count_cells", count_cells<Key>);
+        bind(module, "sort_mixed", sort_mixed_range<Key>);
     });
+    bind(module, "count_patterns", count_patterns_of<std::uint8_t>);
+    bind(module, "count_patterns", count_patterns_of<std::uint16_t>);
+    bind(module, "count_patterns", count_patterns_of<std::uint32_t>);
     for_each_score_type([&](auto score) {
         using Score = decltype(score);
         bind(module, "fill_cells", fill_cells<Score>);
+        bind(module, "fill_mixed", fill_mixed_range<Score>);
         bind(module, "fill_few", fill_few<Score>);
         bind(module, "number_rows", number_rows<Score>);
         bind(module, "weigh_cells", weigh_cells_of_range<Score>);

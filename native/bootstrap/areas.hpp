@@ -44,17 +44,15 @@ template <class Mass>
 double average_precision(Cells<Mass> cells, Workspace<Mass>& workspace, Prevalence prevalence) {
     const Curve<Mass> curve = workspace.curve_of(cells);
     const double positives = sum_of(cells.positives, cells.size);
-    const auto shares = prevalence.shares(positives, sum_of(cells.negatives, cells.size));
+    const double negatives = sum_of(cells.negatives, cells.size);
+    const auto shares = prevalence.shares(positives, negatives);
     double* const gains = workspace.scratch(cells.size);
-    // Until the first false positive the precision is 1.
-    const std::size_t pure = std::clamp<std::size_t>(curve.fpr.first_over(0), 1, curve.points) - 1;
-    std::copy_n(cells.positives, pure, gains);
-    vectorise([=] {
-        const double all_tp = curve.tpr.total(), all_fp = curve.fpr.total();
-        for (std::size_t cell = pure; cell < cells.size; ++cell) {
-            const double right = shares.first * (curve.tpr.flagged[cell + 1] / all_tp);
-            const double wrong = shares.second * (curve.fpr.flagged[cell + 1] / all_fp);
-            gains[cell] = cells.positives[cell] * (right / (right + wrong));
+    // The arithmetic of `sum_precisions`, in one loop that vectorises.
+    vectorise([=, positive_scale = shares.first / positives, negative_scale = shares.second / negatives] {
+        for (std::size_t cell = 0; cell < cells.size; ++cell) {
+            const double right = positive_scale * curve.tpr.flagged[cell + 1];
+            const double wrong = negative_scale * curve.fpr.flagged[cell + 1];
+            gains[cell] = cells.positives[cell] * precision_of(right, wrong);
         }
     });
     return sum_of(gains, cells.size) / positives;
@@ -127,6 +125,27 @@ double tpr_at(const Curve<Mass>& curve, double fpr) {
 template <class Mass>
 double fpr_at(const Curve<Mass>& curve, double tpr) {
     return interpolate(curve.tpr, curve.fpr, tpr, curve.tpr.first_reaching(tpr * (1 - rounding)));
+}
+
+// The FPR where it equals 1 - TPR. The two rates' sum rises all along the curve, and is 1 there.
+template <class Mass>
+double equal_error_rate(const Curve<Mass>& curve) {
+    const auto sum = [&](std::size_t point) { return curve.fpr[point] + curve.tpr[point]; };
+    std::size_t before = 0, after = curve.points - 1;
+    while (after - before > 1) {
+        const std::size_t middle = (before + after) / 2;
+        (sum(middle) < 1 ? before : after) = middle;
+    }
+    const double step = (1 - sum(before)) / (sum(after) - sum(before));
+    return step == 1 ? curve.fpr[after] : curve.fpr[before] + step * (curve.fpr[after] - curve.fpr[before]);
+}
+
+// The precision where the curve first reaches a recall.
+template <class Mass>
+double precision_at(Cells<Mass> cells, Workspace<Mass>& workspace, double recall, Prevalence prevalence) {
+    const auto shares = prevalence.shares(sum_of(cells.positives, cells.size), sum_of(cells.negatives, cells.size));
+    const double right = shares.first * recall, wrong = shares.second * fpr_at(workspace.curve_of(cells), recall);
+    return wrong > 0 ? right / (right + wrong) : 1.0;
 }
 
 // Writes TP, FP, FN and TN when the first `point` cells are flagged.

@@ -38,6 +38,10 @@ def right_calls():
         "sort_with": [keys, weights],
         "count_cells": [keys, keys],
         "fill_cells": [keys, keys, False, scores, counts, counts],
+        "sort_mixed": [keys, 3],
+        "fill_mixed": [2 * keys, ROWS, False, scores, counts, counts],
+        "count_patterns": [flags, flags, THREADS, np.zeros(2 * 2 * 256, np.uint32)],
+        "sum_precisions": [counts, counts, 1.0, 1.0],
         "fill_few": [scores, flags, False, THREADS, scores, counts, counts],
         "number_rows": [keys, rows, False, 0, scores, counts],
     }
@@ -59,8 +63,10 @@ FREE_LENGTHS = {
     "draw_rows": {0},
     "is_finite": {0},
     "sort": {0},
+    "sort_mixed": {0},
     "count_cells": {0, 1},
     "fill_cells": {0, 1},
+    "fill_mixed": {0},
 }
 TIED_LENGTHS = [
     (name, place)
@@ -115,6 +121,9 @@ def test_no_threads_are_refused(bindings, name, place):
         ("weigh_cells", {1: np.arange(1, ROWS + 1, dtype=np.uint32)}, "rows has an index"),
         ("sort_weighted", {3: ROWS + 1}, "past the end"),
         ("weigh_cells", {6: np.ones(2), 7: list(np.ones((4, 2)))}, "no room"),
+        ("sort_mixed", {1: ROWS + 1}, "past the end"),
+        ("fill_mixed", {1: ROWS + 1}, "past the end"),
+        ("fill_mixed", {0: np.arange(0, 2 * ROWS + 2, 2, dtype=np.uint64)}, "no room"),
         ("number_rows", {3: 1}, "no room"),
         ("number_rows", {3: 2**63}, "past the end"),
         ("fill_cells", {1: np.arange(1, ROWS + 1, dtype=np.uint64)}, "no room"),

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import aurocs
 from aurocs._kernel import twin
 
 SIZES = [1, 2, 7, 513, 5_000, 9_000, 260_000]
@@ -59,8 +60,47 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
     _, *cells = twin.count_scores(scores, positive, descending)
     assert native.scatter(*cells, size / 3) == pytest.approx(twin.scatter(*cells, size / 3), rel=1e-12)
     assert native.largest_gap(*cells, (3.0, 7.0)) == twin.largest_gap(*cells, (3.0, 7.0))
+    assert native.sum_precisions(*cells, (0.3, 0.7)) == twin.sum_precisions(*cells, (0.3, 0.7))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
+
+
+def every_pattern(dtype):
+    """Each value of a narrow type, with both zeros and both infinities, several times over."""
+    patterns = np.random.default_rng(0).permutation(4 * 2**16)
+    if dtype == "bfloat16":
+        values = (patterns.astype(np.uint32) << 16).view(np.float32)
+    else:
+        values = patterns.astype(f"u{np.dtype(dtype).itemsize}").view(dtype)
+    return values[~np.isnan(values)]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "int16", "uint16", "int8", "uint8"])
+def test_narrow_scores_are_counted_as_their_wide_copies_are(native, dtype, monkeypatch):
+    scores = every_pattern(dtype)[::-1]
+    wide, positive = scores.astype(np.float64), np.random.default_rng(1).random(scores.size) < 0.4
+    monkeypatch.delattr(native, "_count_by_hashing")  # which comes next, before any sort
+    assert native.count_pairs(scores, positive) == twin.count_pairs(wide, positive)
+    for descending in (False, True):
+        distinct, *counts = twin.count_scores(wide, positive, descending)
+        counted = native.count_scores(scores, positive, descending)
+        assert_same(counted, [distinct.astype(scores.dtype), *counts])
+        assert not np.signbit(counted[0][counted[0] == 0]).any()
+
+
+@pytest.mark.parametrize("place", [100, 130_000, -1])
+def test_one_float32_among_bfloat16_keeps_its_own_cell(native, place):
+    scores = every_pattern("bfloat16")
+    scores[place] = np.nextafter(np.float32(1), np.float32(2))
+    positive = np.arange(scores.size) % 3 == 0
+    assert_same(*(each.count_scores(scores, positive, True) for each in (native, twin)))
+
+
+def test_a_nan_among_many_float16_is_refused():
+    scores = every_pattern("float16")
+    scores[-2] = np.nan
+    with pytest.raises(aurocs.InputError, match="missing"):
+        aurocs.roc_auc(np.arange(scores.size) % 2, scores)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -73,6 +113,7 @@ def test_both_kernels_weigh_alike(native, shape, size):
         assert_same([*ours[:2], *ours[2]], [*theirs[:2], *theirs[2]])
     masses, squares = ours[2][:2], ours[2][2:]
     assert native.weigh_cell_pairs(*masses) == twin.weigh_cell_pairs(*masses)
+    assert native.sum_precisions(*masses, (0.3, 0.7)) == twin.sum_precisions(*masses, (0.3, 0.7))
     if 0 < positive.sum() < size:
         assert native.weigh_placements(masses, squares, 0.6) == twin.weigh_placements(masses, squares, 0.6)
 

@@ -31,6 +31,7 @@ Summary = TypeVar("Summary")
 
 _FEW_SCORES = 1024
 _FEWEST_ROWS_TO_COUNT = 50_000
+_ROWS_TO_TRY = 64
 
 _FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
 _LABEL_TYPES = {*_FLOATS, np.dtype(np.int64), np.dtype(np.int32), np.dtype(np.bool_)}
@@ -47,11 +48,16 @@ def accepts(values: object) -> bool:
     return isinstance(values, np.ndarray) and values.dtype in WIDENED_TYPES and values.size < 2**32
 
 
+def _bits_of(values: Array) -> Array:
+    return np.require(values, requirements=["C_CONTIGUOUS", "ALIGNED"]).view(f"u{values.itemsize}")
+
+
 # Checks that read every row once.
 
 
 def is_finite(values: Array) -> bool:
-    return _native.is_finite(widened(values), thread_count(values.size))
+    taken = _bits_of(values) if values.dtype == np.float16 else widened(values)
+    return _native.is_finite(taken, thread_count(values.size))
 
 
 def mark_ones(labels: Array) -> Flags | None:
@@ -66,19 +72,94 @@ def mark_ones(labels: Array) -> Flags | None:
 # From rows to the cells of a tally.
 
 
-def _count_by_hashing(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints] | None:
-    """The tally from a hash table, if there are few distinct scores."""
+def _count_without_sorting(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints] | None:
+    """The tally, if the scores have few bits or few distinct values."""
     if scores.size < _FEWEST_ROWS_TO_COUNT:
         return None
-    distinct = np.empty(_FEW_SCORES, scores.dtype)
+    return _count_patterns(scores, positive, descending) or _count_by_hashing(scores, positive, descending)
+
+
+def _count_patterns(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints] | None:
+    """For scores of at most 16 bits, which bfloat16 still has once it is held as float32."""
+    may_be_bfloat16 = scores.dtype == np.float32 and not (_bits_of(scores[:_ROWS_TO_TRY]) & 0xFFFF).any()
+    if scores.dtype == np.bool_ or not (scores.itemsize <= 2 or may_be_bfloat16):
+        return None
+    bits, width, threads = _bits_of(scores), min(8 * scores.itemsize, 16), thread_count(scores.size)
+    by_thread = np.zeros((threads, 2**width, 2), np.uint32)
+    if not _native.count_patterns(bits, as_bytes(positive), threads, by_thread.reshape(-1)):
+        return None
+    counts = by_thread[0]
+    for others in by_thread[1:]:
+        counts += others
+    if scores.dtype.kind == "f":  # -0.0 ties with 0.0
+        counts[0] += counts[0x8000]
+        counts[0x8000] = 0
+    patterns = np.flatnonzero(counts.view(np.uint64) != 0)
+    distinct = (patterns << (8 * scores.itemsize - width)).astype(bits.dtype).view(scores.dtype)
+    order = np.argsort(widened(distinct), kind="stable")  # each sign's scores are in order already
+    if descending:
+        order = order[::-1]
+    negatives, positives = counts.take(patterns[order], axis=0).T.astype(np.int64, order="C")
+    return distinct[order], positives, negatives
+
+
+def _count_by_hashing(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints] | None:
+    distinct = np.empty(_FEW_SCORES, WIDENED_TYPES[scores.dtype])
     positives, negatives = np.empty((2, _FEW_SCORES), np.int64)
     threads = thread_count(scores.size)
-    cells = _native.fill_few(scores, as_bytes(positive), descending, threads, distinct, positives, negatives)
-    return (distinct[:cells], positives[:cells], negatives[:cells]) if cells else None
+    cells = _native.fill_few(widened(scores), as_bytes(positive), descending, threads, distinct, positives, negatives)
+    return (distinct[:cells].astype(scores.dtype), positives[:cells], negatives[:cells]) if cells else None
 
 
-def _merge_classes(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[Array, Ints, Ints, list[int]]:
-    """Sort each range's keys in place. Gives the cells, and where each range's cells start."""
+def _count_ranges(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[Array, Ints, Ints, list[int]]:
+    """Gives the cells, and where each range's cells start. It spoils the keys."""
+    sorts = ranges.map(lambda index: _native.sort_mixed(ranges.keys[ranges.rows(index)], ranges.negative_count(index)))
+    edges = list(accumulate((cells for cells, _ in sorts), initial=0))
+    distinct = np.empty(edges[-1], WIDENED_TYPES[dtype])
+    positives, negatives = np.empty(edges[-1], np.int64), np.empty(edges[-1], np.int64)
+
+    def fill(index: int) -> None:
+        keys, (_, lower), cells = ranges.keys[ranges.rows(index)], sorts[index], slice(edges[index], edges[index + 1])
+        _native.fill_mixed(keys, lower, descending, distinct[cells], positives[cells], negatives[cells])
+
+    ranges.map(fill)
+    return distinct.astype(dtype, copy=False), positives, negatives, edges
+
+
+def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints]:
+    if counted := _count_without_sorting(scores, positive, descending):
+        return counted
+    return _count_ranges(split_ranges(widened(scores), positive, descending), scores.dtype, descending)[:3]
+
+
+def summarise_ranges(
+    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+) -> list[Summary]:
+    if counted := _count_without_sorting(scores, positive, descending):
+        return [summarise(*counted[1:])]
+    wide = widened(scores)
+    ranges = split_ranges(wide, positive, descending)
+
+    def summarise_range(index: int) -> Summary:
+        keys = ranges.keys[ranges.rows(index)]
+        cells, lower = _native.sort_mixed(keys, ranges.negative_count(index))
+        positives, negatives = np.empty((2, cells), np.int64)
+        _native.fill_mixed(keys, lower, descending, np.empty(cells, wide.dtype), positives, negatives)
+        return summarise(positives, negatives)
+
+    return ranges.map(summarise_range)
+
+
+def count_groups(
+    scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
+) -> tuple[Array, Ints, Ints, Ints]:
+    ranges = split_groups(widened(scores), positive, groups, group_count, descending)
+    distinct, positives, negatives, edges = _count_ranges(ranges, scores.dtype, descending)
+    return distinct, positives, negatives, np.array(edges)
+
+
+def _merge_classes(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[Array, Ints, Ints]:
+    """As `_count_ranges`, but it leaves each class of each range sorted."""
 
     def classes(index: int) -> tuple[Array, Array]:
         return ranges.keys[ranges.positives(index)], ranges.keys[ranges.negatives(index)]
@@ -98,53 +179,14 @@ def _merge_classes(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[A
         _native.fill_cells(*classes(index), descending, distinct[cells], positives[cells], negatives[cells])
 
     ranges.map(fill)
-    return distinct, positives, negatives, edges
-
-
-def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Array, Ints, Ints]:
-    wide = widened(scores)
-    if few := _count_by_hashing(wide, positive, descending):
-        distinct, positives, negatives = few
-    else:
-        ranges = split_ranges(wide, positive, descending)
-        distinct, positives, negatives, _ = _merge_classes(ranges, wide.dtype, descending)
-    return distinct.astype(scores.dtype, copy=False), positives, negatives
-
-
-def summarise_ranges(
-    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
-) -> list[Summary]:
-    wide = widened(scores)
-    if few := _count_by_hashing(wide, positive, descending):
-        return [summarise(*few[1:])]
-    ranges = split_ranges(wide, positive, descending)
-
-    def summarise_range(index: int) -> Summary:
-        keys = ranges.keys[ranges.positives(index)], ranges.keys[ranges.negatives(index)]
-        for class_keys in keys:
-            _native.sort(class_keys)
-        cells = _native.count_cells(*keys)
-        positives, negatives = np.empty((2, cells), np.int64)
-        _native.fill_cells(*keys, descending, np.empty(cells, wide.dtype), positives, negatives)
-        return summarise(positives, negatives)
-
-    return ranges.map(summarise_range)
-
-
-def count_groups(
-    scores: Array, positive: Flags, groups: Ints, group_count: int, descending: bool
-) -> tuple[Array, Ints, Ints, Ints]:
-    wide = widened(scores)
-    ranges = split_groups(wide, positive, groups, group_count, descending)
-    distinct, positives, negatives, edges = _merge_classes(ranges, wide.dtype, descending)
-    return distinct.astype(scores.dtype, copy=False), positives, negatives, np.array(edges)
+    return distinct, positives, negatives
 
 
 def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
     wide = widened(scores)
     ranges, rows = split_rows(wide, positive, descending)
     ordered = ranges.keys.copy()
-    distinct, positives, negatives, _ = _merge_classes(replace(ranges, keys=ordered), wide.dtype, descending)
+    distinct, positives, negatives = _merge_classes(replace(ranges, keys=ordered), wide.dtype, descending)
     _place(ranges, rows, ordered, ahead)
     return distinct.astype(scores.dtype, copy=False), positives, negatives
 
@@ -251,6 +293,10 @@ def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -
     return _native.largest_gap(widened(positives), widened(negatives), *totals)
 
 
+def sum_precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> float:
+    return _native.sum_precisions(widened(positives), widened(negatives), *scales)
+
+
 # Pairs of a positive and a negative.
 
 
@@ -266,14 +312,14 @@ def count_unchecked_pairs(labels: Array, scores: Array) -> tuple[int, int]:
 
 
 def count_pairs(scores: Array, positive: Flags) -> tuple[int, int]:
-    scores = widened(scores)
     if scores.size < FEWEST_ROWS_TO_SPLIT:
-        return _native.count_small(scores, as_bytes(positive))
-    if few := _count_by_hashing(scores, positive, descending=True):
-        _, positives, negatives = few
+        return _native.count_small(widened(scores), as_bytes(positive))
+    if counted := _count_without_sorting(scores, positive, descending=True):
+        _, positives, negatives = counted
         concordant, tied = count_cell_pairs(positives, negatives)
         won = 2 * concordant + tied
         return won, 2 * int(positives.sum()) * int(negatives.sum()) - won
+    scores = widened(scores)
     # The outermost ranges are too uneven for bins and are sorted instead, so even a short column gets many.
     ranges = max(min(scores.size // 2048, 64), min(scores.size // 32_768, 1024))
     threads = thread_count(scores.size)

@@ -197,6 +197,18 @@ def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -
     return float(np.abs(np.cumsum(positives) * totals[1] - np.cumsum(negatives) * totals[0]).max())
 
 
+def precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> Floats:
+    """The precision once each cell is flagged. A scale is a class's share of the cases over its mass."""
+    right = scales[0] * np.cumsum(positives) + np.finfo(float).tiny  # which makes 0 of 0 a precision of 1
+    shares: Floats = right / (right + scales[1] * np.cumsum(negatives))
+    return shares
+
+
+def sum_precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> float:
+    """The sum of `precisions` over the positives."""
+    return float((positives * precisions(positives, negatives, scales)).sum())
+
+
 # Pairs of a positive and a negative.
 
 
