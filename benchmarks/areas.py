@@ -48,6 +48,31 @@ def beside_the_usual_case(labels: np.ndarray, scores: np.ndarray) -> None:
     timing_row("`roc` and `auc_interval`, 1e7 weighted rows", race(calls))
 
 
+def narrow_scores(labels: np.ndarray, scores: np.ndarray) -> None:
+    single = scores.astype(np.float32)
+    narrow = {
+        "float16 scores": scores.astype(np.float16),
+        "bfloat16 scores held as float32": (single.view(np.uint32) & 0xFFFF0000).view(np.float32),
+        "int16 scores": (4000 * scores).astype(np.int16),
+    }
+    for name, values in narrow.items():
+        ours = partial(aurocs.roc_auc, labels, values)
+        agree({"narrow": ours, "wide": partial(aurocs.roc_auc, labels, values.astype(np.float64))}, 0)
+        timing_row(f"`roc_auc`, 1e7 {name}", race({"aurocs": ours, "float32": partial(aurocs.roc_auc, labels, single)}))
+
+
+def average_precision(labels: np.ndarray, scores: np.ndarray) -> None:
+    ours = {
+        "`metrics.average_precision_score`": lambda: aurocs.metrics.average_precision_score(labels, scores),
+        "`roc(...).average_precision`": lambda: aurocs.roc(labels, scores).average_precision,
+    }
+    calls = ours | {"rapidstats": partial(rapidstats.metrics.average_precision, labels.astype(bool), scores)}
+    agree(calls)
+    times = race(calls)
+    for name in ours:
+        timing_row(f"{name}, 1e7 rows", {"aurocs": times[name], "rapidstats": times["rapidstats"]})
+
+
 def main() -> None:
     timing_header()
     labels, scores = sample(10**7)
@@ -63,6 +88,8 @@ def main() -> None:
     area("`roc_auc`, 1e3 rows", *sample(10**3))
     area("`roc_auc`, 100 rows", *sample(100))
     beside_the_usual_case(labels, scores)
+    narrow_scores(labels, scores)
+    average_precision(labels, scores)
 
     def with_arrays() -> object:
         curve = aurocs.roc(labels, scores)

@@ -15,6 +15,7 @@ from aurocs._base.types import Array, ColumnLike, Flags, Floats, Label
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
+from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc_of_rows, dot, mean_over_pairs
 from aurocs._stats.areas.partial import PartialArea
 from aurocs.metrics._arguments import (
@@ -231,6 +232,9 @@ def _area_of_points(positive: Flags, scores: Array, weights: Floats | None, max_
 
 
 def _binary_precision(positive: Flags, scores: Array, weights: Floats | None) -> float:
+    if weights is None and (cases := int(np.count_nonzero(positive))):
+        _, positives, negatives = kernel_for(scores).count_scores(scores, positive, True)
+        return kernel_for(positives).sum_precisions(positives, negatives, (1.0, 1.0)) / cases
     precision, recall = precision_and_recall(flagged_masses(positive, scores, weights))
     return max(dot(np.diff(recall), precision[1:]), 0.0)
 

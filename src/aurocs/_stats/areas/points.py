@@ -10,7 +10,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, Flags, Floats
-from aurocs._kernel import kernel_for
+from aurocs._kernel import kernel_for, twin
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.rates import Counts, divide
 from aurocs._stats.tally.tally import Side, Tally
@@ -145,12 +145,16 @@ def ks(tally: Tally) -> float:
 
 
 def average_precision(tally: Tally) -> float:
-    (fpr, tpr), gains = points(tally), tally.positives.masses
-    precision = np.where(fpr > 0, flagged_and_precision(fpr, tpr, tally.class_shares)[1], 1.0)[1:]
-    if tally.form == "bounded":  # pooled scores are no tie: their cases are flagged one by one
-        cells = np.flatnonzero(unordered_cells(tally) & (gains > 0))
-        start, end = (fpr[cells], tpr[cells]), (fpr[cells + 1], tpr[cells + 1])
-        precision[cells] = mean_precision(start, end, tally.class_shares)
+    (positives, negatives), shares = tally.sides, tally.class_shares
+    gains, scales = positives.masses, (shares[0] / positives.total, shares[1] / (negatives.total or 1))
+    if tally.form != "bounded":
+        # Weights are added up again in this order, so that a perfect score gives exactly 1.
+        total = float(gains.sum()) if tally.weighted else positives.total
+        return kernel_for(gains).sum_precisions(gains, negatives.masses, scales) / total
+    # Pooled scores are no tie: their cases are flagged one by one.
+    (fpr, tpr), precision = points(tally), twin.precisions(gains, negatives.masses, scales)
+    cells = np.flatnonzero(unordered_cells(tally) & (gains > 0))
+    precision[cells] = mean_precision((fpr[cells], tpr[cells]), (fpr[cells + 1], tpr[cells + 1]), shares)
     return dot(gains, precision) / float(gains.sum())
 
 

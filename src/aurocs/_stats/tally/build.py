@@ -28,8 +28,10 @@ def tally_rows(positive: DeviceArray, scores: Scores, design: Design, *, keep_ro
     values = scores.values
     descending = scores.direction == "higher"
     if not keep_rows and design.is_plain:
-        distinct, *counts = map(to_host, kernel_for(values).count_scores(values, positive, descending))
-        return Tally(distinct, Side.counted(counts[0]), Side.counted(counts[1]), scores.direction)
+        distinct, positives, negatives = map(to_host, kernel_for(values).count_scores(values, positive, descending))
+        p = int(twin.namespace(positive).count_nonzero(positive))  # quicker than to add up the cells
+        n = positive.shape[0] - p
+        return Tally(distinct, Side(positives, p, p), Side(negatives, n, n), scores.direction)
 
     if design.follow_up is not None:
         return _tally_censored(scores, censoring_of(design))
@@ -172,12 +174,18 @@ def _count_groups(positive: Array, scores: Scores, groups: Ints, count: int) -> 
     distinct, positives, negatives, edges = kernel_for(scores.values).count_groups(
         scores.values, positive, groups, count, scores.direction == "higher"
     )
-    sizes = np.bincount(2 * groups + positive, minlength=2 * count)
-    totals = sizes[1::2].tolist(), sizes[::2].tolist()
+    totals = (_sums_between(edges, counts).tolist() for counts in (positives, negatives))
     return [
         Tally(distinct[a:b], Side(positives[a:b], p, p), Side(negatives[a:b], n, n), scores.direction)
         for (a, b), p, n in zip(pairwise(edges.tolist()), *totals, strict=True)
     ]
+
+
+def _sums_between(edges: Ints, counts: Ints) -> Ints:
+    has_cells = edges[1:] > edges[:-1]
+    sums = np.zeros(has_cells.size, np.int64)
+    sums[has_cells] = np.add.reduceat(counts, edges[:-1][has_cells])
+    return sums
 
 
 def _tally_groups_together(positive: Array, scores: Scores, design: Design, groups: Ints, count: int) -> list[Tally]:
