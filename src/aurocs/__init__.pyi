@@ -2,6 +2,9 @@
 
 from . import credit, metrics, power
 from . import spark as spark
+from ._analysis.classes.accumulators import MulticlassAccumulator, MultilabelAccumulator
+from ._analysis.classes.multiclass import Multiclass, roc_multiclass
+from ._analysis.classes.multilabel import Multilabel, roc_multilabel
 from ._analysis.comparison.compare import compare
 from ._analysis.comparison.difference import Difference, compare_independent
 from ._analysis.comparison.result import Comparison, Disagreement, Lead
@@ -14,12 +17,9 @@ from ._analysis.curve.calibration import Calibration
 from ._analysis.curve.chosen_threshold import ChosenThreshold
 from ._analysis.curve.pairs import Pairs
 from ._analysis.curve.roc import ROC
-from ._analysis.groups.accumulators import MulticlassAccumulator, MultilabelAccumulator
 from ._analysis.groups.across_groups import Average, Decomposition
 from ._analysis.groups.group_aucs import GroupAUCs, auc_by_group
 from ._analysis.groups.groups import Groups, roc_by_group
-from ._analysis.groups.multiclass import Multiclass, roc_multiclass
-from ._analysis.groups.multilabel import Multilabel, roc_multilabel
 from ._analysis.outcomes.concordance import Concordance, concordance
 from ._analysis.outcomes.over_time import AUCOverTime, auc_over_time
 from ._analysis.studies.adjusted import AdjustedROC, adjusted_roc

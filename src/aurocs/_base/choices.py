@@ -28,6 +28,8 @@ CurveMetricName: TypeAlias = Literal[
 ]
 # Probabilities can also be compared on these two.
 Metric: TypeAlias = Literal[CurveMetricName, "brier", "net_benefit"]
+Task: TypeAlias = Literal["multiclass", "multilabel"]
+ClassAverage: TypeAlias = Literal["macro", "weighted", "micro"]
 ComparisonMethod: TypeAlias = Literal["delong", "bootstrap", "venkatraman", "wald"]
 CalibrationMeasure: TypeAlias = Literal["slope", "intercept", "brier", "observed_to_expected"]
 CalibrationTest: TypeAlias = Literal["spiegelhalter", "hosmer_lemeshow"]
@@ -64,6 +66,7 @@ RATE_ALIASES = {"sensitivity": "tpr", "specificity": "tnr", "precision": "ppv", 
 # The kinds of plot on which several curves can be drawn together.
 OverlaidKind: TypeAlias = Literal["roc", "pr", "cap", "lift", "det", "calibration", "net_benefit", "strategy"]
 PlotKind: TypeAlias = Literal[OverlaidKind, "ks", "rates", "scores", "box"]
+ClassPlotKind: TypeAlias = Literal[OverlaidKind, "macro", "auc"]
 ReferenceLines: TypeAlias = Literal["all", "chance", "none"]
 
 

@@ -15,6 +15,7 @@ from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, TableLike
 from aurocs._inputs.column import is_missing
 from aurocs._inputs.frames import frame_columns, is_column_name, is_frame, library_of, look_up
+from aurocs._inputs.scores import join_scores
 from aurocs._inputs.tensors import as_array, is_tensor
 
 _BLOCK_CELLS = 2**15
@@ -22,15 +23,21 @@ _BLOCK_CELLS = 2**15
 _WORD = re.compile(r"\d+(?:\.\d+)?|[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|[+-]$|(?<![^\W_])-(?=\d)")
 
 
+class NotAMatrixError(InputError):
+    """From the reader of one argument, which has not seen the other's shape."""
+
+
 class ScoreColumns(NamedTuple):
     columns: list[Any]
     names: list[Any] | None = None
-    are_copies: bool = False
+    matrix: Array | None = None  # the same columns as the rows of a copy, if they are plain numbers
     are_listed: bool = False  # by the user, who thereby gave them an order
 
     @property
     def own_names(self) -> list[Hashable] | None:
         """None also for a dataframe's default names: pandas's 0, 1, ... or Polars's column_0, column_1, ..."""
+        if self.names is None:
+            return None
         places = range(len(self.columns))
         return None if self.names in (list(places), [f"column_{place}" for place in places]) else self.names
 
@@ -64,14 +71,24 @@ def score_columns(scores: object, data: TableLike | None, each: str = "class", r
     except ValueError:
         raise InputError(f"The rows of {role} differ in length. Give each a value for every {each}.") from None
     if matrix.ndim != 2:
-        raise InputError(f"{role} has shape {matrix.shape}. Give a row for each case and a column for each {each}.")
+        raise NotAMatrixError(
+            f"{role} has shape {matrix.shape}. Give a row for each case and a column for each {each}."
+        )
     within_limit("classes", matrix.shape[1], f"Is {role} transposed?")
     is_masked = isinstance(matrix, np.ma.MaskedArray)
-    by_place = list(matrix.T if is_masked else by_column(np.asarray(matrix)))
+    transposed = matrix.T if is_masked else by_column(np.asarray(matrix))
+    by_place = list(transposed)
     if by_place and library_of(scores) == "pandas" and hasattr(scores, "index"):
         # One column that carries the index is enough to have it checked against the others'.
         by_place[0] = sys.modules["pandas"].Series(by_place[0], index=scores.index, copy=False)
-    return ScoreColumns(by_place, are_copies=not is_masked)
+        return ScoreColumns(by_place)
+    is_plain = not is_masked and matrix.dtype.kind in "biuf" and matrix.dtype.isnative
+    return ScoreColumns(by_place, matrix=transposed if is_plain else None)
+
+
+def stacked(columns: Sequence[Array]) -> Array:
+    """A copy with a row for each column, in a type that rounds none of them."""
+    return join_scores(columns).reshape(len(columns), columns[0].size)
 
 
 def matched_by_name(scores: ScoreColumns, wanted: Sequence[Hashable] | None, subject: str) -> list[Hashable]:

@@ -8,9 +8,9 @@ from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
+from aurocs._analysis.classes.multiclass import roc_multiclass
 from aurocs._analysis.curve.build import roc, roc_auc
 from aurocs._analysis.curve.roc import ROC
-from aurocs._analysis.groups.multiclass import roc_multiclass
 from aurocs._base.checks import number, one_of
 from aurocs._base.choices import usual_name
 from aurocs._base.errors import InputError

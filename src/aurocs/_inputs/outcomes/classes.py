@@ -1,34 +1,28 @@
 """Labels of many classes, with a column of scores for each."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
-from aurocs._base.text import listing
-from aurocs._base.types import Array, ColumnLike, ColumnsLike, Ints, Label
+from aurocs._base.text import exact, listing
+from aurocs._base.types import Array, ColumnLike, Ints, Label, TableLike
+from aurocs._inputs.class_sample import ClassSample, Origin
 from aurocs._inputs.column import Column, python_value
+from aurocs._inputs.frames import is_column_name
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import in_order, sorted_codes
-from aurocs._inputs.matrix import ScoreColumns, names_cross, score_columns
+from aurocs._inputs.matrix import ScoreColumns, names_cross, score_columns, stacked
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import CheckedRows, RowOptions, Spelled, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.sources import matching_name
 
 _NAME_THEM = Message("Name each column's class with ", Keyword("classes"), ".")
-
-
-@dataclass(slots=True)
-class ClassSample:
-    classes: tuple[Any, ...]
-    codes: Ints  # each row's index among the classes
-    scores: list[Array]  # copies, one for each class
-    design: Design
-    omitted: list[Omitted]  # as each class against the rest sees them
 
 
 @dataclass(frozen=True)
@@ -61,16 +55,17 @@ class ColumnClues:
 
 @dataclass(slots=True)
 class ClassRows:
-    """Checked rows, before the columns of scores are matched to classes."""
+    """One model's checked rows, before its columns of scores are matched to classes."""
 
     clues: ColumnClues
     found: list[Any]  # the labels of omitted rows too, which still tell which column is which
     kept_labels: list[Any]
     codes: Ints  # each row's index among `kept_labels`
-    scores: list[Array]
+    scores: Array  # a copy, with a row for each column
     design: Design
     omitted: dict[Any, Omitted]  # as each label in `found` against the rest sees them
     omitted_by_others: Omitted
+    origin: Origin
 
     def matched(self, classes: tuple[Any, ...]) -> ClassSample:
         place = {label: index for index, label in enumerate(classes)}
@@ -78,57 +73,80 @@ class ClassRows:
             raise InputError(
                 f"labels holds {listing(unknown)}, which ", Option("classes"), f" lacks. It lists {listing(classes)}."
             )
-        codes = np.array([place[label] for label in self.kept_labels], np.int64)[self.codes]
+        codes = np.array([place[label] for label in self.kept_labels], np.min_scalar_type(len(classes)))[self.codes]
         omitted = [self.omitted.get(label, self.omitted_by_others) for label in classes]
-        return ClassSample(classes, codes, self.scores, self.design, omitted)
+        return ClassSample(classes, codes, self.scores, self.design, omitted, origin=self.origin)
 
 
 @dataclass(slots=True)
 class Classes:
     labels: ColumnLike
     classes: tuple[Any, ...] | None
-    scores: ScoreColumns
+    models: Sequence[ScoreColumns]
 
     def arguments(self) -> dict[str, Spelled]:
         return {"labels": Spelled(self.labels, self.classes or ())}
 
-    def interpret(self, rows: CheckedRows) -> ClassRows:
+    def interpret(self, rows: CheckedRows) -> list[ClassRows]:
         labels = rows.outcome_columns[0]
-        for column in rows.score_columns:
-            column.require_numbers()
         kept_labels, codes = sorted_codes(rows.kept(labels))
         found = kept_labels if codes.size == labels.values.size else labels.distinct()
-        scores = [rows.select(column.values) for column in rows.score_columns]
-        if not self.scores.are_copies:
-            scores = [values.copy() for values in scores]
-        order = None if self.scores.own_names else _declared_order(labels)
-        return ClassRows(
-            clues=ColumnClues(len(scores), self.scores.own_names, order, self.classes, rows.options.ignore),
-            found=found,
-            kept_labels=kept_labels,
-            codes=codes,
-            scores=scores,
-            design=rows.design.copy(),
-            omitted={label: rows.omitted(labels.equals(label)) for label in found} if rows.has_gaps else {},
-            omitted_by_others=rows.omitted(np.zeros(labels.values.size, bool)),
-        )
+        omitted = {label: rows.omitted(labels.equals(label)) for label in found} if rows.has_gaps else {}
+        by_others = rows.omitted(np.zeros(labels.values.size, bool))
+        design, origin = rows.design.copy(), Origin(labels.name or "labels", rows.size, rows.gaps() or {})
+        unread = iter(rows.score_columns)
+        read = []
+        for model in self.models:
+            order = None if model.own_names else _declared_order(labels)
+            clues = ColumnClues(len(model.columns), model.own_names, order, self.classes, rows.options.ignore)
+            scores = _kept_scores(model, unread, rows)
+            read.append(ClassRows(clues, found, kept_labels, codes, scores, design, omitted, by_others, origin))
+        return read
+
+
+def _score_arguments(model: ScoreColumns, data: TableLike | None) -> list[ScoreArgument]:
+    """A matrix is read as one column of its rows' numbers, since a thousand columns would slow every batch."""
+    if model.matrix is None:
+        return column_arguments(model.columns, model.names or range(len(model.columns)), data)
+    has_gaps = model.matrix.dtype.kind == "f" and np.isnan(model.matrix.min(initial=0))
+    gaps = np.isnan(model.matrix).any(axis=0) if has_gaps else None
+    return [ScoreArgument(Column(np.arange(model.matrix.shape[1]), gaps))]
+
+
+def _kept_scores(model: ScoreColumns, unread: Iterator[Column], rows: CheckedRows) -> Array:
+    if model.matrix is not None:
+        kept = rows.select(next(unread).values)
+        return model.matrix if kept.size == model.matrix.shape[1] else model.matrix.take(kept, axis=1)
+    columns = list(islice(unread, len(model.columns)))
+    for column in columns:
+        column.require_numbers()
+    return stacked([rows.select(column.values) for column in columns])
+
+
+def column_arguments(
+    columns: Sequence[Any], names: Iterable[Hashable], data: TableLike | None, **options: Any
+) -> list[ScoreArgument]:
+    """In a message, a column of `data` goes by its own name, and any other by its class."""
+    return [
+        ScoreArgument(column, name=None if is_column_name(column, data) else str(name), **options)
+        for column, name in zip(columns, names, strict=True)
+    ]
 
 
 def read_classes(
     labels: ColumnLike,
-    scores: ColumnsLike,
+    models: Sequence[ScoreArgument],
     classes: tuple[Hashable, ...] | None,
     options: RowOptions,
     *,
     allow_empty: bool = False,
-) -> ClassRows:
-    options = options.for_columns(labels, scores)
-    given = score_columns(scores, options.data)
-    if len(given.columns) < 2:
+) -> list[ClassRows]:
+    """Each model's scores, on the rows that are complete on all of them."""
+    given = [score_columns(model.scores, options.data) for model in models]
+    if any(len(model.columns) < 2 for model in given):
         raise InputError("scores needs a column for each of two or more classes. For one score, use roc().")
-    names = given.names or range(len(given.columns))
-    models = [ScoreArgument(column, name=str(name)) for column, name in zip(given.columns, names, strict=True)]
-    return read_rows(Classes(labels, classes, given), models, options, allow_empty=allow_empty)
+    arguments = [argument for model in given for argument in _score_arguments(model, options.data)]
+    return read_rows(Classes(labels, classes, given), arguments, options, allow_empty=allow_empty)
 
 
 def listed_classes(classes: Iterable[Hashable] | None) -> tuple[Hashable, ...] | None:
@@ -175,10 +193,15 @@ def _if_sorted(categories: list[Hashable]) -> tuple[Any, ...]:
 
 def _classes_from_names(names: list[Hashable], found: list[Hashable]) -> tuple[Hashable, ...]:
     texts = list(map(str, names))
-    by_text = {matching_name(str(label), texts): label for label in found}
+    by_text = {matching_name(_as_name(label, texts), texts): label for label in found}
     if len(by_text) < len(found) or not set(by_text) <= set(texts):
         raise InputError(f"The columns are named {listing(names)}, but the labels are {listing(found)}. ", _NAME_THEM)
     return tuple(by_text.get(str(name), name) for name in names)
+
+
+def _as_name(label: Hashable, names: list[str]) -> str:
+    """A gap makes floats of a column of whole numbers, and the column "1" is still for the class 1.0."""
+    return exact(label) if isinstance(label, float) and str(label) not in names else str(label)
 
 
 def _classes_from_labels(found: list[Hashable], columns: int, ignore: Label | None) -> tuple[Hashable, ...]:

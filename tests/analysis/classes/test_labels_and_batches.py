@@ -45,6 +45,12 @@ def filled(make, seed, *columns):
     return first
 
 
+@pytest.fixture(params=["waiting", "tallied"])
+def any_state(request, monkeypatch):
+    if request.param == "tallied":
+        monkeypatch.setattr("aurocs._stats.streaming.columns._WAITING_CELLS", 1000)
+
+
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("is_weighted", [False, True])
 def test_the_three_means_are_scikit_learns(kernel, seed, is_weighted):
@@ -109,7 +115,7 @@ def test_tables_are_matched_by_name_and_never_by_a_guess():
         ([0, 1], {}, r"labels has shape \(2,\)"),
         ([[0], [1]], {}, "labels has 1 columns and scores has 2"),
         ([[0, -1], [1, 1]], {}, "over all its columns, has 3 distinct values"),
-        ([[0, 1], [1, None]], {}, "the label 1 is missing in 1 of 2 rows, first at index 1"),
+        ([[0, 1], [1, None]], {}, r"labels \(column '1'\) is missing in 1 of 2 rows, first at index 1"),
         ([[0, 1], [1, 0]], {"ignore": np.nan}, 'missing="omit"'),
         ([[0, 1], [1, 0]], {"ignore": 1, "positive": 1}, "are both 1"),
         ([[1, 0], [1, 0]], {}, "No label has both"),
@@ -146,7 +152,7 @@ def test_a_padding_class_may_keep_its_column():
 
 @pytest.mark.parametrize("names", [range(4), range(1, 5), range(-1, 3), "abcd"])
 @pytest.mark.parametrize("is_weighted", [False, True])
-def test_batches_of_classes_give_one_calls_result(names, is_weighted):
+def test_batches_of_classes_give_one_calls_result(names, is_weighted, any_state):
     for seed in range(3):
         codes, scores, weights = classified(seed)
         labels = np.array(list(names))[codes]
@@ -164,13 +170,14 @@ def test_batches_of_classes_give_one_calls_result(names, is_weighted):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_batches_of_labels_give_one_calls_result(seed):
+def test_batches_of_labels_give_one_calls_result(seed, any_state):
     labels, scores, _ = tagged(seed)
     labels[::7, 1] = -100
     scores[::9, 2] = np.nan
     options = {"ignore": -100, "missing": "omit"}
     result = filled(lambda: MultilabelAccumulator(**options), seed, labels, scores).result()
-    assert result == aurocs.roc_multilabel(labels, scores, **options)
+    expected = aurocs.roc_multilabel(labels, scores, **options)
+    assert (result.curves, result.to_dict()) == (expected.curves, expected.to_dict())
 
 
 def test_bounded_batches_hold_the_exact_values():
@@ -184,10 +191,13 @@ def test_bounded_batches_hold_the_exact_values():
     assert bounded.micro_auc == pytest.approx(exact.micro_auc, abs=1e-3)
 
 
-def test_an_accumulator_says_that_it_has_no_hand_till_auc():
+def test_an_accumulated_result_refuses_what_needs_the_rows(any_state):
     result = filled(MulticlassAccumulator, 0, *classified(0)).result()
-    with pytest.raises(InputError, match="call roc_multiclass"):
-        _ = result.hand_till_auc
+    for ask in (lambda: result.hand_till_auc, result.interval):
+        with pytest.raises(InputError, match=r"come from the same row.*call roc_multiclass"):
+            ask()
+    with pytest.raises(InputError, match="call roc_multilabel"):
+        filled(MultilabelAccumulator, 0, *tagged(0)).result().interval("average_precision", average="micro")
     assert result.to_dict()["hand_till_auc"] is None
 
 
@@ -201,7 +211,7 @@ def test_a_result_on_the_way_settles_nothing():
 
 
 def test_unmatched_batches_do_not_pile_up(monkeypatch):
-    monkeypatch.setattr("aurocs._analysis.groups.batches._MOST_UNMATCHED_SCORES", 10)
+    monkeypatch.setattr("aurocs._stats.streaming.columns._WAITING_CELLS", 10)
     batches = MulticlassAccumulator()
     batches.update(["a", "b"], np.eye(3)[:2])
     with pytest.raises(InputError, match="classes="):

@@ -1,0 +1,1 @@
+"""Tasks with many classes or many labels."""
