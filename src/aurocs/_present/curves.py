@@ -1,9 +1,10 @@
 """Each score's curve: its figures, its table of thresholds, its gains, and the page's explorer."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -111,15 +112,36 @@ class CurvesWriteUp(WriteUp[Curves]):
 
 
 def _in_words(model: Assessment, table: Table, grid: Grid) -> Grid:
-    rows = [[_INFINITIES.get(cells.text_of(cell), cell) for cell in row] for row in grid.rows]
-    if model.adjusted is None:
-        for row, threshold, tp, fp in zip(rows, table["threshold"].tolist(), table["tp"], table["fp"], strict=True):
+    headings = [capital(name) if name in ("threshold", "slope") else name.upper() for name in grid.headings]
+    return replace(grid, headings=headings, rows=_RowsInWords(model, table, grid.rows), widest_rows=None)
+
+
+@dataclass(frozen=True, eq=False)
+class _RowsInWords(Sequence[list[Cell]]):
+    """There may be millions, so each is reworded on demand."""
+
+    model: Assessment
+    table: Table
+    rows: Sequence[Sequence[Cell]]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._reworded(place, self.rows[place])
+
+    def __iter__(self) -> Iterator[list[Cell]]:
+        return starmap(self._reworded, enumerate(self.rows))
+
+    def _reworded(self, place: int, texts: Sequence[Cell]) -> list[Cell]:
+        row = [_INFINITIES.get(cells.text_of(cell), cell) for cell in texts]
+        if self.model.adjusted is None:
+            threshold, tp, fp = (self.table[name].item(place) for name in ("threshold", "tp", "fp"))
             if threshold in (math.inf, -math.inf) and not tp + fp:
                 row[0] = "Nobody is flagged"
             else:
-                row[0] = _curve(model).named.detection_limit(threshold) or row[0]
-    headings = [capital(name) if name in ("threshold", "slope") else name.upper() for name in grid.headings]
-    return replace(grid, headings=headings, rows=rows, widest_rows=None)
+                row[0] = _curve(self.model).named.detection_limit(threshold) or row[0]
+        return row
 
 
 def _operator(model: Assessment) -> str:
