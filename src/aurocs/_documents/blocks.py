@@ -14,6 +14,8 @@ SQUARE = (4.4, 4.4)
 WIDE = (4.4, 3.7)
 PAGE_WIDE = (8.8, 4.0)
 
+GridColumn: TypeAlias = tuple[str, Sequence[Cell]]  # a heading and its cells
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -85,7 +87,7 @@ class Grid(_Captioned):
     def of_columns(
         cls,
         caption: str,
-        columns: Sequence[tuple[str, Sequence[Cell]]],
+        columns: Sequence[GridColumn],
         text_columns: int = 1,
         *,
         notes: Sequence[str] = (),

@@ -1,21 +1,29 @@
 """Each grade's PD, and each segment's, against its defaults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from aurocs._base.table import records
 from aurocs._base.text import exact, level, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, WIDE, Block, Columns, Figure, Grid, Heading, Paragraph, about
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import (
+    PAGE_WIDE,
+    WIDE,
+    Block,
+    Columns,
+    Figure,
+    Grid,
+    GridColumn,
+    Heading,
+    Paragraph,
+    about,
+)
 from aurocs._evaluation.results import Assessment
 from aurocs._present import prose
-from aurocs._present.credit_measures import p_cell, p_clause
+from aurocs._present.credit_measures import Row, key_columns, p_cell, p_clause, where
 from aurocs._present.section import Context, Finding, News, Section, Topic
 from aurocs.credit._grades import Backtest
 from aurocs.credit._limits import LightLimits
-
-_Row = Mapping[str, Any]
 
 _METHOD = (
     "Each grade's PD, and the portfolio's, was back-tested by the one-sided Jeffreys test of the European Central "
@@ -69,11 +77,12 @@ def unit_of(backtest: Backtest) -> str:
 
 def _findings(found: Sequence[tuple[Assessment, Backtest]]) -> list[Finding]:
     """One for each model that fails, and one for all that pass."""
-    failing = [
-        each for each in found if each[1].is_too_low or (each[1].grades["adjusted_p_value"] <= each[1].alpha).any()
-    ]
-    findings = [Finding(Topic.WHOLE_SAMPLE, _verdict(*each), News.BAD) for each in failing]
-    passing = [each for each in found if not any(each is other for other in failing)]
+    findings, passing = [], []
+    for model, backtest in found:
+        if backtest.is_too_low or (backtest.grades["adjusted_p_value"] <= backtest.alpha).any():
+            findings.append(Finding(Topic.WHOLE_SAMPLE, _verdict(model, backtest), News.BAD))
+        else:
+            passing.append((model, backtest))
     if len(passing) > 1:
         names = prose.series([printable(model.name) for model, _ in passing], "and")
         units = " or ".join(dict.fromkeys(unit_of(backtest) for _, backtest in passing))
@@ -98,12 +107,12 @@ def _verdict(model: Assessment, backtest: Backtest) -> str:
     ]
     if not too_low:
         return f"{sentence} No {unit}'s PD is too low at the {level(backtest.alpha)} level, allowing for their number."
-    where = f"is too low in {len(too_low)} of {plural(len(held), unit)}: {prose.series(too_low, 'and')}."
+    verdict = f"is too low in {len(too_low)} of {plural(len(held), unit)}: {prose.series(too_low, 'and')}."
     if backtest.is_too_low:
-        return f"{sentence} The PD {where}"
+        return f"{sentence} The PD {verdict}"
     pd, observed = (cells.default_rate(whole[name]).text for name in ("pd", "observed_rate"))
     mean = f"Its mean, {pd}, is not shown to be too low for the observed {observed}."
-    return f"The PD of {printable(model.name)} {where} {mean}"
+    return f"The PD of {printable(model.name)} {verdict} {mean}"
 
 
 def _segment_findings(model: Assessment, backtest: Backtest) -> list[str]:
@@ -113,9 +122,8 @@ def _segment_findings(model: Assessment, backtest: Backtest) -> list[str]:
     too_low = []
     for row in records(backtest.segments):
         if row["adjusted_p_value"] <= backtest.alpha:
-            segment = " and ".join(f"{printable(key)} is {exact(row[key])}" for key in keys)
             pd, observed = (cells.default_rate(row[name]).text for name in ("pd", "observed_rate"))
-            too_low.append(f"where {segment} ({pd} against an observed {observed}, {p_clause(row['p_value'])})")
+            too_low.append(f"{where(row, keys)} ({pd} against an observed {observed}, {p_clause(row['p_value'])})")
     return [f"The mean PD of {printable(model.name)} is too low {prose.series(too_low, 'and')}."] if too_low else []
 
 
@@ -132,12 +140,11 @@ def _blocks(context: Context, limits: LightLimits, model: Assessment, backtest: 
     blocks.append(_by_grade(backtest, limits, is_explained=is_first))
     if backtest.segments is not None and model.segment_checks is None:
         rows, keys = records(backtest.segments), backtest.segments.key_columns
-        names = [(key, [cells.exact(row[key]) for row in rows]) for key in keys]
         caption = f"The back-test of {backtest.pd} by {', '.join(keys)}"
         notes = _segment_findings(model, backtest) or ["No segment's mean PD is too low, allowing for their number."]
         if "jeffreys_p_value" in limits.by_column:
             notes.append("A segment's light is its own, and does not count for the model's.")
-        columns = [*names, *_measures(rows, backtest, limits)]
+        columns = [*key_columns(rows, keys), *_measures(rows, backtest, limits)]
         blocks.append(Grid.of_columns(caption, columns, len(keys), notes=notes, short_name="Back-test by segment"))
     return blocks
 
@@ -164,8 +171,8 @@ def _remarks(backtest: Backtest) -> list[str]:
 
 def _by_grade(backtest: Backtest, limits: LightLimits, *, is_explained: bool) -> Grid:
     unit = unit_of(backtest)
-    rows: list[_Row] = [*records(backtest.grades), {"grade": "Portfolio", **backtest.grades.portfolio}]
-    names: list[tuple[str, Sequence[Cell]]] = [(unit.title(), [cells.exact(row["grade"]) for row in rows])]
+    rows: list[Row] = [*records(backtest.grades), {"grade": "Portfolio", **backtest.grades.portfolio}]
+    names: list[GridColumn] = [(unit.title(), [cells.exact(row["grade"]) for row in rows])]
     if backtest.ranges:
         names.append(("Scores", [*backtest.ranges, ""]))
     notes = [
@@ -181,8 +188,8 @@ def _by_grade(backtest: Backtest, limits: LightLimits, *, is_explained: bool) ->
     return Grid.of_columns(caption, columns, len(names), notes=notes, short_name="Back-test")
 
 
-def _measures(rows: Sequence[_Row], backtest: Backtest, limits: LightLimits) -> list[tuple[str, Sequence[Cell]]]:
-    columns: list[tuple[str, Sequence[Cell]]] = [
+def _measures(rows: Sequence[Row], backtest: Backtest, limits: LightLimits) -> list[GridColumn]:
+    columns: list[GridColumn] = [
         ("Accounts", [cells.count(row["obligors"]) for row in rows]),
         ("Defaults", [cells.count(row["defaults"]) for row in rows]),
         ("Default rate", [cells.default_rate(row["observed_rate"]) for row in rows]),

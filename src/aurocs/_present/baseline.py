@@ -10,11 +10,11 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._base.table import records
 from aurocs._base.text import capital, exact, level, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Columns, Figure, Grid, Paragraph, about
+from aurocs._documents.blocks import Block, Columns, Figure, Grid, GridColumn, Paragraph, about
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._present import intervals, prose
-from aurocs._present.credit_measures import Column, apart, filled
+from aurocs._present.credit_measures import apart, filled
 from aurocs._present.section import Context, Finding, News, Section, Topic
 from aurocs._present.write_up import Content
 from aurocs.credit._baseline import AUCChange
@@ -199,7 +199,7 @@ def _side_by_side(context: Context, models: Sequence[Assessment]) -> Grid:
             (f"{model.name}, {sample}" if len(context.models) > 1 else capital(sample), found) for sample, found in own
         ]
     rows = list(dict.fromkeys(row for _, found in by_heading for row in found))
-    columns: list[Column] = [(heading, [found.get(row, "") for row in rows]) for heading, found in by_heading]
+    columns: list[GridColumn] = [(heading, [found.get(row, "") for row in rows]) for heading, found in by_heading]
     notes = ["A small ECB p means that the AUC has fallen."] if any(map(_changes, models)) else []
     if any(model.baseline and model.baseline.difference for model in models):
         notes.append("That test takes the earlier AUC as a constant, while the interval allows for its error too.")
@@ -247,7 +247,7 @@ def _by_bin(context: Context, model: Assessment, psi: PSI) -> Grid:
     assert model.baseline is not None
     bins, rate = records(psi.table()), context.words.prevalence
     names = [f"{exact(row['bin'])}*" if row["one_sided"] else cells.exact(row["bin"]) for row in bins]
-    columns: list[Column] = [
+    columns: list[GridColumn] = [
         ("Scores", [*names, "All"]),
         ("Baseline share", [*(cells.share(row["baseline"]) for row in bins), cells.share(1.0)]),
         ("Current share", [*(cells.share(row["current"]) for row in bins), cells.share(1.0)]),

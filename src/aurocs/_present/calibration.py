@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.table import records
 from aurocs._base.text import capital, level, percent, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Columns, Figure, Grid, about
+from aurocs._documents.blocks import Block, Columns, Figure, Grid, GridColumn, about
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.probabilities import ProbabilityCheck
 from aurocs._evaluation.results import Assessment
@@ -238,7 +238,7 @@ def _bins_table(context: Context, review: CalibrationReview) -> Grid:
     def shares(low: float, high: float) -> Cell:
         return cells.between(share(low), share(high))
 
-    columns: list[tuple[str, list[Cell]]] = [
+    columns: list[GridColumn] = [
         (f"Predicted {words.probability}", [shares(row["lowest"], row["highest"]) for row in bins]),
         (capital(words.cases), [cells.count(row["rows"]) for row in bins]),
         (context.class_headings[0], [cells.count(row["positives"]) for row in bins]),

@@ -6,15 +6,16 @@ from typing import Any
 
 from aurocs._base.text import exact, percent, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Grid
+from aurocs._documents.blocks import Block, Grid, GridColumn
 from aurocs._inputs.keyed import MISSING_KEY
 from aurocs._present import prose
-from aurocs._present.credit_measures import NEWS, REASONS, Column, Row, filled, shown, where
+from aurocs._present.credit_measures import NEWS, REASONS, Row, filled, key_columns, shown, where
 from aurocs._present.section import Finding, News, Section, Topic
 from aurocs.credit._limits import worst
 from aurocs.credit._monitoring_table import Monitoring
 from aurocs.credit._segments import by_segment
 
+_MISSING = "missing values"
 _METHOD = (
     "Each characteristic's PSI was taken in the same way, with a bin for each text. The limit on the PSI applies to "
     "it, but its light does not count for a model's."
@@ -48,8 +49,8 @@ def _segment(result: Monitoring, row: Row) -> tuple[Any, ...]:
     return tuple(row[key] for key in result.segments)
 
 
-def _keys(result: Monitoring, rows: Sequence[Row]) -> list[Column]:
-    return [(key, [cells.exact(row[key]) for row in rows]) for key in (*result.segments, *result.periods)]
+def period_columns(result: Monitoring, rows: Sequence[Row]) -> list[GridColumn]:
+    return key_columns(rows, (*result.segments, *result.periods))
 
 
 def _findings(result: Monitoring, by_name: Mapping[str, Sequence[Row]], latest: Sequence[Row]) -> list[Finding]:
@@ -75,18 +76,13 @@ def _findings(result: Monitoring, by_name: Mapping[str, Sequence[Row]], latest: 
 
 
 def _values(row: Row) -> str:
-    return _bin(row) if row["bin"] == MISSING_KEY else f"“{printable(row['bin'])}”"
-
-
-def _bin(row: Row) -> str:
-    name: str = row["bin"]
-    return "missing values" if name == MISSING_KEY else name
+    return _MISSING if row["bin"] == MISSING_KEY else f"“{printable(row['bin'])}”"
 
 
 def _indexes(result: Monitoring, by_name: Mapping[str, Sequence[Row]]) -> Grid:
     periods = list(zip(*by_name.values(), strict=True))
-    keys = _keys(result, [rows[0] for rows in periods])
-    indexes: list[Column] = [(name, [_index(row) for row in rows]) for name, rows in by_name.items()]
+    keys = period_columns(result, [rows[0] for rows in periods])
+    indexes: list[GridColumn] = [(name, [_index(row) for row in rows]) for name, rows in by_name.items()]
     verdicts = filled(
         [
             ("Light", [cells.lamp(worst(row["light"] for row in rows)) for rows in periods]),
@@ -124,8 +120,8 @@ def _missing_shares(result: Monitoring, by_name: Mapping[str, Sequence[Row]]) ->
     gapped = {name: rows for name, rows in listed.items() if any(row["missing_share"] > 0 for row in rows)}
     if not gapped:
         return []
-    keys = _keys(result, next(iter(gapped.values())))
-    shares: list[Column] = [
+    keys = period_columns(result, next(iter(gapped.values())))
+    shares: list[GridColumn] = [
         (name, [cells.share(row["missing_share"]) for row in rows]) for name, rows in gapped.items()
     ]
     return [
@@ -144,12 +140,12 @@ def _shifts(result: Monitoring, latest: Sequence[Row]) -> list[Block]:
     rows = [row for row in latest if row["psi"] > 0]
     if not rows:
         return []
-    names: list[Column] = [
+    names: list[GridColumn] = [
         ("Characteristic", [row["column"] for row in rows]),
-        *_keys(result, rows),
-        ("Values", [_bin(row) for row in rows]),
+        *period_columns(result, rows),
+        ("Values", [_MISSING if row["bin"] == MISSING_KEY else row["bin"] for row in rows]),
     ]
-    shares: list[Column] = [
+    shares: list[GridColumn] = [
         ("Baseline share", [cells.share(row["baseline_share"]) for row in rows]),
         ("Share now", [cells.share(row["share"]) for row in rows]),
     ]

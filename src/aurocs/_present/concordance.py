@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from aurocs._analysis.outcomes.concordance import Concordance
 from aurocs._base.text import amount, exact, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import Document, Grid, Paragraph
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Document, Grid, GridColumn, Paragraph
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._present import intervals, prose
 from aurocs._present.credit_measures import p_clause
@@ -41,7 +40,7 @@ def section(estimates: Sequence[Concordance]) -> Section:
     names, methods = [each.name for each in estimates], [each.interval_method for each in estimates]
     is_timed = first.follow_up is not None
     measure = f"{first.method.capitalize()}'s C" if is_timed else "Generalised AUC"
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Score", names),
         ("Worse end" if is_timed else "High outcome", [each.direction for each in estimates]),
         (measure, [cells.decimal(each.value) for each in estimates]),
@@ -105,7 +104,7 @@ class GeneralisedAUCsWriteUp(WriteUp["GeneralisedAUCs"]):
             outcome = f"S = {cells.statistic(change.statistic).text}, {p_clause(change.p_value)}"
             sentences.append(f"Test for a fall from the initial {exact(self.result.initial_auc)}: {outcome}.")
         estimates, *counts = gauc.table().to_dict().items()
-        columns: list[tuple[str, Sequence[Cell]]] = [("Estimate \\ realised", [exact(each) for each in estimates[1]])]
+        columns: list[GridColumn] = [("Estimate \\ realised", [exact(each) for each in estimates[1]])]
         columns += [(heading, [cells.count(count) for count in column]) for heading, column in counts]
         table = Grid.of_columns("Facilities by estimated and realised value", columns)
         methods = [

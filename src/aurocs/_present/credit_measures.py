@@ -1,20 +1,20 @@
 """What a lender's documents call each measure that takes a limit, and how they show it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from aurocs._base.results import Gate
-from aurocs._base.text import exact, printable
+from aurocs._base.text import amount, exact, printable
 from aurocs._documents import cells
-from aurocs._documents.cells import Cell, Number
+from aurocs._documents.blocks import GridColumn
+from aurocs._documents.cells import Number
 from aurocs._present import prose
 from aurocs._present.section import News
 from aurocs._present.words import WORDS
 from aurocs.credit._limits import Limit, noun_of
 
 Row: TypeAlias = Mapping[str, Any]
-Column: TypeAlias = tuple[str, Sequence[Cell]]
 
 
 class Shown(NamedTuple):
@@ -63,11 +63,15 @@ def with_whole_defaults(row: Row) -> Row:
     return {**row, "defaults": int(row["defaults"])} if isinstance(row["rows"], int) and row["defaults"] >= 0 else row
 
 
-def measured(rows: Sequence[Row], *columns: str) -> list[Column]:
+def measured(rows: Sequence[Row], *columns: str) -> list[GridColumn]:
     return [(MEASURES[name].heading, [MEASURES[name].cell(row[name]) for row in rows]) for name in columns]
 
 
-def filled(columns: Sequence[Column]) -> list[Column]:
+def key_columns(rows: Sequence[Row], keys: Iterable[str]) -> list[GridColumn]:
+    return [(key, [cells.exact(row[key]) for row in rows]) for key in keys]
+
+
+def filled(columns: Sequence[GridColumn]) -> list[GridColumn]:
     return [(heading, column) for heading, column in columns if not all(map(cells.is_blank, column))]
 
 
@@ -82,6 +86,17 @@ def breached(row: Row) -> list[str]:
 
 def breaches_with_values(row: Row) -> str:
     return ", ".join(f"{noun_of(column)} {shown(column, row[column])}" for column in breached(row))
+
+
+def remarks_on(row: Row, reasons: Iterable[str]) -> str:
+    """For a table's last column: the limits that a period or a segment has reached, and why it lacks a number."""
+    remarks = [", ".join(noun_of(column) for column in breached(row))]
+    remarks += [REASONS.get(reason, reason) for reason in reasons]
+    if 0 < row.get("pending", 0) < row["rows"]:
+        remarks.append(f"{amount(row['pending'])} without outcome")
+    if row["omitted"]:
+        remarks.append(f"{amount(row['omitted'])} omitted")
+    return "; ".join(filter(None, remarks))
 
 
 def where(row: Row, keys: Sequence[str]) -> str:

@@ -30,6 +30,7 @@ from aurocs._documents.blocks import (
     Explorer,
     Figure,
     Grid,
+    GridColumn,
     Heading,
     Paragraph,
 )
@@ -292,7 +293,7 @@ def gains_section(context: Context) -> Section:
 def _gains_side_by_side(context: Context, found: Sequence[tuple[Assessment, Table]]) -> Grid:
     words = context.words
     bins = max(row_count(table) for _, table in found)
-    columns: list[tuple[str, Sequence[Cell]]] = [("Bin", [cells.exact(number) for number in range(1, bins + 1)])]
+    columns: list[GridColumn] = [("Bin", [cells.exact(number) for number in range(1, bins + 1)])]
     measures = {
         "flag_rate": f"{words.cases} so far",
         "positive_rate": words.observed_rate,
@@ -321,7 +322,7 @@ def _gains(context: Context, model: Assessment, table: Table) -> list[Block]:
     assert model.curve is not None
     words, named, rows = context.words, model.curve.named, records(table)
     positives = context.class_headings[0]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Bin", [cells.exact(row["bin"]) for row in rows]),
         (
             "Up to" if model.description.direction == "lower" else "Down to",

@@ -1,15 +1,13 @@
 """Each score's median and quartiles in each class, and its box plot."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
 
 from aurocs._analysis.charts.score_charts import has_axis, is_skewed
 from aurocs._base.text import capital, exact, significant
 from aurocs._base.types import Threshold
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Columns, Figure, Grid
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Columns, Figure, Grid, GridColumn
 from aurocs._evaluation.distributions import Quartiles
 from aurocs._evaluation.results import Assessment
 from aurocs._present.section import Context, Section
@@ -26,7 +24,7 @@ def section(context: Context) -> Section:
     if not found:
         return Section()
     words = context.words
-    columns: list[tuple[str, Sequence[Cell]]] = [(capital(words.score), [context.name_of(model) for model, _ in found])]
+    columns: list[GridColumn] = [(capital(words.score), [context.name_of(model) for model, _ in found])]
     by_class = [each.positives for _, each in found], [each.negatives for _, each in found]
     for heading, quartiles in zip(context.class_headings, by_class, strict=True):
         columns.append((f"{heading}, n", [cells.count(each.size) for each in quartiles]))

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from aurocs._base.table import records
 from aurocs._base.text import capital, level, percent, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Grid, Paragraph
+from aurocs._documents.blocks import Block, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.group_rates import GroupRates
-from aurocs._evaluation.results import Assessment
 from aurocs._present import intervals, prose
-from aurocs._present.credit_measures import Column, Row, where
+from aurocs._present.credit_measures import Row, key_columns, where
 from aurocs._present.section import Context, Section
 
 _LENDERS = {
@@ -42,14 +41,14 @@ def section(context: Context) -> Section:
     headings = _LENDERS if context.study.audience == "credit" else _GENERAL
     methods = intervals.of_rates({"a group's rates": [each for _, rates in found for each in rates.methods]})
     methods += [_METHOD, _SHARED_CLUSTERS] if found[0][1].shares_clusters else [_METHOD]
-    blocks = context.under_names(found, lambda model, rates: _blocks(context, headings, model, rates))
+    blocks = context.under_names(found, lambda _, rates: _blocks(context, headings, rates))
     return Section(title="By group", blocks=[*blocks, Paragraph([_NO_CAUSE])], methods=methods)
 
 
-def _blocks(context: Context, headings: Mapping[str, str], _: Assessment, rates: GroupRates) -> list[Block]:
+def _blocks(context: Context, headings: Mapping[str, str], rates: GroupRates) -> list[Block]:
     rows, by = records(rates.table), rates.table.key_columns
-    keys: list[Column] = [(key, [cells.exact(row[key]) for row in rows]) for key in by]
-    sizes: list[Column] = [
+    keys = key_columns(rows, by)
+    sizes: list[GridColumn] = [
         (capital(context.words.cases), [cells.count(row["rows"]) for row in rows]),
         (capital(context.words.positives), [cells.count(row["positives"]) for row in rows]),
     ]
@@ -57,12 +56,12 @@ def _blocks(context: Context, headings: Mapping[str, str], _: Assessment, rates:
         sizes.append(("Omitted", [cells.count(row["omitted"]) for row in rows]))
     confidence = f"{level(rates.confidence_level)} intervals"
 
-    def pair(rate: str) -> list[Column]:
+    def pair(rate: str) -> list[GridColumn]:
         values = [cells.estimate(row[rate], row[f"{rate}_low"], row[f"{rate}_high"], 1, "share") for row in rows]
         ratios = [_ratio(row, rate, is_reference=row is rows[rates.reference]) for row in rows]
         return [(headings[rate], values), ("Ratio", ratios)]
 
-    def grid(caption: str, parts: Sequence[list[Column]], *shown: str) -> Grid:
+    def grid(caption: str, parts: Sequence[list[GridColumn]], *shown: str) -> Grid:
         columns, places = list(keys), []
         for part in parts:
             places.append(range(len(columns), len(columns) + len(part)))

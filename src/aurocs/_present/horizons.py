@@ -7,7 +7,7 @@ from dataclasses import replace
 from aurocs._base.results import Estimate
 from aurocs._base.text import capital, exact, printable, significant
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Grid, Paragraph, about
+from aurocs._documents.blocks import Block, Grid, GridColumn, Paragraph, about
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._evaluation.time_to_event import TimeToEvent
@@ -96,7 +96,7 @@ def _states(context: Context, time: str) -> Grid:
         "competing": "Competing event",
         "censored": "Censored before",
     }
-    columns: list[tuple[str, Sequence[Cell]]] = [(f"Horizon ({time})", list(map(cells.exact, context.horizons)))]
+    columns: list[GridColumn] = [(f"Horizon ({time})", list(map(cells.exact, context.horizons)))]
     columns += [
         (heading, [cells.count(getattr(row, state)) for row in counts])
         for state, heading in headings.items()
@@ -113,7 +113,7 @@ def _states(context: Context, time: str) -> Grid:
 def _table(context: Context, time: str, found: Sequence[tuple[Assessment, TimeToEvent]]) -> Grid:
     interval = prose.interval_heading(context.study.confidence_level)
     concordances = [timed.concordance for _, timed in found]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         (capital(context.words.score), [model.name for model, _ in found]),
         (f"Horizon ({time})", [cells.exact(model.horizon) for model, _ in found]),
         (

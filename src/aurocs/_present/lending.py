@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from aurocs._base.table import records
 from aurocs._base.text import amount, exact, level, percent, printable, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, Block, Document, Figure, Grid, Paragraph
+from aurocs._documents.blocks import PAGE_WIDE, Block, Document, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._evaluation.thresholds import Thresholds
 from aurocs._present import group_rates, prose, thresholds
-from aurocs._present.credit_measures import Column
 from aurocs._present.section import Context, Finding, Section, Topic, document_of
 from aurocs._present.write_up import Content, WriteUp
 from aurocs.credit._strategy import Cutoff, Strategy, SwapSet
@@ -70,14 +69,15 @@ def section(context: Context, swaps: Sequence[SwapSet]) -> Section:
         x_label="Approval rate",
         y_label="Bad rate among the accepted",
     )
-    matched = [each for each in found if each[0].decision is not None and each[0].decision.chosen_by == "matched"]
-    together = [found[0], *matched] if matched else []
-    apart = [each for each in found if not any(each is other for other in together)]
+    matched = [(model, strategy) for model, strategy in found if _is_matched(model)]
+    apart = found
     blocks: list[Block] = []
-    if together:
-        blocks += [Paragraph(_account(context, *found[0])), _side_by_side(context, together)]
+    if matched:
+        champion, *challengers = found
+        apart = [(model, strategy) for model, strategy in challengers if not _is_matched(model)]
+        blocks += [Paragraph(_description(context, *champion)), _side_by_side(context, [champion, *matched])]
     blocks += context.under_names(
-        apart, lambda *each: [Paragraph(_account(context, *each)), _strategy_table(context, *each)]
+        apart, lambda *each: [Paragraph(_description(context, *each)), _strategy_table(context, *each)]
     )
     blocks += [figure, *(block for swap in swaps for block in _swap_blocks(context, swap))]
     blocks.append(Paragraph([_BOOKED_ONLY, _NO_SWAP_SET] if len(found) > 1 and context.is_censored else [_BOOKED_ONLY]))
@@ -93,7 +93,11 @@ def section(context: Context, swaps: Sequence[SwapSet]) -> Section:
     )
 
 
-def _account(context: Context, model: Assessment, strategy: Strategy) -> list[str]:
+def _is_matched(model: Assessment) -> bool:
+    return model.decision is not None and model.decision.chosen_by == "matched"
+
+
+def _description(context: Context, model: Assessment, strategy: Strategy) -> list[str]:
     assert model.decision is not None
     point = model.decision.point
     rule = "reject nobody" if prose.flags_nobody_by_rule(point) else f"reject {point.rule}"
@@ -109,11 +113,11 @@ def _side_by_side(context: Context, found: Sequence[tuple[Assessment, Strategy]]
     approvals = [
         percent(each.approval_rate) + (" (chosen)" if each is champion.chosen else "") for each in champion.cutoffs
     ]
-    columns: list[Column] = [(context.restated("Approval rate"), approvals)]
+    columns: list[GridColumn] = [(context.restated("Approval rate"), approvals)]
     parts, notes = [], []
     for model, strategy in found:
         cutoffs = strategy.cutoffs
-        own: list[Column] = [(f"Reject {model.name}", [_rule(model, each) for each in cutoffs])]
+        own: list[GridColumn] = [(f"Reject {model.name}", [_rule(model, each) for each in cutoffs])]
         gaps = [abs(a.approval_rate - b.approval_rate) for a, b in zip(cutoffs, champion.cutoffs, strict=True)]
         if max(gaps) > _SAME_RATE:
             own.append((context.restated("Approved"), [cells.share(each.approval_rate) for each in cutoffs]))
@@ -157,7 +161,7 @@ def _sentences(cutoff: Cutoff) -> list[str]:
 def _strategy_table(context: Context, model: Assessment, strategy: Strategy) -> Grid:
     cutoffs = strategy.cutoffs
     names = [_rule(model, each) + (" (chosen)" if each is strategy.chosen else "") for each in cutoffs]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Reject", names),
         (context.restated("Approval rate"), [cells.share(each.approval_rate) for each in cutoffs]),
         (context.restated("Bad rate of accepted"), [cells.default_rate(each.bad_rate.value) for each in cutoffs]),

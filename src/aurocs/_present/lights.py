@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from aurocs._base.text import exact, level, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Grid
+from aurocs._documents.blocks import Grid, GridColumn
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment, Lights, Measure
 from aurocs._present.backtest import unit_of
-from aurocs._present.credit_measures import FALL_NOTE, MEASURES, NEWS, Column, apart, filled, limit_cell, shown
+from aurocs._present.credit_measures import FALL_NOTE, MEASURES, NEWS, apart, filled, limit_cell, shown
 from aurocs._present.section import Context, Finding, Section, Topic
 from aurocs._present.write_up import Content
 from aurocs.credit._baseline import AUCChange
@@ -117,11 +117,11 @@ def _grid(context: Context, found: Sequence[tuple[Assessment, Lights]], limits: 
         _WORST_GRADE: f"Jeffreys p, worst {' or '.join(units)}",
     }
     overall = ["Overall"] if limits else []
-    columns: list[Column] = [("Measure", [*(labels[row] for row in rows), *overall])]
+    columns: list[GridColumn] = [("Measure", [*(labels[row] for row in rows), *overall])]
     parts = []
     for (model, lights), own in zip(found, by_model, strict=True):
         values, lit = zip(*(own.get(row, (cells.DASH, None)) for row in rows), strict=True)
-        part: list[Column] = [(model.name, [*values, *("" for _ in overall)])]
+        part: list[GridColumn] = [(model.name, [*values, *("" for _ in overall)])]
         if limits:
             part.append(("Light", [cells.lamp(light) for light in (*lit, lights.light)]))
         parts.append(range(len(columns), len(columns) + len(part)))

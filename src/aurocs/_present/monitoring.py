@@ -9,19 +9,17 @@ from aurocs._base.results import lazy
 from aurocs._base.table import Table, records
 from aurocs._base.text import amount, exact, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Chapter, Document, Fact, Facts, Figure, Grid, Heading, Paragraph
+from aurocs._documents.blocks import Block, Chapter, Document, Fact, Facts, Figure, Grid, GridColumn, Heading, Paragraph
 from aurocs._draw.chart import STACKED
 from aurocs._draw.saving import PICTURES
 from aurocs._inputs.sources import Fingerprint
 from aurocs._present import characteristics, intervals, prose, record
 from aurocs._present.baseline import PSI_METHOD, empty_bin_note
-from aurocs._present.characteristics import place
+from aurocs._present.characteristics import period_columns, place
 from aurocs._present.credit_measures import (
     FALL_NOTE,
     MEASURES,
     NEWS,
-    REASONS,
-    Column,
     Row,
     breached,
     breaches_with_values,
@@ -30,6 +28,7 @@ from aurocs._present.credit_measures import (
     limit_cell,
     measured,
     p_clause,
+    remarks_on,
     shown,
     with_whole_defaults,
 )
@@ -226,10 +225,6 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
             text += " The outcomes are not in yet."
         return Finding(Topic.WHOLE_SAMPLE, text)
 
-    def _keys(self, rows: Sequence[Row]) -> list[Column]:
-        named_by = (*self.result.segments, *self.result.periods)
-        return [(key, [cells.exact(row[key]) for row in rows]) for key in named_by]
-
     def _overview(self) -> Grid:
         rows: list[Row] = []
         names: list[str] = []
@@ -238,7 +233,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
                 known = [row for row in _latest([own], "default_rate") if row is not own[-1]]
                 rows += [*known, own[-1]]
                 names += [model.name] * (len(known) + 1)
-        keys: list[Column] = [("Model", names), *self._keys(rows)]
+        keys: list[GridColumn] = [("Model", names), *period_columns(self.result, rows)]
         columns = [
             *measured(rows, "rows", "default_rate", "pd"),
             ("Initial Gini", [MEASURES["gini"].cell(row["earlier_gini"]) for row in rows]),
@@ -266,7 +261,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         for own in segments:
             has_past = own[0]["earlier_auc"] >= 0 and any(row["default_rate"] >= 0 for row in periods)
             rows += [self._baseline_row(own[0]), *own] if has_past else own
-        keys = self._keys(rows)
+        keys = period_columns(self.result, rows)
         volume = filled(measured(rows, *_OF_DEFAULTS))
         intervals = [cells.interval(row["low"], row["high"], 3) for row in rows]
         ranking = filled(
@@ -371,10 +366,5 @@ def _reasons(row: Row) -> list[str]:
 
 
 def _notes(row: Row) -> str:
-    remarks = [", ".join(noun_of(column) for column in breached(row))]
-    remarks += [REASONS.get(reason, reason) for reason in _reasons(row) if NO_JEFFREYS_TEST not in reason]
-    if 0 < row["pending"] < row["rows"]:
-        remarks.append(f"{amount(row['pending'])} without outcome")
-    if row["omitted"]:
-        remarks.append(f"{amount(row['omitted'])} omitted")
-    return "; ".join(filter(None, remarks))
+    """The lack of a Jeffreys test is said once, under the table."""
+    return remarks_on(row, [reason for reason in _reasons(row) if NO_JEFFREYS_TEST not in reason])

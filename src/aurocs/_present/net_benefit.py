@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from aurocs._base.table import records
 from aurocs._base.text import level, percent, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Figure, Grid, Paragraph
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Figure, Grid, GridColumn, Paragraph
 from aurocs._evaluation.probabilities import NetBenefit
 from aurocs._present import intervals, prose
 from aurocs._present.section import Context, Finding, News, Section, Topic
@@ -51,7 +50,7 @@ def methods(context: Context) -> list[str]:
 
 def _table(context: Context, benefits: Sequence[NetBenefit]) -> Grid:
     shared = records(benefits[0].table)
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Risk threshold", [cells.Number(row["threshold"], level(row["threshold"]), "share") for row in shared]),
         ("Treat all", [cells.decimal(row["treat_all"], 3) for row in shared]),
     ]

@@ -7,7 +7,7 @@ from aurocs._analysis.studies.decisions import DecisionComparison, drawn_methods
 from aurocs._base.table import Table, records
 from aurocs._base.text import class_sizes
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Document, Figure, Grid, Paragraph
+from aurocs._documents.blocks import Block, Document, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.paired_accuracy import PairedAccuracy
@@ -83,7 +83,7 @@ class DecisionsWriteUp(WriteUp[DecisionComparison]):
         return Grid(f"The {measure}s between the two tests' rates", headings, rows, notes=notes)
 
     def _swaps(self, swaps: Table) -> Grid:
-        columns: list[tuple[str, Sequence[Cell]]] = [
+        columns: list[GridColumn] = [
             ("Flagged by", ["both", f"{self.result.first} only", f"{self.result.second} only", "neither"]),
             ("Positives", [cells.count(count) for count in swaps["positives"].tolist()]),
             ("Negatives", [cells.count(count) for count in swaps["negatives"].tolist()]),

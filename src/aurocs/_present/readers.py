@@ -10,7 +10,7 @@ from aurocs._base.checks import one_of
 from aurocs._base.table import Table, records
 from aurocs._base.text import exact
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Document, Figure, Grid, Paragraph
+from aurocs._documents.blocks import Block, Document, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._draw.chart import SQUARE
 from aurocs._draw.saving import PICTURES
@@ -61,7 +61,7 @@ def _methods(study: ReaderStudy) -> list[str]:
 
 def _readers(study: ReaderStudy) -> Grid:
     rows = records(study.table())
-    columns: list[tuple[str, Sequence[Cell]]] = [("Reader", [exact(reader) for reader in study.readers])]
+    columns: list[GridColumn] = [("Reader", [exact(reader) for reader in study.readers])]
     modalities = [name for name in study.values if name != study.model]
     for name in modalities:
         heading = "AUC" if len(modalities) == 1 else f"AUC under {exact(name)}"
@@ -108,7 +108,7 @@ def _tests(study: ReaderStudy) -> Section:
 def _differences(pairs: Sequence[Difference]) -> Grid:
     freedoms = [pair.degrees_of_freedom for pair in pairs]
     statistic = "t" if all(freedoms) else "t or z" if any(freedoms) else "z"
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("First", [exact(pair.first) for pair in pairs]),
         ("Second", [exact(pair.second) for pair in pairs]),
         ("Difference", [cells.decimal(pair.value) for pair in pairs]),

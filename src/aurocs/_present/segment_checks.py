@@ -8,26 +8,25 @@ from functools import partial
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import exact, level, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, Figure, Grid
+from aurocs._documents.blocks import PAGE_WIDE, Figure, Grid, GridColumn
 from aurocs._evaluation.results import Assessment
 from aurocs._present import prose
 from aurocs._present.credit_measures import (
     MEASURES,
     NEWS,
-    REASONS,
-    Column,
     Row,
-    breached,
     breaches_with_values,
     filled,
+    key_columns,
     measured,
     p_cell,
     p_clause,
+    remarks_on,
     where,
     with_whole_defaults,
 )
 from aurocs._present.section import Context, Finding, Section, Topic
-from aurocs.credit._limits import LightLimits, noun_of, worst
+from aurocs.credit._limits import LightLimits, worst
 
 _METHOD = "Each segment was held against its own rows of the baseline."
 _MOST_NAMED = 3
@@ -81,14 +80,14 @@ def _findings(model: Assessment, table: Table) -> list[Finding]:
 
 
 def _grids(context: Context, found: Sequence[tuple[Assessment, Table]], limits: LightLimits) -> list[Grid]:
-    key_columns = found[0][1].key_columns
+    by = found[0][1].key_columns
     rows = [row for segment in zip(*(_rows(table) for _, table in found), strict=True) for row in segment]
     models = [model.name for model, _ in found] * row_count(found[0][1])
-    keys: list[Column] = [(key, [cells.exact(row[key]) for row in rows]) for key in key_columns]
+    keys = key_columns(rows, by)
     if len(found) > 1:
         keys.append(("Model", models))
 
-    def initial(heading: str, column: str) -> Column:
+    def initial(heading: str, column: str) -> GridColumn:
         return heading, [MEASURES[column].cell(row[f"earlier_{column}"]) for row in rows]
 
     volume = filled(
@@ -106,34 +105,26 @@ def _grids(context: Context, found: Sequence[tuple[Assessment, Table]], limits: 
             (f"Gini ({level(context.study.confidence_level)} CI)", ginis),
             *measured(rows, "ks", "change_p_value", "psi"),
             ("Light", [cells.lamp(row["light"]) for row in rows]),
-            ("Notes", [_remarks(row) for row in rows]),
+            ("Notes", [remarks_on(row, row["reason"].split("; ")) for row in rows]),
         ]
     )
-    names = [", ".join(exact(row[key]) for key in key_columns) for row in rows]
+    names = [", ".join(exact(row[key]) for key in by) for row in rows]
     if len(found) > 1:
         names = [f"{model} in {name}" for model, name in zip(models, names, strict=True)]
-    notes = [*_equality(context, [model for model, _ in found])]
-    notes += [*prose.method_notes(names, [row["auc_method"] for row in rows])]
+    notes = _equality(context, [model for model, _ in found])
+    notes += prose.method_notes(names, [row["auc_method"] for row in rows])
     if limits:
         notes.append("A segment's light is its own, and does not count for the model's.")
     of_rates = list(context.weighted_notes)
     if context.study.prevalence is not None:
         of_rates.append("The default rates are those of the sample.")
-    each = f"in each segment of {', '.join(key_columns)}"
+    each = f"in each segment of {', '.join(by)}"
     return [
         Grid.of_columns(f"Defaults {each}", [*keys, *volume], len(keys), notes=of_rates, short_name="Segment defaults"),
         Grid.of_columns(
             f"Ranking and stability {each}", [*keys, *ranking], len(keys), notes=notes, short_name="Segment checks"
         ),
     ]
-
-
-def _remarks(row: Row) -> str:
-    remarks = [", ".join(noun_of(column) for column in breached(row))]
-    remarks += [REASONS.get(reason, reason) for reason in row["reason"].split("; ")]
-    if row["omitted"]:
-        remarks.append(f"{row['omitted']:,} omitted")
-    return "; ".join(filter(None, remarks))
 
 
 def _equality(context: Context, models: Sequence[Assessment]) -> list[str]:

@@ -8,7 +8,7 @@ from aurocs._base.results import HypothesisTest
 from aurocs._base.table import row_count
 from aurocs._base.text import capital, exact, percent, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, SQUARE, Block, Columns, Figure, Grid, Paragraph
+from aurocs._documents.blocks import PAGE_WIDE, SQUARE, Block, Columns, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._evaluation.segments import STATES, Segments
@@ -110,7 +110,7 @@ def _table(context: Context, segments: Segments) -> Grid:
         return [cells.decimal(value, words.decimals) for value in table[name].tolist()]
 
     keys = [[exact(value) for value in table[key].tolist()] for key in table.key_columns]
-    columns: list[tuple[str, Sequence[Cell]]] = list(zip(segments.groups.by, keys, strict=True))
+    columns: list[GridColumn] = list(zip(segments.groups.by, keys, strict=True))
     if "clusters" in table:
         columns.append(("Clusters", counts("clusters")))
     if context.is_censored:

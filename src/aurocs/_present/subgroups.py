@@ -1,12 +1,11 @@
 """The AUC overall and in each subgroup, as a paper's table and forest plot."""
 
 import math
-from collections.abc import Sequence
 
 from aurocs._base.table import records
 from aurocs._base.text import capital, exact, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Figure, Grid
+from aurocs._documents.blocks import Block, Figure, Grid, GridColumn
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._evaluation.subgroups import Subgroups
@@ -42,7 +41,7 @@ def _table(context: Context, subgroups: Subgroups, auc: str) -> Grid:
     for part in subgroups.values():
         p_value = math.nan if part.homogeneity is None else part.homogeneity.p_value
         tests += [cells.p_value(p_value, words.least_p), *[""] * (part.table["auc"].size - 1)]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         (capital(words.segment), names),
         *((heading, [cells.count(row[name]) for row in rows]) for name, heading in counted.items()),
         (f"AUC ({prose.interval_heading(context.study.confidence_level)})", aucs),

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from aurocs._base.checks import whole
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital, exact, level, percent
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Chapter, Document, Figure, Grid, Heading, References
+from aurocs._documents.blocks import Block, Chapter, Document, Figure, Grid, GridColumn, Heading, References
 from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._present import intervals, prose
@@ -22,8 +21,6 @@ from aurocs._present.references import cited_in
 from aurocs._present.thresholds import CHOSEN, CLINICAL_RATES, RATE_ABBREVIATIONS, clinical_rate, methods_of_rates
 from aurocs._present.words import WORDS, aim_of
 from aurocs._present.write_up import Content, WriteUp
-
-_Column: TypeAlias = tuple[str, Sequence[Cell]]
 
 _WORDS = WORDS["clinical"]
 _MOST_PRINTED = 60
@@ -86,7 +83,7 @@ class SummaryWriteUp(WriteUp[Summary]):
     def _grid(self) -> Grid:
         table = self.result
         score, *groups = table.key_columns
-        keys: list[_Column] = [("Marker", table[score].tolist())]
+        keys: list[GridColumn] = [("Marker", table[score].tolist())]
         keys += [
             (capital(name) if table.setting.has_subgroups else name, [cells.exact(key) for key in table[name].tolist()])
             for name in groups
@@ -114,7 +111,7 @@ class SummaryWriteUp(WriteUp[Summary]):
     def _estimates(self, name: str) -> Iterable[tuple[float, float, float]]:
         return zip(*(self.result[name + end].tolist() for end in ("", "_low", "_high")), strict=True)
 
-    def _sizes(self) -> list[_Column]:
+    def _sizes(self) -> list[GridColumn]:
         table = self.result
         positives, negatives = table.setting.class_names
         headings = {
@@ -133,14 +130,14 @@ class SummaryWriteUp(WriteUp[Summary]):
             if name not in ("competing", "omitted") or table[name].any()
         ]
 
-    def _ranking(self) -> list[_Column]:
+    def _ranking(self) -> list[GridColumn]:
         table, is_screen = self.result, self.result.setting.is_screen
         digits = self._digits or _WORDS.decimals or 3
         aucs = [
             reason if math.isnan(auc) else cells.estimate(auc, low, high, digits)
             for (auc, low, high), reason in zip(self._estimates("auc"), table["reason"], strict=True)
         ]
-        columns: list[_Column] = [(self._with_interval("AUC"), aucs)]
+        columns: list[GridColumn] = [(self._with_interval("AUC"), aucs)]
         for name, heading in (("gini", "Gini"), ("information_value", "IV")):
             if is_screen and not np.isnan(table[name]).all():
                 columns.append((heading, [cells.decimal(value, digits) for value in table[name].tolist()]))
@@ -151,9 +148,9 @@ class SummaryWriteUp(WriteUp[Summary]):
             (heading, [cells.p_value(p, least) for p in table[name].tolist()]) for name, heading in p_values.items()
         ]
 
-    def _cut_offs(self) -> list[_Column]:
+    def _cut_offs(self) -> list[GridColumn]:
         table = self.result
-        columns: list[_Column] = [("Cut-off", list(map(_cut_off, table.setting.conditions, table["chosen"])))]
+        columns: list[GridColumn] = [("Cut-off", list(map(_cut_off, table.setting.conditions, table["chosen"])))]
         for name in COUNTS:
             shares = table.setting.horizon is not None
             columns.append(

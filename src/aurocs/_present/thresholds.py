@@ -10,7 +10,7 @@ from aurocs._base.results import Estimate
 from aurocs._base.table import records
 from aurocs._base.text import level, percent, printable, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Columns, Document, Grid, Paragraph, Passage, about
+from aurocs._documents.blocks import Block, Columns, Document, Grid, GridColumn, Paragraph, Passage, about
 from aurocs._documents.cells import Cell, Number
 from aurocs._evaluation.decision import Accuracy, Decision
 from aurocs._evaluation.results import Assessment
@@ -200,7 +200,7 @@ def _tables(accuracy: Accuracy, classes: tuple[str, str], rates: Sequence[str], 
     ]
     bayes = Grid("Bayes' rule", ["Term", "Meaning", "Value"], terms, text_columns=2, notes=notes)
     estimates = [accuracy.rates[name] for name in rates]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Rate", [named(name, _RATE_NAMES[name]) for name in rates]),
         ("Value", [cells.decimal(each.value) for each in estimates]),
         (
@@ -290,7 +290,7 @@ def _test_results(context: Context, rules: Sequence[str], decisions: Sequence[De
         "fp": f"{negatives}, test-positive (FP)",
         "tn": f"{negatives}, test-negative (TN)",
     }
-    columns: list[tuple[str, Sequence[Cell]]] = [("Test-positive when", rules)]
+    columns: list[GridColumn] = [("Test-positive when", rules)]
     columns += [(heading, [cell_of(each.observed, name) for each in decisions]) for name, heading in headings.items()]
     kind = ["These are estimated shares of all participants."] if context.is_censored else context.weighted_notes
     caption = context.with_size("Test results against the reference standard")
@@ -298,7 +298,7 @@ def _test_results(context: Context, rules: Sequence[str], decisions: Sequence[De
 
 
 def _accuracy(context: Context, rules: Sequence[str], decisions: Sequence[Decision], notes: Sequence[str]) -> Grid:
-    columns: list[tuple[str, Sequence[Cell]]] = [("Test-positive when", rules)]
+    columns: list[GridColumn] = [("Test-positive when", rules)]
     reasons: list[str | None] = []
     for name, heading in CLINICAL_RATES.items():
         rates = [decision.accuracy.rates[name] for decision in decisions]
