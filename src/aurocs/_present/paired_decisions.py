@@ -12,8 +12,8 @@ from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.paired_accuracy import PairedAccuracy
 from aurocs._present import intervals, prose
+from aurocs._present.rates import CLINICAL_RATES, methods_of_rates
 from aurocs._present.section import Context, Section, document_of
-from aurocs._present.thresholds import CLINICAL_RATES, methods_of_rates
 from aurocs._present.write_up import Content, WriteUp
 
 _NOTE = (

@@ -18,8 +18,10 @@ from aurocs._present import (
     comparison,
     curves,
     data,
+    diagnostic_accuracy,
     distributions,
     flow_diagram,
+    gains,
     horizons,
     lending,
     lights,
@@ -57,7 +59,7 @@ class ReportWriteUp(WriteUp[Report]):
         decisions: Mapping[str | None, Callable[[], Section]] = {
             None: lambda: thresholds.section(context),
             "credit": lambda: lending.section(context, report.swap_sets),
-            "clinical": lambda: thresholds.accuracy_section(context),
+            "clinical": lambda: diagnostic_accuracy.section(context),
         }
         writers: Mapping[str, Callable[[], Section]] = {
             "notes": lambda: notes.section(report.notes),
@@ -72,7 +74,7 @@ class ReportWriteUp(WriteUp[Report]):
             "threshold": decisions[report.study.audience],
             "paired_accuracy": lambda: paired_decisions.section(context, report.paired_accuracy),
             "explorer": lambda: curves.explorer_section(context),
-            "gains": lambda: curves.gains_section(context),
+            "gains": lambda: gains.section(context),
             "calibration": lambda: horizons.each(context, time, calibration.section, calibration.methods),
             "net_benefit": lambda: horizons.each(context, time, net_benefit.section, net_benefit.methods),
             "backtest": lambda: backtest.section(context, report.limits),

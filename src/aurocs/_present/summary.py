@@ -17,8 +17,9 @@ from aurocs._documents.blocks import Block, Chapter, Document, Figure, Grid, Gri
 from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._present import intervals, prose
+from aurocs._present.rates import CLINICAL_RATES, RATE_ABBREVIATIONS, clinical_rate, methods_of_rates
 from aurocs._present.references import cited_in
-from aurocs._present.thresholds import CHOSEN, CLINICAL_RATES, RATE_ABBREVIATIONS, clinical_rate, methods_of_rates
+from aurocs._present.thresholds import CHOSEN
 from aurocs._present.words import WORDS, aim_of
 from aurocs._present.write_up import Content, WriteUp
 

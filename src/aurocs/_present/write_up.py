@@ -33,7 +33,7 @@ FORMATS = (*formats.DOCUMENTS, ".json")
 _LONGEST_LINE = 200  # of the title block
 # By the name of a result's class or of one of its bases, the module and the class that write it up.
 _WRITE_UPS = {
-    "Accuracy": "thresholds.AccuracyWriteUp",
+    "Accuracy": "rates.AccuracyWriteUp",
     "AUCPrecision": "power.PlanWriteUp",
     "Comparison": "comparison.ComparisonWriteUp",
     "Concordance": "concordance.ConcordanceWriteUp",
