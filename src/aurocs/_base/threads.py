@@ -12,6 +12,7 @@ _ROWS_PER_THREAD = 100_000
 _ROWS_PER_TASK = 250_000
 # Smaller items spend their time in Python, where threads only fight over the GIL.
 _SMALLEST_SHARED_ITEM = 5_000
+BLOCK = 2**16  # a few arrays of this many floats stay in the processor's cache
 
 
 def cpu_count() -> int:
@@ -55,3 +56,13 @@ def parallel_map(work: Callable[[int], Answer], items: int, rows: int) -> list[A
     if failures:
         raise failures[0]
     return results
+
+
+def in_blocks(work: Callable[[slice], Answer], size: int) -> list[Answer]:
+    """The answer for each block of a long array, so that what is worked out on the way is never long itself.
+
+    The blocks do not depend on the number of threads, and so neither does a sum over them.
+    """
+    if size <= BLOCK:
+        return [work(slice(0, size))]
+    return parallel_map(lambda block: work(slice(block * BLOCK, (block + 1) * BLOCK)), -(-size // BLOCK), size)

@@ -14,7 +14,7 @@ from aurocs._base.results import Estimate, Result, plain
 from aurocs._base.table import Table, records
 from aurocs._base.types import Threshold
 from aurocs._inputs.sample import Sample
-from aurocs._stats.areas.points import all_counts
+from aurocs._stats.areas.points import all_counts, focused
 from aurocs._stats.tally import rates
 
 _APPROVAL_RATES = (1.0, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.25)
@@ -118,8 +118,9 @@ def _cutoff(point: OperatingPoint, confidence_level: float, method: RateMethod |
 
 def _nearest_cutoffs(curve: ROC, approval_rates: Sequence[float]) -> list[OperatingPoint]:
     """The cut-off nearest to each of these rates, each once. No tie is split."""
-    approved = 1 - rates.flag_rate(all_counts(curve.tally))
-    points = dict.fromkeys(int(np.abs(approved - wanted).argmin()) for wanted in approval_rates)
+    near, own_points = focused(curve.tally, curve.tally.class_shares, 1 - np.array(approval_rates))
+    approved = 1 - rates.flag_rate(all_counts(near))
+    points = dict.fromkeys(int(own_points[np.abs(approved - wanted).argmin()]) for wanted in approval_rates)
     return [curve.named.at_point(point) for point in points]
 
 

@@ -1,14 +1,16 @@
 """What a comparison of AUCs can hide: curves that cross, and an average precision that favours the other score."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from aurocs._analysis.comparison.difference import Difference, Hypothesis
 from aurocs._analysis.comparison.paired import PairedTest
 from aurocs._analysis.comparison.result import Comparison, Disagreement, Lead
-from aurocs._analysis.curve.roc import ROC
 from aurocs._base.errors import InputError
+from aurocs._base.results import lazy
+from aurocs._base.types import Floats
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.points import Reading
 from aurocs._stats.uncertainty.curve_metrics import curve_metric
@@ -67,19 +69,16 @@ class _Pair:
 
     def _widest_lead(self, ahead: str, behind: str, fprs: Sequence[float]) -> list[Lead]:
         """Only the most promising point is tested, which the correction for all of them allows."""
-
-        def promise(fpr: float) -> float:
-            # On the arcsine scale a proportion's noise is the same everywhere.
-            one, other = (_value(self.comparison.curves[name], fpr) for name in (ahead, behind))
-            return math.asin(math.sqrt(min(one, 1))) - math.asin(math.sqrt(min(other, 1)))
-
-        lead = self._lead(ahead, behind, max(fprs, key=promise))
+        # On the arcsine scale a proportion's noise is the same everywhere.
+        one, other = (np.arcsin(np.sqrt(np.minimum(self._tprs[name], 1))) for name in (ahead, behind))
+        promise = dict(zip(FPRS, (one - other).tolist(), strict=True))
+        lead = self._lead(ahead, behind, max(fprs, key=promise.__getitem__))
         return [] if lead is None else [lead]
 
     def _lead(self, ahead: str, behind: str, fpr: float | None) -> Lead | None:
         """In the TPR at this FPR, or without one in the average precision."""
         curves = self.comparison.curves
-        values = _value(curves[ahead], fpr), _value(curves[behind], fpr)
+        values = self._value(ahead, fpr), self._value(behind, fpr)
         if values[0] - values[1] <= _LEAST_LEAD * values[0]:
             return None
         metric = "average_precision" if fpr is None else "tpr"
@@ -96,6 +95,13 @@ class _Pair:
             return None
         return Lead(ahead=ahead, behind=behind, metric=metric, fpr=fpr, values=values, p_value=p_value)
 
+    def _value(self, name: str, fpr: float | None) -> float:
+        if fpr is None:
+            return self.comparison.curves[name].average_precision
+        return float(self._tprs[name][FPRS.index(fpr)])
 
-def _value(curve: ROC, fpr: float | None) -> float:
-    return curve.average_precision if fpr is None else Reading("tpr", fpr)(curve.tally)
+    @lazy
+    def _tprs(self) -> dict[str, Floats]:
+        """Each score's, at all of `FPRS`."""
+        read = Reading("tpr", np.array(FPRS))
+        return {name: read(self.comparison.curves[name].tally) for name in (self.aucs.first, self.aucs.second)}

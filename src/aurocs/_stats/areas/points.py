@@ -2,14 +2,14 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from aurocs._base.errors import InputError
-from aurocs._base.threads import parallel_map
-from aurocs._base.types import Array, Flags, Floats
+from aurocs._base.threads import BLOCK, parallel_map
+from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import kernel_for, twin
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.rates import Counts, divide
@@ -17,6 +17,7 @@ from aurocs._stats.tally.tally import Side, Tally
 
 # What counts as equal, for rates that rounding may have moved.
 ROUNDING = 1e-12
+_COARSE_CELLS = 256
 # The FPRs and the TPRs of some points.
 Points: TypeAlias = tuple[Floats, Floats]
 
@@ -26,6 +27,14 @@ def running(masses: Array) -> Array:
     sums = np.empty(masses.size + 1, masses.dtype)
     sums[0] = 0
     np.cumsum(masses, out=sums[1:])
+    return sums
+
+
+def range_sums(masses: Array, starts: Ints) -> Array:
+    """The mass from each start up to the next, or to the end. The starts rise, and a range may be empty."""
+    is_held = np.diff(starts, append=masses.size) > 0
+    sums = np.zeros(starts.size, masses.dtype)
+    sums[is_held] = np.add.reduceat(masses, starts[is_held])
     return sums
 
 
@@ -43,6 +52,35 @@ def points(tally: Tally) -> tuple[Floats, Floats]:
     """FPR and TPR at every operating point, from (0, 0) to exactly (1, 1)."""
     tpr, fpr = parallel_map(lambda side: flagged_share(tally.sides[side]), 2, tally.scores.size)
     return fpr, tpr
+
+
+def focused(tally: Tally, mix: tuple[float, float], targets: Floats) -> tuple[Tally, Ints]:
+    """A short tally on which to look for where ``mix[0] * TPR + mix[1] * FPR`` reaches each target.
+
+    It has the curve's own cells around those places and pools the rest, so the answers are the same, without
+    a running sum of every cell. With it comes the curve's point for each of its own.
+    """
+    size = tally.scores.size
+    if size <= BLOCK or tally.weighted:  # pooled weights would round in another way
+        return tally, np.arange(size + 1)
+    tally = replace(tally, rows=None)
+    firsts = np.arange(0, size, _COARSE_CELLS)
+    fpr, tpr = points(tally.pooled(firsts))
+    reached = mix[0] * tpr + mix[1] * fpr
+    is_kept = np.zeros(firsts.size, bool)
+    lows, highs = np.searchsorted(reached, targets - 1e-9), np.searchsorted(reached, targets + 1e-9, side="right")
+    for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
+        is_kept[max(low - 1, 0) : high] = True
+    inner = (firsts[is_kept, None] + np.arange(1, _COARSE_CELLS)).ravel()
+    starts = np.sort(np.concatenate([firsts, inner[inner < size]]))
+    return tally.pooled(starts), np.append(starts, size)
+
+
+def points_reaching(tally: Tally, mix: tuple[float, float], targets: Floats) -> Ints:
+    """For each target, the first point at which ``mix[0] * TPR + mix[1] * FPR`` is at least that."""
+    near, own_points = focused(tally, mix, targets)
+    fpr, tpr = points(near)
+    return own_points[np.searchsorted(mix[0] * tpr + mix[1] * fpr, targets)]
 
 
 def scale_counts(tally: Tally, counts: Counts) -> Counts:
@@ -96,7 +134,8 @@ class Reading:
 
     def __call__(self, tally: Tally) -> Any:
         read = tpr_at if self.rate == "tpr" else fpr_at
-        rates = read(*points(tally), np.asarray(self.at))
+        near, _ = focused(tally, (0, 1) if self.rate == "tpr" else (1, 0), np.ravel(self.at))
+        rates = read(*points(near), np.asarray(self.at))
         return rates if rates.ndim else float(rates)
 
 

@@ -10,7 +10,7 @@ from aurocs._base.text import exact
 from aurocs._base.thresholds import Brackets, as_detection_limit
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._inputs.scores import join_scores
-from aurocs._stats.areas.points import ROUNDING, running
+from aurocs._stats.areas.points import ROUNDING, range_sums, running
 from aurocs._stats.decisions.gains import bin_ends
 from aurocs._stats.tally.rates import divide
 
@@ -60,15 +60,15 @@ class Bins:
         order = np.lexsort((is_strict, places))
         return cls(sample.values[places[order]], is_strict[order])
 
-    def add_up(self, values: Array, masses: Array) -> Array:
-        """Each bin's mass, given distinct values that rise."""
+    def starts(self, values: Array) -> Ints:
+        """Where each bin starts among distinct values that rise."""
         cuts, values = _comparable(self.cuts, values)
         starts = np.where(self.is_strict, values.searchsorted(cuts, "right"), values.searchsorted(cuts, "left"))
-        bounds = np.maximum.accumulate(np.concatenate([[0], starts, [values.size]]))  # narrowed cuts may coincide
-        is_held = bounds[:-1] < bounds[1:]
-        sums = np.zeros(is_held.size, masses.dtype)
-        sums[is_held] = np.add.reduceat(masses, bounds[:-1][is_held])
-        return sums
+        return np.maximum.accumulate(np.append(0, starts))  # narrowed cuts may coincide
+
+    def add_up(self, values: Array, masses: Array) -> Array:
+        """Each bin's mass, given such values."""
+        return range_sums(masses, self.starts(values))
 
     def shown(self, *samples: Array) -> Ints:
         """The bins that a table lists, given each sample's masses: all of the user's, or else those not empty."""

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from aurocs._base.types import Array, Flags, Ints
-from aurocs._stats.areas.points import ROUNDING, all_counts, running
+from aurocs._stats.areas.points import ROUNDING, all_counts, focused, running
 from aurocs._stats.tally import rates
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.censoring import NOT_FOLLOWED, Censoring
@@ -32,13 +32,14 @@ def bin_ends(flagged: Array, bins: int) -> Ints:
 
 def even_ends(tally: Tally, bins: int) -> Ints:
     """The ends of bins that hold about as many cases each."""
+    tally, own_points = focused(tally, tally.class_shares, np.arange(1, bins) / bins)
     positives, negatives = tally.sides
     if tally.weighted or tally.set_prevalence is not None:
         prevalence, rest = tally.class_shares
         sizes = positives.masses * (prevalence / positives.total) + negatives.masses * (rest / negatives.total)
     else:
         sizes = positives.masses + negatives.masses
-    return bin_ends(running(sizes), bins)
+    return own_points[bin_ends(running(sizes), bins)]
 
 
 def gains(tally: Tally, ends: Ints, confidence_level: float) -> dict[str, Array]:

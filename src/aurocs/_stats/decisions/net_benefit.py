@@ -12,7 +12,7 @@ import numpy as np
 
 from aurocs._base.results import lazy
 from aurocs._base.types import Array, Flags, Floats
-from aurocs._stats.areas.points import running
+from aurocs._stats.areas.points import range_sums, running
 from aurocs._stats.tally.build import counted_rows, regrouped
 from aurocs._stats.tally.censoring import NOT_FOLLOWED, Censoring
 from aurocs._stats.tally.lookup import points_at
@@ -129,9 +129,11 @@ class DecisionCurve:
     def _split_sides(self) -> list[list[Side]]:
         """For each risk, each class's flagged and unflagged sums."""
 
+        starts, places = np.unique(np.append(0, self._points), return_inverse=True)
+
         def split(sums: Array) -> Array:
-            flagged, unflagged = running(sums), running(sums[::-1])[::-1]
-            return np.column_stack([flagged[self._points], unflagged[self._points]])
+            between = range_sums(sums, starts)
+            return np.column_stack([running(between), running(between[::-1])[::-1]])[places[1:]]
 
         def split_side(side: Side) -> list[Side]:
             squares = [None] * self.risks.size if side.squares is None else split(side.squares)

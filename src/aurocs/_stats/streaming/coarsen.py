@@ -8,7 +8,7 @@ from aurocs._base.checks import whole
 from aurocs._base.errors import warn
 from aurocs._base.types import Array, Flags, Floats
 from aurocs._stats.areas.bounds import auc_bounds as auc_bounds
-from aurocs._stats.areas.points import points
+from aurocs._stats.areas.points import points_reaching
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally
 
@@ -34,11 +34,10 @@ def coarsen(tally: Tally, max_points: int) -> Tally:
     if tally.scores.size < max_points:
         return tally
     tail = max_points // 8
-    fpr, tpr = points(tally)
     # Each step's cell is cut on both sides, so that a heavy tie stays one exact score.
     steps = np.linspace(0, 2, (max_points - 2 - 2 * tail) // 2 + 2)[1:-1]
-    crossing = np.searchsorted(fpr + tpr, steps)
-    cuts = np.zeros(fpr.size, bool)
+    crossing = points_reaching(tally, (1, 1), steps)
+    cuts = np.zeros(tally.scores.size + 1, bool)
     cuts[crossing] = cuts[crossing - 1] = cuts[: tail + 1] = cuts[-tail - 1 :] = True
     return _pooled(tally, cuts[1:-1])
 
