@@ -9,13 +9,14 @@ from aurocs._base.checks import number
 from aurocs._base.errors import InputError
 from aurocs._base.messages import ForScore, Message, Option
 from aurocs._base.text import listing
-from aurocs._base.types import ColumnLike, Floats
+from aurocs._base.types import Array, ColumnLike, Floats
 from aurocs._inputs.column import Column, factorize, is_number
 from aurocs._inputs.keyed import by_key, is_keyed_by, is_series
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument, per_score
 from aurocs._inputs.rows import CheckedRows, OtherColumn, RowOptions
 from aurocs._inputs.scores import Scores
+from aurocs._inputs.sources import matching_name
 
 PDsLike: TypeAlias = ColumnLike | Mapping[Any, float]
 
@@ -92,8 +93,9 @@ def _by_name(pd: Any) -> dict[Any, Any]:
 def _owner(pd: PDsLike, models: Sequence[ScoreArgument], options: RowOptions) -> str:
     if len(models) == 1:
         return models[0].label
-    name = pd if isinstance(pd, str) else getattr(pd, "name", None)
-    itself = [model for model in models if model.label.casefold() == str(name).casefold()]
+    name = pd if isinstance(pd, str) else str(getattr(pd, "name", ""))
+    meant = matching_name(name, [model.label for model in models])
+    itself = [model for model in models if model.label == meant]
     candidates = itself or [model for model in models if _is_rating(model, options)] or models
     if len(candidates) > 1:
         names = [model.label for model in candidates]
@@ -106,10 +108,14 @@ def _is_rating(model: ScoreArgument, options: RowOptions) -> bool:
     column = _column_of(model, options)
     if model.order is not None or column.levels is not None:
         return True
-    return all(np.unique(values).size <= MOST_GRADES for values in (column.present()[:_FIRST_ROWS], column.present()))
+    return could_be_grades(column.present())
+
+
+def could_be_grades(values: Array) -> bool:
+    """Whether few enough are distinct. The first rows are usually enough to say no."""
+    return all(np.unique(some).size <= MOST_GRADES for some in (values[:_FIRST_ROWS], values))
 
 
 def _column_of(model: ScoreArgument, options: RowOptions) -> Column:
-    return CheckedRows({}, [model], RowOptions(data=options.data, missing="omit"), (), allow_empty=True).score_columns[
-        0
-    ]
+    rows = CheckedRows({}, [model], RowOptions(data=options.data, missing="omit"), (), allow_empty=True)
+    return rows.score_columns[0]

@@ -1,5 +1,6 @@
 """Each segment's own part of the baseline."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
@@ -61,9 +62,11 @@ def own_parts(grouping: Grouping, names: Sequence[str], parts: Mapping[Segment, 
     places = [grouping.names.index(name) for name in names]
 
     def folded(segment: Segment) -> tuple[str, ...]:
-        return tuple(exact(value).casefold() for value in segment)
+        return tuple(fold(exact(value)) for value in segment)
 
-    by_spelling = {folded(segment): part for segment, part in parts.items()}
+    # The rule of `matching_name`, for many names at once: a spelling that fits two segments picks neither.
+    fits = Counter(map(folded, parts))
+    by_spelling = {folded(segment): part for segment, part in parts.items() if fits[folded(segment)] == 1}
     segments = [tuple(key[place] for place in places) for key in grouping.keys]
     return [parts.get(segment, by_spelling.get(folded(segment))) for segment in segments]
 
