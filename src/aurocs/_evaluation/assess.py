@@ -145,7 +145,8 @@ class Assessor:
         if obstacle := obstacle_to_backtest(sample.design):
             return replace(model, backtest_obstacle=obstacle)
         pds = _as_probabilities(rows.column)
-        return replace(model, backtest=backtest(sample, rows.column, pds, model.name, self._level, score.bins))
+        tested = backtest(sample, rows.column, model.sampled_curve, pds, model.name, self._level, score.bins)
+        return replace(model, backtest=tested)
 
     def _with_baseline(self, model: Assessment, rows: _Placed) -> Assessment:
         score, how = rows.score, self._yardstick(rows.score)
@@ -227,7 +228,8 @@ def with_credit_tests(model: Assessment, score: Score, sample: Sample, place: in
     if score.pds is None:
         return model
     name, pds = score.pds_in(sample, place)
-    return replace(model, backtest=backtest(sample, sample.scores[place], pds, name, level, score.bins))
+    tested = backtest(sample, sample.scores[place], model.sampled_curve, pds, name, level, score.bins)
+    return replace(model, backtest=tested)
 
 
 def _as_probabilities(scores: Scores) -> Floats:

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._base.checks import one_of, proportion, within_limit
 from aurocs._base.choices import RateMethod
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.results import Named, Result
+from aurocs._base.results import Named, Result, lazy
 from aurocs._base.table import Table, as_html, column_of, records, row_count
 from aurocs._base.text import exact, level, rounded
+from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, ColumnLike, Direction, Floats, Ints, Labels, Missing, TableLike
 from aurocs._draw.chart import Panel, Series
 from aurocs._inputs.column import factorize
@@ -24,12 +26,13 @@ from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.decisions.backtests import jeffreys, jeffreys_limits
 from aurocs._stats.decisions.binning import Bins, Distribution
-from aurocs._stats.tally.build import sum_by_cell
+from aurocs._stats.tally.build import sum_by_cell, tally_rows
 from aurocs._stats.tally.rates import divide
+from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.differences import holm
 from aurocs._stats.uncertainty.rate_intervals import METHODS, proportion_limits
 from aurocs.credit._backtests import backtest_grades
-from aurocs.credit._pds import MOST_GRADES, PDs, PDsLike, pd_columns, pds_of_grades
+from aurocs.credit._pds import MOST_GRADES, PDs, PDsLike, could_be_grades, pd_columns, pds_of_grades
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,7 +91,12 @@ class GradeTable(Table):
         label = f"Observed, with {level(self._confidence_level)} CI"
         observed = Series(self["observed_rate"], label, (self["low"], self["high"]), shape="points")
         panel = Panel("Default rate", [observed, Series(self["pd"], "PD")], is_share=True)
-        return draw_panels([panel], [exact(grade) for grade in self["grade"]], "Grade, from the safest", ax)
+        return draw_panels([panel], list(self.names.values()), "Grade, from the safest", ax)
+
+    @lazy
+    def names(self) -> dict[Hashable, str]:
+        # How each grade is written.
+        return dict(zip(self["grade"].tolist(), _short_names(self["grade"]), strict=True))
 
     def _summary(self) -> str:
         return "Portfolio: " + ", ".join(f"{name} {rounded(value)}" for name, value in self.portfolio.items())
@@ -98,6 +106,16 @@ class GradeTable(Table):
 
     def _repr_html_(self) -> str:
         return as_html(self._summary(), self)
+
+
+def _short_names(grades: Array) -> list[str]:
+    """A PD that serves as a grade gets the fewest digits, from three, that tell it from the others."""
+    if grades.dtype.kind == "f" and ((grades >= 0) & (grades <= 1)).all():
+        for digits in range(3, 17):
+            names = [exact(float(f"{grade:.{digits}g}")) for grade in grades.tolist()]
+            if len(set(names)) == len(names):
+                return names
+    return [exact(grade) for grade in grades]
 
 
 def grade_table(
@@ -176,15 +194,13 @@ def _tabulate(
 ) -> GradeTable:
     """`pd` holds each row's PD, or each grade's. The sample has no weights or clusters."""
     found, codes = _safest_first(grades)
-    cases = sample.design.cases(codes.size)
-    obligors = sum_by_cell(codes, cases, found.size)
-    defaults = sum_by_cell(codes, cases * sample.positive, found.size)
+    obligors, defaults = _obligors_and_defaults(sample, codes, found.size)
     if pd is None:
         pds = np.full(found.size, np.nan)
     elif isinstance(pd, Mapping):
         pds = pds_of_grades(pd, found.tolist(), obligors)
     else:
-        pds = divide(np.bincount(codes, cases * pd, found.size), obligors)
+        pds = _mean_pds(sample, codes, pd, obligors)
 
     test = backtest_grades(obligors, defaults, pds)
     by_grade = _default_rates(obligors, defaults, confidence_level, method)
@@ -195,6 +211,24 @@ def _tabulate(
     portfolio = {name: column.item() for name, column in overall.items()}
     portfolio.update(pd=test.portfolio_pd, p_value=test.portfolio_p_value, omitted=sum(sample.omitted))
     return GradeTable(columns, Named(portfolio), confidence_level, _keys=("grade",))
+
+
+def _obligors_and_defaults(sample: Sample, codes: Ints, size: int) -> tuple[Array, Array]:
+    def count(rows: slice) -> Array:
+        slots = 2 * codes[rows].astype(np.intp) + sample.positive[rows]
+        return sum_by_cell(slots, sample.design.take(rows).cases(slots.size), 2 * size)
+
+    others, defaults = np.sum(in_blocks(count, codes.size), axis=0).reshape(size, 2).T
+    return others + defaults, defaults
+
+
+def _mean_pds(sample: Sample, codes: Ints, pds: Floats, obligors: Array) -> Floats:
+    counts = sample.design.counts
+
+    def add_up(rows: slice) -> Array:
+        return np.bincount(codes[rows], pds[rows] if counts is None else counts[rows] * pds[rows], obligors.size)
+
+    return divide(np.sum(in_blocks(add_up, codes.size), axis=0), obligors)
 
 
 def _adjusted_p_values(defaults: Array, p_values: Floats) -> Floats:
@@ -296,8 +330,15 @@ def obstacle_to_backtest(design: Design) -> str | None:
 
 
 def backtest(
-    sample: Sample, scores: Scores, pds: Floats, name: str, confidence_level: float, bins: int | Array = 10
+    sample: Sample,
+    scores: Scores,
+    curve: ROC | None,
+    pds: Floats,
+    name: str,
+    confidence_level: float,
+    bins: int | Array,
 ) -> Backtest:
+    """`curve` is that of these scores, unless the rows have one class."""
     if obstacle := obstacle_to_backtest(sample.design):
         raise InputError(
             Option("pd"),
@@ -306,7 +347,8 @@ def backtest(
         )
     # The interval whose lower limit is where the one-sided test starts to reject.
     two_sided = max(round(2 * confidence_level - 1, 12), 0.0)
-    grading = _grading(scores, pds, sample.design, bins)
+    tally = tally_rows(sample.positive, scores, sample.design) if curve is None else curve.tally
+    grading = _grading(scores, tally, pds, bins)
     return Backtest(
         pd=name,
         grades=_tabulate(sample, grading.grades, pds, two_sided, "jeffreys"),
@@ -322,10 +364,8 @@ def _by_segment(sample: Sample, pds: Floats, confidence_level: float) -> Table |
     grouping = sample.grouping
     if grouping is None:
         return None
-    cases = sample.design.cases(pds.size)
-    obligors = sum_by_cell(grouping.codes, cases, grouping.size)
-    defaults = sum_by_cell(grouping.codes, cases * sample.positive, grouping.size)
-    mean_pds = divide(np.bincount(grouping.codes, cases * pds, grouping.size), obligors)
+    obligors, defaults = _obligors_and_defaults(sample, grouping.codes, grouping.size)
+    mean_pds = _mean_pds(sample, grouping.codes, pds, obligors)
     p_values = jeffreys(obligors, defaults, mean_pds)
     columns = _default_rates(obligors, defaults, confidence_level, "jeffreys")
     columns |= {"pd": mean_pds, "p_value": p_values, "adjusted_p_value": _adjusted_p_values(defaults, p_values)}
@@ -342,20 +382,24 @@ def is_graded(grades: tuple[Hashable, ...] | None, distinct_scores: int) -> bool
     return grades is not None or distinct_scores <= MOST_GRADES
 
 
-def _grading(scores: Scores, pds: Floats, design: Design, bins: int | Array) -> _Grading:
+def _grading(scores: Scores, tally: Tally, pds: Floats, bins: int | Array) -> _Grading:
     """The score's own grades, or else those that the PDs show, or else bands of the score."""
-    values, codes = factorize(scores.values)
-    if is_graded(scores.grades, values.size):
+    if is_graded(scores.grades, tally.scores.size):
         return _Grading(scores, "score")
-    if isinstance(bins, int) and 1 < np.unique(pds).size <= MOST_GRADES:
+    if isinstance(bins, int) and could_be_grades(pds) and pds.min() < pds.max():
         return _Grading(Scores(pds, "higher"), "pd")
-    obligors = sum_by_cell(codes, design.cases(codes.size), values.size)
-    bands = Bins.of(Distribution(values, obligors, int(obligors.sum())), bins)
-    values_in_band = bands.add_up(values, np.ones(values.size, np.int64))
-    shown = bands.shown(values_in_band)
-    band_of_value = np.repeat(np.arange(shown.size), values_in_band[shown])
-    all_names = bands.names(values)
     safest_first = slice(None) if scores.direction == "higher" else slice(None, None, -1)
+    values, obligors = (
+        each[::-1][safest_first] for each in (tally.scores, tally.positives.masses + tally.negatives.masses)
+    )
+    bands = Bins.of(Distribution(values, obligors, tally.cases), bins)
+    starts = bands.starts(values)
+    shown = bands.shown(np.diff(starts, append=values.size))
+    # A row's band is the last one whose lowest score it reaches. An empty band has none.
+    held = np.flatnonzero(np.diff(starts[shown], append=values.size))
+    lowest, places = values[starts[shown][held]], held.astype(np.int32)
+    by_block = in_blocks(lambda rows: places[lowest[1:].searchsorted(scores.values[rows], "right")], scores.values.size)
+    all_names = bands.names(values)
     ranges = tuple(all_names[band] for band in shown[safest_first])
     numbers = tuple(range(1, shown.size + 1))[safest_first]
-    return _Grading(Scores(band_of_value[codes], scores.direction, numbers), "bands", ranges)
+    return _Grading(Scores(np.concatenate(by_block), scores.direction, numbers), "bands", ranges)
