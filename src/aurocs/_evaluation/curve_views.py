@@ -10,7 +10,6 @@ from aurocs._analysis.curve.roc import ROC, with_tally
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.results import Result
 from aurocs._base.table import records
-from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.points import running
 from aurocs._stats.streaming.coarsen import coarsen
 from aurocs._stats.tally.lookup import points_at
@@ -86,7 +85,7 @@ def explorer_points(curve: ROC, chosen: OperatingPoint | None) -> ExplorerPoints
     tally = named.tally
     start = 0 if chosen is None or chosen.flag_rate == 0 else named.points([chosen.threshold])[0]
     if tally.scores.size > _EXPLORED_POINTS:
-        kept = np.concatenate([coarsen(tally, _EXPLORED_POINTS).scores, hull(tally).scores])
+        kept = np.concatenate([coarsen(tally, _EXPLORED_POINTS).scores, curve.hull_tally.scores])
         points = np.union1d([0, start], points_at(tally, kept.tolist()))
     else:
         points = np.arange(tally.scores.size + 1)

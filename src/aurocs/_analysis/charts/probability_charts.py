@@ -7,7 +7,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import level, percent
 from aurocs._base.types import Floats
 from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
-from aurocs._stats.decisions.calibration import brier_parts, reliability
+from aurocs._stats.decisions.calibration import brier_parts, by_range
 from aurocs._stats.decisions.calibration_inference import BINS, binned, quantile_ends
 from aurocs._stats.decisions.net_benefit import DecisionCurve
 from aurocs._stats.decisions.smooth_calibration import SmoothCurve, smooth_curve
@@ -26,7 +26,7 @@ def calibration(curve: PlottedCurve, view: View) -> Chart:
     Under censoring, the bins' own risks take the place of both, unless `band` asks for the smooth curve.
     """
     curve.named.require_probabilities("A calibration plot")
-    steps = reliability(curve.tally)
+    steps = by_range(curve.tally, curve.hull())
     brier = f"Brier {brier_parts(curve.tally, steps)['brier']:.4f}"
     counted = counted_rows(curve.tally)
     if view.binned or (counted is not curve.tally and not view.band):

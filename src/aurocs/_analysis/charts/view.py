@@ -23,6 +23,7 @@ class PlottedCurve:
     tpr: Floats
     auc: float
     auc_variance: Callable[[], AUCVariance]  # computed only if an interval is shown
+    hull: Callable[[], Tally]
 
     @property
     def tally(self) -> Tally:

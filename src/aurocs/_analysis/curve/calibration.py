@@ -1,6 +1,6 @@
 """How well predicted probabilities match the outcomes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -13,16 +13,18 @@ from aurocs._base.checks import LIMITS, number, one_of, proportion, rates_given,
 from aurocs._base.choices import CalibrationMeasure, CalibrationTest
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
-from aurocs._base.results import Estimate, HypothesisTest, Result
+from aurocs._base.results import Estimate, HypothesisTest, Trackable
 from aurocs._base.table import Table, as_html
 from aurocs._base.text import rounded
 from aurocs._base.types import Ints
 from aurocs._stats.decisions import calibration, calibration_inference
 from aurocs._stats.decisions.smooth_calibration import smooth_curve
+from aurocs._stats.tally.lost_clusters import require_known_clusters
+from aurocs._stats.tally.tally import Tally
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Calibration(Result):
+class Calibration(Trackable):
     """The Brier score with its parts, and Cox's slope and intercept. `ROC.calibration` makes one.
 
     Attributes
@@ -42,6 +44,8 @@ class Calibration(Result):
         How near to 0 or 1 a probability was allowed to be in the logistic fits.
     """
 
+    tracked = ("brier", "slope", "intercept", "observed_to_expected")
+
     brier: float
     miscalibration: float
     discrimination: float
@@ -54,8 +58,13 @@ class Calibration(Result):
     reason: str | None
     clip: float | None
     _coefficients: dict[str, calibration.Coefficient]
+    _ratio: calibration_inference.ObservedToExpected
     _reliability: Table
     _named: NamedTally
+
+    @property
+    def expected(self) -> float:
+        return self._ratio.expected
 
     def interval(self, coefficient: CalibrationMeasure, *, confidence_level: float = 0.95) -> Estimate:
         """Give the confidence interval of one measure.
@@ -70,12 +79,13 @@ class Calibration(Result):
         Estimate
             By a method that holds for this sample, which it names.
         """
+        require_known_clusters(self._named.tally)
         name = one_of("coefficient", coefficient, get_args(CalibrationMeasure))
         level = proportion("confidence_level", confidence_level)
         if name == "brier":
             return calibration_inference.brier(self._named.tally).interval(level)
         if name == "observed_to_expected":
-            return calibration_inference.observed_to_expected_interval(self._named.tally, level)
+            return calibration_inference.observed_to_expected_interval(self._ratio, level)
         return calibration_inference.coefficient_interval(self._coefficients[name], level, self.reason)
 
     def test(
@@ -106,6 +116,7 @@ class Calibration(Result):
         Spiegelhalter (1986).
         Hosmer and Lemeshow (1980).
         """
+        require_known_clusters(self._named.tally)
         if one_of("method", method, get_args(CalibrationTest)) == "hosmer_lemeshow":
             ends = None if bins is None else _ends(self._named, bins)
             return calibration_inference.hosmer_lemeshow(self._named.tally, ends)
@@ -205,12 +216,13 @@ def _ends(named: NamedTally, bins: int | Iterable[float]) -> Ints:
     return np.unique(ranges_of(named, bins).ends)
 
 
-def calibrate(named: NamedTally, clip: float | None) -> Calibration:
+def calibrate(named: NamedTally, hull: Callable[[], Tally], clip: float | None) -> Calibration:
     named.require_probabilities("Calibration")
     if clip is not None and not 0 < number("clip", clip) < 0.5:
         raise InputError(Option("clip"), f" is {clip}. Give a number above 0 and under 0.5, such as 0.001.")
     slope, intercept, reason = calibration.slope_and_intercept(named.tally, clip)
-    reliability = calibration.reliability(named.tally)
+    reliability = calibration.by_range(named.tally, hull())  # the steps of the isotonic regression
+    ratio = calibration_inference.ObservedToExpected(named.tally, calibration.expected_risk(named.tally))
     measures: dict[str, Any] = calibration.brier_parts(named.tally, reliability)
     return Calibration(
         **measures,
@@ -218,9 +230,11 @@ def calibrate(named: NamedTally, clip: float | None) -> Calibration:
         slope_standard_error=slope.standard_error,
         intercept=intercept.value,
         intercept_standard_error=intercept.standard_error,
+        observed_to_expected=ratio.value,
         reason=reason,
         clip=clip,
         _coefficients={"slope": slope, "intercept": intercept},
+        _ratio=ratio,
         _reliability=Table(dict(reliability)),
         _named=named,
     )

@@ -11,7 +11,7 @@ from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import CalibrationMeasure, CalibrationTest
 from aurocs._base.results import Estimate, HypothesisTest
 from aurocs._base.table import Table
-from aurocs._stats.decisions.calibration import NO_LOGIT, expected_risk
+from aurocs._stats.decisions.calibration import NO_LOGIT
 from aurocs._stats.decisions.calibration_inference import BINS
 from aurocs._stats.uncertainty.variance import is_simple_sample
 
@@ -53,7 +53,7 @@ class CalibrationReview:
         return cls(
             fit=fit,
             observed=curve.prevalence,
-            expected=expected_risk(tally),
+            expected=fit.expected,
             measures={
                 name: fit.interval(name, confidence_level=confidence_level) for name in get_args(CalibrationMeasure)
             },

@@ -75,12 +75,18 @@ class ROC(Trackable):
         return points(self.tally)
 
     @lazy
+    def hull_tally(self) -> Tally:
+        return hull(self.tally)
+
+    @lazy
     def auc_variance(self) -> auc_inference.AUCVariance:
         return auc_inference.AUCVariance.of(self.tally_for_inference, self.auc)
 
     @property
     def plotted(self) -> PlottedCurve:
-        return PlottedCurve(self.named, self.fpr, self.tpr, self.auc, lambda: self.auc_variance)
+        return PlottedCurve(
+            self.named, self.fpr, self.tpr, self.auc, lambda: self.auc_variance, lambda: self.hull_tally
+        )
 
     @property
     def name(self) -> str | None:
@@ -427,7 +433,7 @@ class ROC(Trackable):
         """
         if self.tally.form == "bounded":
             raise InputError("A bounded curve has pooled the points that its hull may need. Use an exact curve.")
-        return with_tally(self, hull(self.tally))
+        return with_tally(self, self.hull_tally)
 
     def with_prevalence(self, prevalence: float) -> "ROC":
         """Give the same curve for a population with another base rate, as for case-control or downsampled data.
@@ -734,7 +740,7 @@ class ROC(Trackable):
         Cox (1958).
         Dimitriadis, Gneiting and Jordan (2021).
         """
-        return calibrate(self.named.with_prevalence(prevalence), clip)
+        return calibrate(self.named.with_prevalence(prevalence), lambda: self.hull_tally, clip)
 
     def net_benefit(
         self,

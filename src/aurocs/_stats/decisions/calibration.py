@@ -1,6 +1,7 @@
 """How well probabilities match outcomes: the Brier score's parts, and Cox's (1958) slope and intercept."""
 
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,13 +9,13 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import exact
-from aurocs._base.types import Array, Floats
-from aurocs._stats.areas.hull import hull
+from aurocs._base.threads import in_blocks
+from aurocs._base.types import Array, Flags, Floats
 from aurocs._stats.areas.pairs import dot
-from aurocs._stats.decisions.logistic import LogisticFit, logistic_fit
-from aurocs._stats.tally.rates import divide
+from aurocs._stats.areas.points import range_sums
+from aurocs._stats.decisions.logistic import LogisticFit, Predictors, logistic_fit
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.means import mean, population_shares
+from aurocs._stats.uncertainty.means import mean_by_score, population_shares
 from aurocs._stats.uncertainty.variance import Terms
 
 NO_LOGIT = Message(
@@ -52,32 +53,37 @@ def require_probabilities(tally: Tally, purpose: str) -> None:
         )
 
 
-def squared_errors(tally: Tally) -> Terms:
+def squared_errors(risks: Floats) -> Terms:
     """The values whose mean over the rows is the Brier score."""
-    scores = tally.scores.astype(np.float64)
-    return (1 - scores) ** 2, scores**2
+    return (1 - risks) ** 2, risks**2
+
+
+def predictions(risks: Floats) -> Terms:
+    """The values whose mean over the rows is the expected risk."""
+    return risks, risks
 
 
 def expected_risk(tally: Tally) -> float:
     """The mean prediction. Everyone's is known, so it takes no censoring weights, unless the prevalence was set."""
     if tally.censoring is None or tally.set_prevalence is not None:
-        risks = tally.scores.astype(np.float64)
-        return mean(tally, (risks, risks))
+        return mean_by_score(tally, predictions)
     assert tally.all_scores is not None
     return float(np.average(tally.all_scores.astype(np.float64), weights=tally.censoring.masses))
-
-
-def reliability(tally: Tally) -> dict[str, Floats]:
-    """The isotonic regression's steps, from the lowest scores up."""
-    return by_range(tally, hull(tally))
 
 
 def by_range(tally: Tally, ranges: Tally) -> dict[str, Floats]:
     """Observed against predicted in each cell of a pooling of the tally, from the lowest scores up."""
     assert ranges.first_scores is not None
-    positives, negatives = (shares[::-1] for shares in population_shares(ranges))
-    scores, lowest = tally.scores[::-1].astype(np.float64), ranges.scores[::-1].astype(np.float64)
-    expected = np.add.reduceat(scores * np.add(*population_shares(tally))[::-1], np.searchsorted(scores, lowest))
+    at_prevalence = replace(ranges, set_prevalence=tally.set_prevalence)
+    positives, negatives = (shares[::-1] for shares in population_shares(at_prevalence))
+    lowest = ranges.scores[::-1].astype(np.float64)
+    starts = np.append(0, tally.scores.size - np.searchsorted(tally.scores[::-1], ranges.scores[:-1]))
+
+    def expected_in(cells: slice) -> Floats:
+        risks = tally.scores[cells].astype(np.float64, copy=False) * np.add(*population_shares(tally, cells))
+        return range_sums(risks, np.clip(starts - cells.start, 0, risks.size))
+
+    expected = np.sum(in_blocks(expected_in, tally.scores.size), axis=0)[::-1]
     return {
         "lowest": lowest,
         "highest": ranges.first_scores[::-1].astype(np.float64),
@@ -88,8 +94,8 @@ def by_range(tally: Tally, ranges: Tally) -> dict[str, Floats]:
 
 
 def brier_parts(tally: Tally, steps: dict[str, Floats]) -> dict[str, float]:
-    """The CORP decomposition (Dimitriadis, Gneiting and Jordan 2021), given the reliability curve."""
-    brier = mean(tally, squared_errors(tally))
+    """The CORP decomposition (Dimitriadis, Gneiting and Jordan 2021), given the isotonic regression's steps."""
+    brier = mean_by_score(tally, squared_errors)
     recalibrated = dot(steps["share"], steps["observed"] * (1 - steps["observed"]))
     prevalence, rest = tally.class_shares
     return {
@@ -97,41 +103,51 @@ def brier_parts(tally: Tally, steps: dict[str, Floats]) -> dict[str, float]:
         "miscalibration": max(brier - recalibrated, 0.0),
         "discrimination": max(prevalence * rest - recalibrated, 0.0),
         "uncertainty": prevalence * rest,
-        "observed_to_expected": float(divide(prevalence, expected_risk(tally))),
     }
 
 
 def logits_of(probabilities: Array, clip: float | None) -> Floats:
     """Infinite at 0 and 1, unless they are clipped."""
-    probabilities = probabilities.astype(np.float64)
-    with np.errstate(divide="ignore"):
-        logits: Floats = np.log(probabilities) - np.log1p(-probabilities)
+    logits = np.empty(probabilities.size)
+
+    def fill(block: slice) -> None:
+        risks = probabilities[block].astype(np.float64, copy=False)
+        with np.errstate(divide="ignore"):
+            np.subtract(np.log(risks), np.log1p(-risks), out=logits[block])
+
+    in_blocks(fill, logits.size)
     if clip is None:
         return logits
     farthest = math.log1p(-clip) - math.log(clip)  # on this scale, since 1 - clip can round to 1
-    return np.clip(logits, -farthest, farthest)
+    return np.clip(logits, -farthest, farthest, out=logits)
 
 
 def separation(tally: Tally, logits: Floats) -> str | None:
     """Why no slope can be fitted, if none can."""
     if logits[0] == logits[-1]:
         return "The score is constant"
-    positives, negatives = (logits[side.masses > 0] for side in tally.sides)
+    positives, negatives = (logits[_outermost(side.masses > 0)] for side in tally.sides)
     if positives[-1] >= negatives[0] or negatives[-1] >= positives[0]:
         return "The score separates the classes"
     return None
 
 
+def _outermost(is_held: Flags) -> list[int]:
+    return [int(is_held.argmax()), is_held.size - 1 - int(is_held[::-1].argmax())]
+
+
 def slope_and_intercept(tally: Tally, clip: float | None) -> tuple[Coefficient, Coefficient, str | None]:
     """The intercept comes from its own fit, with the slope held at 1. The text says why either is NaN."""
     logits = logits_of(tally.scores, clip)
-    if np.isinf(logits).any():
+    if np.isinf(logits[[0, -1]]).any():
         return Coefficient(), Coefficient(), str(NO_LOGIT)
-    ones = np.ones_like(logits)
-    intercept = _last_coefficient(logistic_fit(tally, np.array([ones]), logits))
+    constant = Predictors(lambda own: np.ones((1, own.size)), has_offset=True)
+    intercept = _last_coefficient(logistic_fit(tally, logits, constant))
     if cause := separation(tally, logits):
         return Coefficient(), intercept, f"{cause}, so the slope has no finite estimate."
-    slope = _last_coefficient(logistic_fit(tally, np.array([ones, logits - logits.mean()])))
+    centre = logits.mean()
+    line = Predictors(lambda own: np.array([np.ones(own.size), own - centre]))
+    slope = _last_coefficient(logistic_fit(tally, logits, line))
     failed = math.isnan(slope.value) or math.isnan(intercept.value)
     return slope, intercept, "The logistic fit did not converge." if failed else None
 
@@ -139,6 +155,8 @@ def slope_and_intercept(tally: Tally, clip: float | None) -> tuple[Coefficient, 
 def _last_coefficient(fit: LogisticFit | None) -> Coefficient:
     if fit is None:
         return Coefficient()
+    if fit.tally.lost_clusters:
+        return Coefficient(float(fit.coefficients[-1]))
     last = np.eye(fit.coefficients.size)[-1]
     reaches, dfs = fit.reaches(last[:, None])
     return Coefficient(float(fit.coefficients[-1]), math.sqrt(fit.variance_of(last)), float(reaches[0]), dfs[0])

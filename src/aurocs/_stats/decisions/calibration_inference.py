@@ -1,15 +1,15 @@
 """Intervals and tests of how well probabilities match outcomes."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
-from aurocs._base.results import Estimate, HypothesisTest
+from aurocs._base.results import Estimate, HypothesisTest, lazy
 from aurocs._base.types import Array, Floats, Ints
-from aurocs._stats.decisions.calibration import Coefficient, by_range, expected_risk, squared_errors
+from aurocs._stats.decisions.calibration import Coefficient, by_range, predictions, squared_errors
 from aurocs._stats.decisions.gains import censored_gains, even_ends, gains
 from aurocs._stats.decisions.logistic import model_covariance
 from aurocs._stats.tally.build import regrouped
@@ -21,9 +21,9 @@ from aurocs._stats.uncertainty.differences import chi_square
 from aurocs._stats.uncertainty.distributions import critical_value, p_value
 from aurocs._stats.uncertainty.evidence import Evidence
 from aurocs._stats.uncertainty.mean_intervals import TOO_FEW_UNITS, SampledMean, clusters_and_rows, heavy_rows_df
-from aurocs._stats.uncertainty.means import mean, mean_variance
+from aurocs._stats.uncertainty.means import mean_by_score, terms_of, variance_by_score
 from aurocs._stats.uncertainty.rate_intervals import RateIntervals, proportion_limits
-from aurocs._stats.uncertainty.variance import effective_sizes, is_simple_sample
+from aurocs._stats.uncertainty.variance import Terms, effective_sizes, is_simple_sample
 
 BINS = 10
 _ENOUGH_FOR_LOG = 20
@@ -31,7 +31,7 @@ _LEAST_EXPECTED = 1
 
 
 def brier(tally: Tally) -> SampledMean:
-    return SampledMean.of(tally, squared_errors(tally))
+    return SampledMean.of_scores(tally, squared_errors)
 
 
 def paired_brier(first: Tally, second: Tally) -> SampledMean:
@@ -39,7 +39,7 @@ def paired_brier(first: Tally, second: Tally) -> SampledMean:
     errors = []
     for tally in (first, second):
         assert tally.rows is not None
-        errors.append(np.array(squared_errors(tally))[:, tally.rows.cells])
+        errors.append(np.array(terms_of(tally, squared_errors))[:, tally.rows.cells])
     if_positive, if_negative = errors[0] - errors[1]
     by_row = regrouped(first, np.arange(if_positive.size), if_positive.size)
     return SampledMean.of(by_row, (if_positive, if_negative))
@@ -62,13 +62,33 @@ def coefficient_interval(coefficient: Coefficient, confidence_level: float, why_
     )
 
 
-def observed_to_expected_interval(tally: Tally, confidence_level: float) -> Estimate:
+@dataclass(frozen=True, eq=False)
+class ObservedToExpected:
+    tally: Tally
+    expected: float
+
+    @property
+    def value(self) -> float:
+        return float(divide(self.tally.class_shares[0], self.expected))
+
+    @lazy
+    def scatter(self) -> float:
+        """The variance of observed less this ratio times expected."""
+        tally, ratio, censoring = self.tally, self.value, self.tally.censoring
+        if censoring is None:
+            return variance_by_score(tally, lambda risks: (1 - ratio * risks, -ratio * risks))
+        assert tally.all_scores is not None
+        shares = censoring.masses / censoring.masses.sum()
+        influence = censoring.influence(shares * censoring.weights() * censoring.cases)
+        influence -= censoring.unweighted_influence(shares * ratio * tally.all_scores.astype(np.float64))
+        return sum_of_products(influence, influence)
+
+
+def observed_to_expected_interval(of: ObservedToExpected, confidence_level: float) -> Estimate:
     """The observed risk's limits over the expected one. If the prevalence was set, it is the other way round."""
-    observed, expected = tally.class_shares[0], expected_risk(tally)
-    ratio = float(divide(observed, expected))
+    tally, observed, expected, ratio = of.tally, of.tally.class_shares[0], of.expected, of.value
     if tally.set_prevalence is not None:
-        risks = tally.scores.astype(np.float64)
-        found = SampledMean.of(tally, (risks, risks)).interval(confidence_level)
+        found = SampledMean.of(tally, terms_of(tally, predictions)).interval(confidence_level)
         low, high = divide(observed, [found.high, found.low]).tolist()
         error = ratio * float(divide(found.standard_error, expected))
         return replace(found, value=ratio, low=low, high=high, standard_error=error)
@@ -78,7 +98,7 @@ def observed_to_expected_interval(tally: Tally, confidence_level: float) -> Esti
     )
     low, high, error, method, reason = risk.limits
     # The expected risk varies too. With any fair model that only steadies the ratio, and the credit is not taken.
-    inflation = max(float(divide(_ratio_scatter(tally, ratio), error**2)), 1.0) if expected and error else 1.0
+    inflation = max(float(divide(of.scatter, error**2)), 1.0) if expected and error else 1.0
     error *= math.sqrt(inflation)
     if is_simple_sample(tally) and min(side.total for side in tally.sides) >= _ENOUGH_FOR_LOG:
         factor = math.exp(critical_value(confidence_level) * error / observed)
@@ -99,19 +119,6 @@ def observed_to_expected_interval(tally: Tally, confidence_level: float) -> Esti
         method=method,
         reason=reason,
     )
-
-
-def _ratio_scatter(tally: Tally, ratio: float) -> float:
-    """The variance of observed less `ratio` times expected."""
-    censoring = tally.censoring
-    if censoring is None:
-        risks = ratio * tally.scores.astype(np.float64)
-        return mean_variance(tally, (1 - risks, -risks))
-    assert tally.all_scores is not None
-    shares = censoring.masses / censoring.masses.sum()
-    influence = censoring.influence(shares * censoring.weights() * censoring.cases)
-    influence -= censoring.unweighted_influence(shares * ratio * tally.all_scores.astype(np.float64))
-    return sum_of_products(influence, influence)
 
 
 def quantile_ends(counted: Tally, bins: int) -> Ints:
@@ -143,21 +150,27 @@ def binned(tally: Tally, counted: Tally, ends: Ints, confidence_level: float) ->
 
 def spiegelhalter(tally: Tally) -> HypothesisTest:
     """Whether the Brier score is what calibrated scores would give (Spiegelhalter 1986)."""
-    risks = tally.scores.astype(np.float64)
-    pull = 1 - 2 * risks
-    excess = (1 - risks) * pull, -risks * pull
-    variance, df = float(model_covariance(tally, risks, pull[None])[0, 0]), heavy_rows_df(tally)
+
+    def chances_and_pulls(cells: slice) -> tuple[Floats, Floats]:
+        risks = tally.scores[cells].astype(np.float64, copy=False)
+        return risks, 1 - 2 * risks[None]
+
+    def excess(risks: Floats) -> Terms:
+        pull = 1 - 2 * risks
+        return (1 - risks) * pull, -risks * pull
+
+    variance, df = float(model_covariance(tally, chances_and_pulls)[0, 0]), heavy_rows_df(tally)
     if not is_simple_sample(tally):
-        seen = mean_variance(tally, excess)
+        seen = variance_by_score(tally, excess)
         if tally.clusters is not None:
             # Too few events shrink the clusters' variance with the mean, so only their design effect is taken from it.
-            independent = mean_variance(replace(tally, rows=None, censoring=None), excess)
+            independent = variance_by_score(replace(tally, rows=None, censoring=None), excess)
             variance *= max(seen / independent, 1) if independent else 1
             df = cluster_correction(*clusters_and_rows(tally))[1]
         variance = steadied(seen, variance, min(effective_sizes(tally)))
     statistic, reason = math.nan, None
     if variance > 0:
-        statistic = mean(tally, excess) / math.sqrt(variance)
+        statistic = mean_by_score(tally, excess) / math.sqrt(variance)
     elif math.isnan(variance):
         reason = "The test needs two independent cases or clusters of each class."
     else:
@@ -183,11 +196,13 @@ def hosmer_lemeshow(tally: Tally, ends: Ints | None) -> HypothesisTest:
             Keyword("method", "spiegelhalter"),
             ".",
         )
+    rows, observed, predicted = _bins(tally, even_ends(tally, BINS) if ends is None else ends)
     if ends is None:
-        ends = _joined_ends(tally, even_ends(tally, BINS))
-        if not ends.size:
+        starts = _joined_starts(rows, predicted)
+        if not starts.size:
             return _no_test("The predictions expect less than one case of a class, which is too few for the test.")
-    rows, observed, predicted = _bins(tally, ends)
+        rows, events, expected = (np.add.reduceat(each, starts) for each in (rows, rows * observed, rows * predicted))
+        observed, predicted = events / rows, expected / rows
     terms = divide(rows * (observed - predicted) ** 2, predicted * (1 - predicted))
     is_informative = ~np.isnan(terms)  # a certainty that came true tests nothing
     if not is_informative.any():
@@ -202,18 +217,15 @@ def _bins(tally: Tally, ends: Ints) -> tuple[Floats, Floats, Floats]:
     return rows[::-1], bins["observed"][::-1], np.minimum(bins["predicted"], 1)[::-1]
 
 
-def _joined_ends(tally: Tally, ends: Ints) -> Ints:
-    """Empty if not even one bin of all the rows expects enough."""
-    rows, _, predicted = _bins(tally, ends)
-    kept, expected = [], np.zeros(2)
-    for end, size, risk in zip(ends, rows, predicted, strict=True):
+def _joined_starts(rows: Floats, predicted: Floats) -> Ints:
+    """The bins that each start a run which expects enough. What is left over joins the last, if there is one."""
+    starts, expected = [0], np.zeros(2)
+    for place, (size, risk) in enumerate(zip(rows, predicted, strict=True)):
         expected += size * np.array([risk, 1 - risk])
         if expected.min() >= _LEAST_EXPECTED:
-            kept.append(end)
+            starts.append(place + 1)
             expected[:] = 0
-    if kept:
-        kept[-1] = ends[-1]  # what is left over joins the last
-    return np.array(kept, np.int64)
+    return np.array(starts[:-1], np.int64)
 
 
 def _no_test(reason: str) -> HypothesisTest:

@@ -1,11 +1,15 @@
 """Logistic regression of the outcome on functions of the score."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from aurocs._base.types import Floats
+from aurocs._base.results import lazy
+from aurocs._base.threads import BLOCK, in_blocks
+from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
@@ -16,15 +20,45 @@ from aurocs._stats.uncertainty.variance import effective_rows, effective_sizes, 
 
 _MOST_STEPS = 200
 _LONGEST_STEP = 50  # in logits
+_SAFE_STEP = 1  # the likelihood's curvature changes too little over this many logits for Newton's step to overshoot
+_LAST_STEP = 1e-9
+_POOLED_CELLS = 64
+
+
+class Predictors(NamedTuple):
+    """What the outcome is regressed on."""
+
+    columns: Callable[[Floats], Floats]  # from some logits, a row for each coefficient. The first is the constant
+    has_offset: bool = False  # whether the logit itself is added, with a slope of 1
+
+    def linear(self, coefficients: Floats, columns: Floats, logits: Floats) -> Floats:
+        """The fitted logits."""
+        fitted = matrix_product(coefficients, columns)
+        if self.has_offset:
+            fitted += logits
+        return fitted
+
+
+def _chances(logits: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-logits))
 
 
 @dataclass(frozen=True, eq=False)
 class LogisticFit:
     tally: Tally
-    columns: Floats  # a row for each coefficient, with a value for each cell
+    logits: Floats  # of the tally's scores
+    predictors: Predictors
     coefficients: Floats
-    fitted: Floats
     inverse_information: Floats  # for one case
+
+    @lazy
+    def columns(self) -> Floats:
+        return self.predictors.columns(self.logits)
+
+    @lazy
+    def fitted(self) -> Floats:
+        return _chances(self.predictors.linear(self.coefficients, self.columns, self.logits))
 
     def variance_of(self, contrast: Floats) -> float:
         """Of a weighted sum of the coefficients: the model's own for plain rows, and otherwise the sandwich."""
@@ -66,7 +100,7 @@ class LogisticFit:
             # The sandwich has Bessel's factor for all the clusters already.
             variances *= np.array([bessel for bessel, _ in corrections]) / cluster_correction(clusters, rows)[0]
             dfs = [df for _, df in corrections]
-        references = _along(contrasts, model_covariance(tally, self.fitted, pulls))
+        references = _along(contrasts, model_covariance(tally, lambda cells: (self.fitted[cells], pulls[:, cells])))
         units = min(effective_sizes(tally))
         return np.sqrt([steadied(*pair, units) for pair in zip(variances, references, strict=True)]), dfs
 
@@ -88,57 +122,111 @@ def _along(contrasts: Floats, covariance: Floats) -> Floats:
     return np.maximum(variances, 0)
 
 
-def model_covariance(tally: Tally, chances: Floats, pulls: Floats) -> Floats:
-    """Of the means of ``pull * (outcome - chance)``, one for each row of `pulls`, were these chances the truth.
+def model_covariance(tally: Tally, chances_and_pulls: Callable[[slice], tuple[Floats, Floats]]) -> Floats:
+    """Of the means of ``pull * (outcome - chance)``, one for each row of pulls, were these chances the truth.
 
     The rows count as independent, each with the typical weight of its class.
     """
-    scatter = np.add(*population_shares(tally)) * chances * (1 - chances)
-    covariance = np.zeros((len(pulls), len(pulls)))
-    for residuals, share, rows in zip((1 - chances, chances), tally.class_shares, effective_rows(tally), strict=True):
-        products = matrix_product(pulls * (scatter * residuals), pulls.T)
-        class_mass = dot(np.add(*population_shares(tally)), 1 - residuals)
-        if tally.set_prevalence is not None and class_mass:  # the class's size is fixed
-            means = matrix_product(pulls, scatter)
-            products -= np.outer(means, means) / class_mass
-        covariance += products * (share / rows)
+    # For each class, what one of its rows adds. A positive's residual is 1 - chance, and a negative's the chance.
+    per_positive, per_negative = np.divide(tally.class_shares, effective_rows(tally))
+
+    def sums(block: slice) -> tuple[Floats, Floats, list[float]]:
+        chances, pulls = chances_and_pulls(block)
+        sizes = np.add(*population_shares(tally, block))
+        expected = sizes * chances
+        scatter = pulls * (expected * (1 - chances))
+        class_masses = [float(expected.sum()), dot(sizes, 1 - chances)]
+        residuals = per_positive * (1 - chances) + per_negative * chances
+        return matrix_product(scatter * residuals, pulls.T), scatter.sum(axis=1), class_masses
+
+    products, means, masses = (np.sum(part, axis=0) for part in zip(*in_blocks(sums, tally.scores.size), strict=True))
+    covariance: Floats = products
+    if tally.set_prevalence is not None:  # each class's size is fixed
+        for per_row, class_mass in zip((per_positive, per_negative), masses, strict=True):
+            if class_mass:
+                covariance -= np.outer(means, means) * (per_row / class_mass)
     return covariance
 
 
-def logistic_fit(tally: Tally, columns: Floats, offset: Floats | float = 0.0) -> LogisticFit | None:
-    """By Newton's method with steps that are halved until they help. The first column is the constant.
+class _Cells(NamedTuple):
+    logits: Floats
+    positives: Array
+    negatives: Array
+    to_shares: tuple[float, float]  # what makes each class's masses shares of everyone
 
-    None if the likelihood has no maximum.
+    @classmethod
+    def of(cls, tally: Tally, logits: Floats) -> "_Cells":
+        (prevalence, rest), (positives, negatives) = tally.class_shares, tally.sides
+        return cls(logits, positives.masses, negatives.masses, (prevalence / positives.total, rest / negatives.total))
+
+    def shares(self, block: slice) -> tuple[Floats, Floats]:
+        return self.positives[block] * self.to_shares[0], self.negatives[block] * self.to_shares[1]
+
+    def pooled(self) -> "_Cells":
+        """Each run of neighbours as one cell, at their mean logit."""
+        starts = np.arange(0, self.logits.size, _POOLED_CELLS)
+        logits, positives, negatives = (np.add.reduceat(each, starts) for each in self[:3])
+        return _Cells(logits / np.diff(starts, append=self.logits.size), positives, negatives, self.to_shares)
+
+
+def logistic_fit(tally: Tally, logits: Floats, predictors: Predictors) -> LogisticFit | None:
+    """The maximum-likelihood fit, given the logits of the tally's scores. None if the likelihood has no maximum."""
+    found = _maximum(_Cells.of(tally, logits), predictors, math.log(tally.class_shares[0] / tally.class_shares[1]))
+    return None if found is None else LogisticFit(tally, logits, predictors, *found)
+
+
+def _maximum(cells: _Cells, predictors: Predictors, log_odds: float) -> tuple[Floats, Floats] | None:
+    """The coefficients and the inverse information, by Newton's method with long steps halved until they help.
+
+    A long curve starts from the fit to its pooled cells, which is so near that two passes over its own are enough.
     """
-    from scipy.special import expit, log_expit
-
-    positives, negatives = population_shares(tally)
-    sizes = positives + negatives
-
-    def log_likelihood(logits: Floats) -> float:
-        return dot(sizes, log_expit(logits)) - dot(negatives, logits)
-
-    prevalence, rest = tally.class_shares
-    coefficients = np.zeros(len(columns))
-    coefficients[0] = math.log(prevalence / rest) - float(np.sum(sizes * offset))
-    logits = matrix_product(coefficients, columns) + offset
-    reached = log_likelihood(logits)
+    is_long = cells.logits.size > BLOCK
+    # The size of a step is judged at these.
+    landmarks = predictors.columns(np.append(cells.logits[:: _POOLED_CELLS if is_long else 1], cells.logits[-1]))
+    if is_long and (rough := _maximum(cells.pooled(), predictors, log_odds)):
+        coefficients = rough[0]
+    else:
+        coefficients = np.zeros(len(landmarks))
+        mean_offset = dot(np.add(*cells.shares(slice(None))), cells.logits) if predictors.has_offset else 0
+        coefficients[0] = log_odds - mean_offset
     for _ in range(_MOST_STEPS):
-        fitted = expit(logits)
-        information = matrix_product(columns * (sizes * fitted * (1 - fitted)), columns.T)
+        gradient, information = _derivatives(cells, predictors, coefficients)
         try:
-            inverse = np.linalg.inv(information + np.eye(len(columns)) * 1e-200).astype(np.float64)
+            inverse = np.linalg.inv(information + np.eye(len(information)) * 1e-200).astype(np.float64)
         except np.linalg.LinAlgError:
             return None
-        step = inverse @ matrix_product(columns, positives - sizes * fitted)
-        change = matrix_product(step, columns)
-        largest = np.abs(change).max()
-        if largest < 1e-9:
-            return LogisticFit(tally, columns, coefficients, fitted, inverse)
+        step = inverse @ gradient
+        largest = np.abs(matrix_product(step, landmarks)).max()
+        if largest < _LAST_STEP:
+            return coefficients + step, inverse
         length = min(1.0, _LONGEST_STEP / largest)
-        while (gained := log_likelihood(logits + length * change)) < reached - 1e-13 * abs(reached):
-            length /= 2
+        if largest > _SAFE_STEP:
+            reached = _log_likelihood(cells, predictors, coefficients)
+            while _log_likelihood(cells, predictors, coefficients + length * step) < reached - 1e-13 * abs(reached):
+                length /= 2
         coefficients = coefficients + length * step
-        logits = logits + length * change
-        reached = gained
     return None
+
+
+def _derivatives(cells: _Cells, predictors: Predictors, coefficients: Floats) -> tuple[Floats, Floats]:
+    """The log-likelihood's gradient, and the information."""
+
+    def sums(block: slice) -> Floats:
+        logits, (positives, negatives) = cells.logits[block], cells.shares(block)
+        columns = predictors.columns(logits)
+        fitted = _chances(predictors.linear(coefficients, columns, logits))
+        expected = (positives + negatives) * fitted
+        information = matrix_product(columns * (expected * (1 - fitted)), columns.T)
+        return np.vstack([matrix_product(columns, positives - expected), information])
+
+    total = np.sum(in_blocks(sums, cells.logits.size), axis=0)
+    return total[0], total[1:]
+
+
+def _log_likelihood(cells: _Cells, predictors: Predictors, coefficients: Floats) -> float:
+    def part(block: slice) -> float:
+        logits, (positives, negatives) = cells.logits[block], cells.shares(block)
+        fitted = predictors.linear(coefficients, predictors.columns(logits), logits)
+        return -dot(positives + negatives, np.logaddexp(0, -fitted)) - dot(negatives, fitted)
+
+    return sum(in_blocks(part, cells.logits.size))

@@ -7,7 +7,8 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.types import Floats
 from aurocs._stats.decisions.calibration import NO_LOGIT, logits_of, separation
-from aurocs._stats.decisions.logistic import logistic_fit
+from aurocs._stats.decisions.logistic import Predictors, logistic_fit
+from aurocs._stats.tally.lost_clusters import LOST_CLUSTERS
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.mean_intervals import TOO_FEW_UNITS
@@ -38,7 +39,7 @@ def smooth_curve(tally: Tally, clip: float | None, confidence_level: float, at: 
     if cause := separation(tally, logits):
         raise InputError(f"{cause}, so no smooth curve can be fitted. Compare the rates by bins instead.")
     knots = _knots(tally, logits)
-    fit = logistic_fit(tally, _spline_columns(logits, knots))
+    fit = logistic_fit(tally, logits, Predictors(lambda own: _spline_columns(own, knots)))
     if fit is None:
         raise InputError(
             "The smooth curve has no finite fit, as when a range of scores holds one class. "
@@ -61,6 +62,8 @@ def smooth_curve(tally: Tally, clip: float | None, confidence_level: float, at: 
 
 
 def _why_no_band(tally: Tally, reaches: Floats) -> str | None:
+    if tally.lost_clusters:
+        return LOST_CLUSTERS
     if min(effective_rows(tally)) < _ENOUGH_CASES:
         return f"A band needs {_ENOUGH_CASES} effective cases of each class."
     return TOO_FEW_UNITS if np.isnan(reaches).any() else None
@@ -95,8 +98,10 @@ def _spline_columns(logits: Floats, knots: Floats) -> Floats:
     x = (logits - knots[0]) / span
     knots = (knots - knots[0]) / span
 
-    def bend(knot: float) -> Floats:
-        cubes: Floats = np.maximum(x - knot, 0) ** 3 - np.maximum(x - 1, 0) ** 3
-        return cubes / (1 - knot)
+    def cubed(knot: float) -> Floats:
+        beyond = np.maximum(x - knot, 0)
+        return beyond * beyond * beyond
 
-    return np.array([np.ones_like(x), x, *(bend(knot) - bend(knots[-2]) for knot in knots[:-2])])
+    outer = cubed(1)
+    *bends, last = ((cubed(knot) - outer) / (1 - knot) for knot in knots[:-1])
+    return np.array([np.ones_like(x), x, *(bend - last for bend in bends)])

@@ -20,7 +20,15 @@ from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
 from aurocs._stats.uncertainty.design_effects import TRUSTED_UNITS, cluster_correction, steadied
 from aurocs._stats.uncertainty.distributions import quantile
-from aurocs._stats.uncertainty.means import centred, mean, mean_variance
+from aurocs._stats.uncertainty.means import (
+    ScoreTerms,
+    centred,
+    mean,
+    mean_by_score,
+    mean_variance,
+    terms_of,
+    variance_by_score,
+)
 from aurocs._stats.uncertainty.mover import Marginal
 from aurocs._stats.uncertainty.variance import (
     Terms,
@@ -28,6 +36,7 @@ from aurocs._stats.uncertainty.variance import (
     correction,
     effective_rows,
     effective_sizes,
+    is_simple_sample,
     needs_rows,
 )
 
@@ -101,6 +110,23 @@ class SampledMean:
         return cls(
             value, variance, all_parts, all_cases, (min(extremes), max(extremes)), bounds, design_effect, df, reason
         )
+
+    @classmethod
+    def of_scores(cls, tally: Tally, values: ScoreTerms) -> Self:
+        """For values that rise or fall with the score.
+
+        Wald's interval needs only the sum of the parts' squares, so where it holds one kind of row stands for all.
+        """
+        if is_simple_sample(tally) and not tally.lost_clusters:
+            value, variance, rows = mean_by_score(tally, values), variance_by_score(tally, values), tally.cases
+            ends = np.concatenate(values(tally.scores[[0, -1]].astype(np.float64)))
+            least, most = float(ends.min()), float(ends.max())
+            part = np.array([math.sqrt(variance / correction(rows))])
+            extremes = (least - value) / rows, (most - value) / rows
+            summed = cls(value, variance, part, np.ones(1), extremes, (least, most), 1.0, None, None)
+            if summed.is_ample:
+                return summed
+        return cls.of(tally, terms_of(tally, values))
 
     @classmethod
     def undefined(cls, reason: str) -> Self:

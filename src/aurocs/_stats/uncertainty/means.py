@@ -1,19 +1,28 @@
 """Means over all the rows, such as the Brier score, and their variance under the study's design.
 
 A row's value depends on its cell and its class alone, so values come as a pair of arrays: each cell's
-value for a positive, and for a negative.
+value for a positive, and for a negative. Where they follow from the scores, the function that gives them may come
+instead, which on a long curve is applied to a block at a time.
 """
 
-from aurocs._base.types import Floats
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from aurocs._base.threads import in_blocks
+from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.variance import Terms, variance
+from aurocs._stats.uncertainty.variance import Terms, corrections, needs_rows, variance
+
+ScoreTerms: TypeAlias = Callable[[Floats], Terms]
 
 
-def population_shares(tally: Tally) -> tuple[Floats, Floats]:
+def population_shares(tally: Tally, cells: slice = slice(None)) -> tuple[Floats, Floats]:
     """Each cell's positives and negatives as shares of everyone."""
     positives, negatives = (
-        side.masses * (share / side.total) for side, share in zip(tally.sides, tally.class_shares, strict=True)
+        side.masses[cells] * (share / side.total) for side, share in zip(tally.sides, tally.class_shares, strict=True)
     )
     return positives, negatives
 
@@ -36,3 +45,40 @@ def centred(tally: Tally, values: Terms) -> Terms:
         centres = [dot(side.masses, own) / side.total for side, own in zip(tally.sides, values, strict=True)]
     prevalence, rest = tally.class_shares
     return prevalence * (values[0] - centres[0]), rest * (values[1] - centres[1])
+
+
+def terms_of(tally: Tally, values: ScoreTerms, cells: slice = slice(None)) -> Terms:
+    return values(tally.scores[cells].astype(np.float64, copy=False))
+
+
+def mean_by_score(tally: Tally, values: ScoreTerms) -> float:
+    return dot(np.array(tally.class_shares), class_means(tally, values))
+
+
+def class_means(tally: Tally, values: ScoreTerms) -> Floats:
+    masses = [side.masses for side in tally.sides]
+    return _class_sums(tally, values, masses) / [float(side.total) for side in tally.sides]
+
+
+def variance_by_score(tally: Tally, values: ScoreTerms) -> float:
+    """As `mean_variance`."""
+    if needs_rows(tally):
+        return mean_variance(tally, terms_of(tally, values))
+    is_stratified = tally.set_prevalence is not None
+    centres = class_means(tally, values) if is_stratified else np.full(2, mean_by_score(tally, values))
+
+    def squared_gaps(scores: Floats) -> Terms:
+        if_positive, if_negative = values(scores)
+        return (if_positive - centres[0]) ** 2, (if_negative - centres[1]) ** 2
+
+    squares = [side.masses if side.squares is None else side.squares for side in tally.sides]
+    scales = np.array([share / side.total for share, side in zip(tally.class_shares, tally.sides, strict=True)])
+    return dot(_class_sums(tally, squared_gaps, squares) * scales**2, np.array(corrections(tally, is_stratified)))
+
+
+def _class_sums(tally: Tally, values: ScoreTerms, masses: list[Array]) -> Floats:
+    def add_up(cells: slice) -> list[float]:
+        return [dot(own[cells], terms) for own, terms in zip(masses, terms_of(tally, values, cells), strict=True)]
+
+    sums: Floats = np.sum(in_blocks(add_up, tally.scores.size), axis=0)
+    return sums

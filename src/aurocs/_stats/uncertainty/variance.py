@@ -50,7 +50,7 @@ def is_simple_sample(tally: Tally) -> bool:
     return not tally.weighted and not needs_rows(tally) and tally.set_prevalence is None
 
 
-def _corrections(tally: Tally, stratified: bool) -> tuple[float, float]:
+def corrections(tally: Tally, stratified: bool) -> tuple[float, float]:
     if not stratified:
         return correction(sample_size(tally)), correction(sample_size(tally))
     positives, negatives = independent_units(tally)
@@ -67,7 +67,7 @@ def variance(tally: Tally, terms: Terms, *, stratified: bool = True) -> float:
         return dot(parts, parts)
     return sum(
         factor * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
-        for side, term, factor in zip(tally.sides, terms, _corrections(tally, stratified), strict=True)
+        for side, term, factor in zip(tally.sides, terms, corrections(tally, stratified), strict=True)
     )
 
 
@@ -97,7 +97,7 @@ def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
         means = [term / side.total for term, side in zip(terms, tally.sides, strict=True)]
         parts = tally.censoring.influence_of_known(rows.masses() * row_terms(rows, *means))
         return parts if min(independent_units(tally)) > 1 else parts * math.nan
-    g1, g0 = _corrections(tally, stratified)
+    g1, g0 = corrections(tally, stratified)
     if rows.design.clusters is None:
         scales = math.sqrt(g1) / tally.positives.total, math.sqrt(g0) / tally.negatives.total
         parts = row_terms(rows, *(term * scale for term, scale in zip(terms, scales, strict=True)))
