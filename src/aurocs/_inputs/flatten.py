@@ -15,7 +15,7 @@ from aurocs._inputs.align import ColumnReader
 from aurocs._inputs.column import Column
 from aurocs._inputs.convert import to_column
 from aurocs._inputs.frames import is_column_name, is_frame, library_of, look_up
-from aurocs._inputs.shapes import FLATTEN, Shape, shape_error, without_unit_axes
+from aurocs._inputs.shapes import FLATTEN, OF_FUNCTIONS, CallWords, Shape, shape_error, without_unit_axes
 from aurocs._inputs.tensors import as_array
 
 # These may have one value for each image or sequence, in place of one for each element.
@@ -137,21 +137,21 @@ class FlatMatrix(NamedTuple):
     elements: Elements
 
 
-def flatten_classes(labels: Any, scores: Any, class_axis: int | None) -> FlatMatrix:
+def flatten_classes(labels: Any, scores: Any, class_axis: int | None, words: CallWords = OF_FUNCTIONS) -> FlatMatrix:
     """For scores that have one more axis than the labels: `class_axis`, or else the last."""
     labels, scores = array_of(labels, "labels"), array_of(scores, "scores")
     if scores.ndim > 1:
         by_case = np.moveaxis(scores, _checked_axis(class_axis, scores.shape), -1)
         if without_unit_axes(labels.shape) == without_unit_axes(by_case.shape[:-1]):
             return FlatMatrix(labels.reshape(-1), _as_rows(by_case), Elements(by_case.shape[:-1]))
-    raise shape_error(labels.shape, scores.shape, task="multiclass", flatten=True)
+    raise shape_error(labels.shape, scores.shape, task="multiclass", flatten=True, words=words)
 
 
-def flatten_labels(labels: Any, scores: Any, class_axis: int | None) -> FlatMatrix:
+def flatten_labels(labels: Any, scores: Any, class_axis: int | None, words: CallWords = OF_FUNCTIONS) -> FlatMatrix:
     """For labels and scores of one shape, where `class_axis`, or else the last axis, runs over the labels."""
     labels, scores = array_of(labels, "labels"), array_of(scores, "scores")
     if labels.shape != scores.shape or scores.ndim < 2:
-        raise shape_error(labels.shape, scores.shape, task="multilabel", flatten=True)
+        raise shape_error(labels.shape, scores.shape, task="multilabel", flatten=True, words=words)
     axis = _checked_axis(class_axis, scores.shape)
     labels, scores = np.moveaxis(labels, axis, -1), np.moveaxis(scores, axis, -1)
     return FlatMatrix(_as_rows(labels), _as_rows(scores), Elements(scores.shape[:-1]))

@@ -1,6 +1,7 @@
 """What to say when the shapes of labels and scores do not fit the call."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,6 +17,19 @@ _WANTED: dict[Task, str] = {
     "multiclass": "Give each label a score for every class.",
     "multilabel": "Give both one shape, with an axis that runs over the labels.",
 }
+
+
+class CallWords(NamedTuple):
+    """What a family of calls names its two arguments, and how a user of it picks each task."""
+
+    labels: str
+    scores: str
+    calls: Mapping[Task, MessagePart]
+
+
+OF_FUNCTIONS = CallWords(
+    "labels", "scores", {"binary": "roc", "multiclass": "roc_multiclass", "multilabel": "roc_multilabel"}
+)
 
 
 class NotOneColumnError(InputError):
@@ -35,58 +49,59 @@ def without_unit_axes(shape: Shape) -> Shape:
 
 
 def shape_error(
-    labels: Shape, scores: Shape, *, task: Task = "binary", flatten: bool | None = False, role: str = "scores"
+    labels: Shape,
+    scores: Shape,
+    *,
+    task: Task = "binary",
+    flatten: bool | None = False,
+    role: str | None = None,
+    words: CallWords = OF_FUNCTIONS,
 ) -> InputError:
     """Gives both shapes, and each reading that fits them. `flatten` is None for a call that lacks that option."""
-    readings = [*_as_one_shape(labels, scores, task, flatten), *_as_classes(labels, scores, task, flatten)]
-    fix = joined(readings, " ") if readings else _WANTED[task]
-    return InputError(f"labels has shape {labels} and {role} has shape {scores}. ", fix)
+    if without_unit_axes(labels) == without_unit_axes(scores):
+        fix = _for_one_shape(len(without_unit_axes(labels)), task, flatten, words)
+    else:
+        fix = _for_classes(labels, scores, task, bool(flatten), words) or _WANTED[task]
+    return InputError(f"{words.labels} has shape {labels} and {role or words.scores} has shape {scores}. ", fix)
 
 
-def _as_one_shape(labels: Shape, scores: Shape, task: Task, flatten: bool | None) -> list[MessagePart]:
-    if without_unit_axes(labels) != without_unit_axes(scores):
-        return []
-    axes = len(without_unit_axes(labels))
+def _for_one_shape(axes: int, task: Task, flatten: bool | None, words: CallWords) -> MessagePart:
     if axes == 1:
-        return ["For one score and two classes, use roc."]
+        return Message("For one score and two classes, use ", words.calls["binary"], ".")
     if task == "multilabel":
-        return [
-            Message("For masks or tokens, pass ", FLATTEN, ", and the labels' axis as ", Keyword("class_axis"), ".")
-        ]
+        return Message("For masks or tokens, pass ", FLATTEN, ", and the labels' axis as ", Keyword("class_axis"), ".")
     if task == "multiclass":
-        each = Message("use roc with ", FLATTEN)
+        each = Message("use ", words.calls["binary"], " with ", FLATTEN)
     elif flatten is None:
         each = Message("flatten both, and name each one's image or sequence in ", Keyword("clusters"))
     else:
         each = Message("pass ", FLATTEN)
-    readings: list[MessagePart] = [Message("If each element is a case, as in a mask or tokens, ", each, ".")]
+    fix = Message("If each element is a case, as in a mask or tokens, ", each, ".")
     if axes == 2:
-        readings.append("If each column is a label of its own, use roc_multilabel.")
-    return readings
+        return Message(fix, " If each column is a label of its own, use ", words.calls["multilabel"], ".")
+    return fix
 
 
-def _as_classes(labels: Shape, scores: Shape, task: Task, flatten: bool | None) -> list[MessagePart]:
-    cases = without_unit_axes(labels)
+def _for_classes(labels: Shape, scores: Shape, task: Task, flatten: bool, words: CallWords) -> MessagePart:
+    """If the scores have one more axis than the labels. Otherwise it is empty."""
     fitting = [
         axis
         for axis in range(1, len(scores))
-        if scores[axis] > 1 and without_unit_axes(scores[:axis] + scores[axis + 1 :]) == cases
+        if scores[axis] > 1 and without_unit_axes(scores[:axis] + scores[axis + 1 :]) == without_unit_axes(labels)
     ]
     if not fitting:
-        return []
+        return ""
     axis = fitting[-1]
+    has_wrong_axis = flatten and task == "multiclass"
     options: list[MessagePart] = []
-    if len(scores) > 2 and not (flatten and task == "multiclass"):
+    if len(scores) > 2 and not has_wrong_axis:
         options.append(FLATTEN)
-    if axis < len(scores) - 1 or (flatten and task == "multiclass"):
+    if axis < len(scores) - 1 or has_wrong_axis:
         options.append(Keyword("class_axis", axis))
     passed = joined(options, " and ")
     if task == "multiclass":
-        return [Message(f"If axis {axis} of the scores runs over the classes, pass ", passed, ".")] if passed else []
-    readings: list[MessagePart] = []
+        return Message(f"If axis {axis} of the scores runs over the classes, pass ", passed, ".") if passed else ""
+    fix = Message("For many classes, use ", words.calls["multiclass"], Message(" with ", passed) if passed else "", ".")
     if task == "binary":
-        readings.append(f"For class probabilities, pick the positive class's, as in [{':, ' * axis}1].")
-    return [
-        *readings,
-        Message("For many classes, use roc_multiclass", Message(" with ", passed) if passed else "", "."),
-    ]
+        return Message(f"For class probabilities, pick the positive class's, as in [{':, ' * axis}1]. ", fix)
+    return fix
