@@ -18,7 +18,7 @@ from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import MassesAt, Reading, average_precision, ks
+from aurocs._stats.areas.points import MassesAt, PrecisionAt, Reading, average_precision, equal_error_rate, ks
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.optimism import BestPoint
 from aurocs._stats.tally.build import tally_rows
@@ -59,6 +59,7 @@ DESIGNS = {
 GOALS = [
     {},
     {"criterion": "corner"},
+    {"criterion": "eer"},
     {"criterion": "f1"},
     {"criterion": "mcc", "prevalence": 0.1},
     {"cost_fp": 1, "cost_fn": 3},
@@ -156,12 +157,14 @@ def random_tally(rows, design, seed):
 
 def statistics_of(tally):
     yield from (auc, ks, average_precision, LargestGap(tally), MassesAt(0), MassesAt(tally.scores.size // 2))
+    yield from (equal_error_rate, PrecisionAt(0.3), PrecisionAt(1.0))
     for axis in ("fpr", "tpr"):
         yield from (Reading(axis, 0.5), Reading(axis, np.array([0, 1e-9, 0.25, 1 / 3, 1])))
         yield PartialArea(axis, 0, 1, "raw")
         yield PartialArea(axis, 0.25, 0.5, "mcclish")
         yield PartialArea(axis, 0.3001, 0.3002, "mean")
-    for number, criterion in enumerate(dict.fromkeys(map(usual_name, get_args(Criterion)))):
+    compiled = [name for name in dict.fromkeys(map(usual_name, get_args(Criterion))) if name != "eer"]
+    for number, criterion in enumerate(compiled):
         yield BestPoint(Goal(criterion, 1.0, 2.0, {}))
         yield BestPoint(Goal(criterion, 1.0, 2.0, LIMITS[(number + tally.scores.size) % len(LIMITS)]))
 

@@ -18,7 +18,7 @@ from aurocs._kernel import BootstrapKernel, bootstrap_kernel
 from aurocs._kernel.recipes import Recipe
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import MassesAt, Reading, average_precision, ks
+from aurocs._stats.areas.points import MassesAt, PrecisionAt, Reading, average_precision, equal_error_rate, ks
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.draws import (
     CellDraws,
@@ -58,12 +58,16 @@ def compiled_form(
             return forms.partial_area(statistic.axis == "fpr", statistic.low, statistic.high, statistic.scale)
         case Reading():
             return forms.rates_at(statistic.rate == "tpr", np.array(statistic.at, np.float64).ravel())
+        case PrecisionAt():
+            return forms.precision_at(statistic.recall, prevalence_rule(tally))
         case MassesAt():
             return forms.masses_at(statistic.point)
         case Compilable():
             return statistic.compiled(forms, tally)
     if statistic is auc:
         return forms.auc()
+    if statistic is equal_error_rate:
+        return forms.equal_error_rate()
     if statistic is ks:
         return forms.ks()
     if statistic is average_precision:
