@@ -9,54 +9,34 @@ from typing import Any, Literal, Self, TypeAlias, get_args
 import numpy as np
 
 from aurocs._analysis.classes.multiclass import roc_multiclass
+from aurocs._analysis.classes.multilabel import roc_multilabel
 from aurocs._analysis.curve.build import roc, roc_auc
-from aurocs._analysis.curve.roc import ROC
-from aurocs._base.checks import number, one_of
-from aurocs._base.choices import usual_name
+from aurocs._base.checks import one_of
+from aurocs._base.choices import CurveMetricName, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.tensors import as_array
-from aurocs._stats.areas.partial import PartialArea
+from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
 from aurocs.metrics._areas import average_precision_score, roc_auc_score
 
-Metric: TypeAlias = Literal[
-    "auc",
-    "gini",
-    "ks",
-    "average_precision",
-    "partial_auc",
-    "tpr",
-    "tnr",
-    "sensitivity",
-    "specificity",
-    "recall",
-    "roc_auc",
-    "roc_auc_score",
-    "average_precision_score",
-]
+Metric: TypeAlias = Literal[CurveMetricName, "roc_auc", "roc_auc_score", "average_precision_score"]
 
-_OPTIONS = {
-    "auc": ("average",),
-    "gini": ("average",),
-    "ks": (),
-    "average_precision": (),
-    "partial_auc": ("fpr", "tpr", "scale"),
-    "tpr": ("fpr",),
-    "tnr": ("tpr",),
-}
+_CURVE_OPTIONS = ("fpr", "tpr", "scale")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "roc_auc": roc_auc_score,
     "roc_auc_score": roc_auc_score,
     "average_precision_score": average_precision_score,
 }
-_SYMMETRIC = ("auc", "gini", "ks", "roc_auc", "roc_auc_score")
+_SYMMETRIC = ("auc", "gini", "ks", "eer", "roc_auc", "roc_auc_score")
 
 
 def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Scorer":
     """Make a scorer for `cross_validate` or `GridSearchCV`. Higher is always better.
+
+    So "eer", "fpr" and "fnr" come with a minus sign, as scikit-learn's "neg_" scorers do.
 
     It scores on decision values or probabilities, never on predicted labels. An outlier detector's decision values
     point to the inliers, whose label must be the greater, as 1 is beside -1.
@@ -64,12 +44,11 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Sco
     Parameters
     ----------
     metric : str or function, default "auc"
-        "auc", "gini", "ks", "average_precision", "partial_auc" (with `fpr` or `tpr`, and `scale`), "tpr"
-        (at `fpr`) or "tnr" (at `tpr`). Or `roc_auc_score` or `average_precision_score`, with its options.
-        "sensitivity" and "recall" mean "tpr", and "specificity" means "tnr".
+        Any metric of `aurocs.ROC.interval`. Or `roc_auc_score` or `average_precision_score`.
     **options
-        Those above, and `positive`. With three or more classes, "auc" and "gini" take `average`: "macro"
-        (the default), "weighted" or "hand_till".
+        The function's own. Or the metric's `fpr`, `tpr` and `scale`, with `positive` for two classes, or `average`
+        for more classes or for many labels: "macro" (the default), "weighted", "micro", or for the AUC and Gini of
+        classes "hand_till".
 
     Returns
     -------
@@ -94,21 +73,17 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Sco
         given_at_scoring = ("y_true", "y_score", "sample_weight")
         allowed = [option for option in signature(_FUNCTIONS[name]).parameters if option not in given_at_scoring]
     else:
-        allowed = ["positive", *_OPTIONS[name]]
-        _check_values(name, options)
+        allowed = ["positive", "average", *_CURVE_OPTIONS]
     if unknown := [option for option in options if option not in allowed]:
         raise InputError(f"The metric {name!r} does not take {listing(unknown)}. Its options are {listing(allowed)}.")
+    if name not in _FUNCTIONS:  # checked before any fit, as a search turns a scorer's error into a NaN for each one
+        averages = ["macro", "weighted", "micro", *(["hand_till"] if _metric_of(name, options).is_auc else [])]
+        one_of("average", options.get("average", "macro"), averages)
     return _Scorer(name, options)
 
 
-def _check_values(name: str, options: dict[str, Any]) -> None:
-    """Checked before any fit, because a search turns a scorer's error into a NaN for every candidate."""
-    one_of("average", options.get("average", "macro"), ("macro", "weighted", "hand_till"))
-    if name == "partial_auc":
-        PartialArea.checked(options.get("fpr"), options.get("tpr"), options.get("scale", "raw"))
-    elif name in ("tpr", "tnr"):
-        (fixed_rate,) = _OPTIONS[name]
-        number(fixed_rate, options.get(fixed_rate), 0, 1)
+def _metric_of(name: str, options: dict[str, Any]) -> CurveMetric:
+    return curve_metric(name, **{option: options.get(option) for option in _CURVE_OPTIONS})
 
 
 @dataclass(repr=False)
@@ -205,7 +180,6 @@ class _Scorer:
         return positive_label(classes, positive)
 
     def _of_two_classes(self, labels: Array, scores: Array, classes: list[Hashable], weights: Array | None) -> float:
-        options = {name: value for name, value in self.options.items() if name != "positive"}
         positive = self._positive_among(classes)
         if positive not in classes:
             raise InputError(f"The estimator's classes are {listing(classes)}, without {positive!r}. Fit it on both.")
@@ -218,41 +192,36 @@ class _Scorer:
         elif positive != classes[-1]:
             scores = -scores
         if self.metric in _FUNCTIONS:
-            return float(_FUNCTIONS[self.metric](labels, scores, sample_weight=weights, **options))
-        if self.metric in ("auc", "gini"):
-            return self._from_auc(roc_auc(labels, scores, positive=positive, weights=weights))
-        return self._from_curve(roc(labels, scores, positive=positive, weights=weights), options)
+            return float(_FUNCTIONS[self.metric](labels, scores, sample_weight=weights, **self.options))
+        metric = _metric_of(self.metric, self.options)
+        if metric.is_auc:  # quicker without the curve
+            return metric.rescaled(roc_auc(labels, scores, positive=positive, weights=weights))
+        return _higher_is_better(metric, metric.value(roc(labels, scores, positive=positive, weights=weights).tally))
 
     def _of_many_classes(self, labels: Array, scores: Array, classes: Any, weights: Array | None) -> float:
         if self.metric in _FUNCTIONS:
             return float(_FUNCTIONS[self.metric](labels, scores, sample_weight=weights, **self.options))
-        if self.metric not in ("auc", "gini") or "positive" in self.options or labels.ndim > 1:
+        if "positive" in self.options:
             raise InputError(
-                f"{self!r} is for two classes. For more, use scorer('auc'); for many labels, scorer(roc_auc_score)."
+                f"{self!r} is for two classes. For more, or for many labels, leave out ", Keyword("positive"), "."
             )
-        result = roc_multiclass(labels, scores, classes=classes, weights=weights)
-        average = self.options.get("average", "macro")
-        return self._from_auc(getattr(result, f"{average}_auc"))
-
-    def _from_auc(self, auc: float) -> float:
-        return auc if self.metric == "auc" else 2 * auc - 1
-
-    def _from_curve(self, curve: ROC, options: dict[str, Any]) -> float:
-        match self.metric:
-            case "partial_auc":
-                return curve.partial_auc(**options)
-            case "tpr":
-                return float(curve.tpr_at(**options))
-            case "tnr":
-                return float(1 - curve.fpr_at(**options))
-            case "ks":
-                return float(curve.ks)
-            case _:
-                return float(curve.average_precision)
+        metric, average = _metric_of(self.metric, self.options), self.options.get("average", "macro")
+        if labels.shape[1:] > (1,):
+            mean = roc_multilabel(labels, scores, weights=weights).mean
+        else:
+            result = roc_multiclass(labels, scores, classes=classes, weights=weights)
+            if average == "hand_till":
+                return metric.rescaled(result.hand_till_auc)
+            mean = result.mean
+        return _higher_is_better(metric, mean(metric.name, average=average, **metric.options))
 
     def __repr__(self) -> str:
         options = [f"{name}={value!r}" for name, value in self.options.items()]
         return f"scorer({', '.join([repr(self.metric), *options])})"
+
+
+def _higher_is_better(metric: CurveMetric, value: float) -> float:
+    return value if metric.higher_is_better else -value
 
 
 def _classes_of(estimator: Any, labels: Array) -> Any:
