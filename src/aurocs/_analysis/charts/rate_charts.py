@@ -35,6 +35,7 @@ _METHOD_WORDS = {
     "newcombe": "Newcombe",
     "scaled_wilson": "scaled Wilson",
     "largest_gap": "largest gap",
+    "combined_score": "combined score",
     "kolmogorov": "Kolmogorov",
     "distribution_free": "distribution-free",
     "effective_sizes": "distribution-free",

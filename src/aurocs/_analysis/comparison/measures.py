@@ -77,6 +77,9 @@ def checked_measure(metric: str, *, fpr: object, tpr: object, scale: str | None,
     is_on_curve = metric in METRIC_NAMES and threshold is None and (fpr is not None or tpr is not None)
     if metric not in RATES_AT_A_THRESHOLD or is_on_curve:
         return checked_metric(metric, fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
+    if threshold is None and metric in METRIC_NAMES:
+        either = Message(Keyword("threshold"), ", ", Keyword("fpr"), " or ", Keyword("tpr"))
+        raise InputError(f"The metric {metric!r} is read at a given threshold or rate. Pass ", either, ".")
     _required_threshold(metric, threshold)
     refuse_given(Message("with ", Keyword("threshold")), fpr=fpr, tpr=tpr, scale=scale)
     return RateAtThreshold(metric, threshold)
