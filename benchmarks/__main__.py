@@ -29,6 +29,7 @@ OTHERS = [
     "coverage",
     "decisions",
     "resampled",
+    "metrics",
     "censoring",
     "study_tests",
     "thresholds",

@@ -107,10 +107,10 @@ def resampled(curve: aurocs.ROC, seed: int) -> aurocs.Bootstrap:
     return curve.bootstrap(replicates=REPLICATES, seed=seed)
 
 
-def read(name: str, **options: object) -> Statistic:
+def resampled_interval(metric: str, **options: object) -> Statistic:
     def given(truth: aurocs.ROC) -> Check:
-        value = getattr(truth, name)(**options) if options else getattr(truth, name)
-        return lambda curve, seed: Outcome.of(getattr(resampled(curve, seed), name)(**options), value)
+        value = truth.bounds(metric, **options)[0]
+        return lambda curve, seed: Outcome.of(resampled(curve, seed).interval(metric, **options), value)
 
     return given
 
@@ -185,12 +185,12 @@ OTHERS = {
     "Binormal AUC": Row(binormal_area, lambda each: each.shape != "five grades"),
 }
 RESAMPLED = {
-    "AUC": Row(read("auc")),
-    "KS": Row(read("ks")),
-    "Average precision": Row(read("average_precision")),
-    "Partial AUC, FPR 0 to 0.3": Row(read("partial_auc", fpr=(0, 0.3))),
-    "TPR at an FPR of 0.25": Row(read("tpr_at", fpr=0.25)),
-    "FPR at a TPR of 0.8": Row(read("fpr_at", tpr=0.8)),
+    "AUC": Row(resampled_interval("auc")),
+    "KS": Row(resampled_interval("ks")),
+    "Average precision": Row(resampled_interval("average_precision")),
+    "Partial AUC, FPR 0 to 0.3": Row(resampled_interval("partial_auc", fpr=(0, 0.3))),
+    "TPR at an FPR of 0.25": Row(resampled_interval("tpr", fpr=0.25)),
+    "FPR at a TPR of 0.8": Row(resampled_interval("fpr", tpr=0.8)),
     "PPV at a threshold": Row(rate_at_threshold("ppv")),
     "Youden's threshold": Row(chosen_threshold()),
     "Threshold for the best F1": Row(chosen_threshold("f1")),
