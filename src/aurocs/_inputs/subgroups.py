@@ -25,6 +25,10 @@ def subgroup_columns(subgroups: ColumnsLike | None, missing: Missing) -> OtherCo
     return OtherColumn(_ROLE, subgroups, several=True, may_be_missing=missing != "raise")
 
 
+def has_subgroups(sample: Sample) -> bool:
+    return bool(sample.others.get(_ROLE))
+
+
 def subgroup_samples(sample: Sample, renaming: Renaming | None = None) -> list[Sample]:
     """For each column, the rows that have a value in it, grouped by it."""
     columns = sample.others.get(_ROLE, [])

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from aurocs._analysis.studies.summary import Summary, first_rows, forest_of, row_name
-from aurocs._analysis.studies.summary_rows import COUNTS
+from aurocs._analysis.studies.summary_rows import COUNTS, FOLLOWED
 from aurocs._base.checks import whole
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital, exact, level, percent
@@ -120,7 +120,7 @@ class SummaryWriteUp(WriteUp[Summary]):
             "negatives": negatives or capital(_WORDS.negatives),
         }
         if table.setting.horizon is not None:
-            headings = {name: capital(name) for name in ("cases", "controls", "competing", "censored")}
+            headings = {name: capital(name) for name in FOLLOWED}
         sizes = {"size": "n"} if self._shared_size is None else {}
         if table.setting.has_clusters:
             sizes = {"clusters": "Participants", "size": "Observations"}
@@ -152,11 +152,8 @@ class SummaryWriteUp(WriteUp[Summary]):
     def _cut_offs(self) -> list[GridColumn]:
         table = self.result
         columns: list[GridColumn] = [("Cut-off", list(map(_cut_off, table.setting.conditions, table["chosen"])))]
-        for name in COUNTS:
-            shares = table.setting.horizon is not None
-            columns.append(
-                (name.upper(), [cells.share(each) for each in table[name]] if shares else self._counts(name))
-            )
+        cell = cells.count if table.setting.horizon is None else cells.share
+        columns += [(name.upper(), [cell(each) for each in table[name].tolist()]) for name in COUNTS]
         for rate, heading in CLINICAL_RATES.items():
             shown = [clinical_rate(rate, *each, self._digits) for each in self._estimates(rate)]
             columns.append((self._with_interval(heading), shown))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +29,8 @@ _CHARACTERISTICS = "characteristics"
 _UNRANKED = "text, with no order"
 
 
-class _Informed(NamedTuple):
-    """One column in one group."""
+class _Information(NamedTuple):
+    """The information value of one column in one group."""
 
     names: tuple[Hashable, ...]  # the column's, and then the group's
     value: float
@@ -47,21 +47,20 @@ class Screen:
     sample: Sample
     text_columns: Collection[str]
     floor: float | None
-    left_out: Mapping[str, str] = field(default_factory=dict)  # the reason for each column that could not be read
+    left_out: Mapping[str, str]  # the reason for each column that could not be read
 
     def added_to(self, rows: SummaryRows, renaming: Renaming) -> SummaryRows:
         """Each text column gets a row of its own after the scores, and so does each column that was left out."""
         table, keys = rows.table, rows.table.key_columns
         text_names = {renaming.column(name) for name in self.text_columns}
-        informed = list(self._informed(renaming))
-        values = {each.names: each.value for each in informed}
+        information = list(self._information(renaming))
+        values = {each.names: each.value for each in information}
         blank = {name: _blank(column) for name, column in table.items()} | {"method": "", "reason": _UNRANKED}
         text_rows = [
             blank
             | dict(zip(keys, each.names, strict=True))
-            | {"positives": each.positives, "negatives": each.negatives, "omitted": each.omitted}
-            | {"size": each.size}
-            for each in informed
+            | {"size": each.size, "positives": each.positives, "negatives": each.negatives, "omitted": each.omitted}
+            for each in information
             if each.names[0] in text_names
         ]
         unranked = text_rows + [blank | {"score": name, "reason": reason} for name, reason in self.left_out.items()]
@@ -73,7 +72,7 @@ class Screen:
             conditions=[*rows.conditions, *("" for _ in unranked)],
         )
 
-    def _informed(self, renaming: Renaming) -> Iterator[_Informed]:
+    def _information(self, renaming: Renaming) -> Iterator[_Information]:
         sample = renaming.sample(self.sample)
         if sample.design.follow_up is not None:  # the information value cannot allow for censoring
             return
@@ -87,13 +86,13 @@ class Screen:
                 own.missing = None if column.missing is None else column.missing[rows]
                 yield self._of_column((renaming.column(str(column.name)), *key), own, rows)
 
-    def _of_column(self, names: tuple[Hashable, ...], column: Column, rows: Array) -> _Informed:
+    def _of_column(self, names: tuple[Hashable, ...], column: Column, rows: Array) -> _Information:
         design = self.sample.design.take(rows)
         binned = classes_by_bin(column.with_categories_as_levels(), self.sample.positive[rows], design)
         present = slice(-1 if binned.has_missing else None)
         omitted = 0 if column.missing is None else case_count(design, column.missing)
         positives, negatives = (masses[present].sum().item() for masses in (binned.positives, binned.negatives))
-        return _Informed(
+        return _Information(
             names, self._value(binned), positives, negatives, int(design.cases(rows.size).sum()) - omitted, omitted
         )
 

@@ -43,7 +43,7 @@ from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import require_probabilities
 from aurocs._inputs.sources import Source
-from aurocs._inputs.subgroups import OVERALL, stacked_subgroups, subgroup_columns, subgroup_samples
+from aurocs._inputs.subgroups import OVERALL, has_subgroups, stacked_subgroups, subgroup_columns, subgroup_samples
 from aurocs._stats.decisions.best_threshold import Goal
 
 if TYPE_CHECKING:
@@ -396,23 +396,21 @@ def _own_samples(
 
 
 def _summary_of(
-    samples: Iterable[Sample], plan: SummaryPlan, names: Mapping[Any, str] | None, screen: Screen | None
+    samples: Iterator[Sample], plan: SummaryPlan, names: Mapping[Any, str] | None, screen: Screen | None
 ) -> Summary:
     """There is at least one sample. The plan's thresholds go by the scores' names before any renaming."""
-    renaming = Renaming()
+    held = [next(samples)] if names is None else list(samples)  # a new name may be that of any score
+    first = held[0]
     if names is not None:
-        samples = list(samples)
-        further = subgroup_samples(samples[0]) if screen is None else [screen.sample]
-        renaming = Renaming.checked(names, [*samples, *further])
+        further = subgroup_samples(first) if screen is None else [screen.sample]
+        renaming = Renaming.checked(names, [*held, *further])
         plan = replace(plan, thresholds={renaming.column(name): own for name, own in plan.thresholds.items()})
-    renamed: Iterator[Sample] = map(renaming.sample, samples)
-    first = next(renamed)
-    if names is None:
-        renaming = Renaming.checked(None, [first])
-    has_subgroups = bool(subgroup_samples(first))
-    if has_subgroups:
-        renamed = (each for sample in chain([first], renamed) for each in stacked_subgroups(sample, renaming))
-    rows = summary_rows(next(renamed) if has_subgroups else first, renamed, plan)
+    else:
+        renaming = Renaming.checked(None, held)
+    renamed: Iterator[Sample] = map(renaming.sample, chain(held, samples))
+    if has_subgroups(first):
+        renamed = (part for sample in renamed for part in stacked_subgroups(sample, renaming))
+    rows = summary_rows(renamed, plan)
     if screen is not None:
         rows = screen.added_to(rows, renaming)
     return Summary(
@@ -444,7 +442,7 @@ def _setting(
         horizon=None if follow_up is None else follow_up.horizon,
         controls=None if follow_up is None else follow_up.controls,
         shares_rows=len(sample.scores) > 1,
-        has_subgroups=bool(subgroup_samples(sample)),
+        has_subgroups=has_subgroups(sample),
         is_screen=is_screen,
         variable_labels=renaming.labels,
     )

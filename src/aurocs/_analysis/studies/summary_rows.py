@@ -1,8 +1,8 @@
 """The rows of the accuracy table. Each cell comes from the code behind the single call that would give it."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -44,13 +44,13 @@ _ADJUSTMENTS = {"holm": holm, "fdr": benjamini_hochberg}
 class SummaryPlan:
     """What the table is to hold."""
 
-    thresholds: Mapping[str, Sequence[Threshold]] = field(default_factory=dict)
-    goal: Goal | None = None
-    prevalence: float | None = None
-    confidence_level: float = 0.95
-    method: AUCMethod | None = None
-    rate_method: RateMethod | None = None
-    adjustment: PValueAdjustment = "holm"
+    thresholds: Mapping[str, Sequence[Threshold]]
+    goal: Goal | None
+    prevalence: float | None
+    confidence_level: float
+    method: AUCMethod | None
+    rate_method: RateMethod | None
+    adjustment: PValueAdjustment
 
     def __post_init__(self) -> None:
         proportion("confidence_level", self.confidence_level)
@@ -113,12 +113,13 @@ class _Scored(NamedTuple):
     cut_offs: Sequence[_CutOff]
 
 
-def summary_rows(first: Sample, others: Iterable[Sample], plan: SummaryPlan) -> SummaryRows:
+def summary_rows(samples: Iterator[Sample], plan: SummaryPlan) -> SummaryRows:
     """A row for each score of each sample, in each group and at each cut-off."""
+    first = next(samples)
     found: list[_Scored] = []
     planned = plan.thresholds.keys()  # the scores still to be read too, so that a refusal is quick
     rows_in_a_group = sum(map(plan.rows_of, planned))
-    for sample in chain([first], others):
+    for sample in chain([first], samples):
         names = [scores.name or "score" for scores in sample.scores]
         rows_in_a_group += sum(plan.rows_of(name) for name in names if name not in planned)
         groups = 1 if sample.grouping is None else sample.grouping.size
@@ -135,10 +136,13 @@ def summary_rows(first: Sample, others: Iterable[Sample], plan: SummaryPlan) -> 
         raise one_class_error(has_positives, has_negatives, sum(first.omitted))
     by = [] if first.grouping is None else first.grouping.names
     conditions = [cut_off.condition for each in found for cut_off in each.cut_offs]
-    methods = zip(
-        *{tuple(cut_off.methods): None for each in found for cut_off in each.cut_offs if cut_off.methods}, strict=True
-    )
-    return SummaryRows(_table(found, by, plan), conditions, dict(zip(RATES, methods, strict=False)))
+    return SummaryRows(_table(found, by, plan), conditions, _rate_methods(found))
+
+
+def _rate_methods(found: Sequence[_Scored]) -> dict[str, list[str]]:
+    """For each rate, the methods that its intervals have."""
+    used = dict.fromkeys(tuple(cut_off.methods) for each in found for cut_off in each.cut_offs if cut_off.methods)
+    return {rate: [methods[place] for methods in used] for place, rate in enumerate(RATES)}
 
 
 def _scored(sample: Sample, scores: Scores, plan: SummaryPlan) -> Iterator[_Scored]:
