@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from aurocs._analysis.studies.decisions import DecisionComparison, drawn_methods, forest_of_decisions, has_plain_rows
+from aurocs._analysis.studies.decisions import DecisionComparison, drawn_methods, forest_of_decisions
 from aurocs._base.table import Table, records
 from aurocs._base.text import class_sizes
 from aurocs._documents import cells
@@ -29,7 +29,7 @@ class DecisionsWriteUp(WriteUp[DecisionComparison]):
 
     def write(self) -> Document:
         result, swaps = self.result, self.result.swaps()
-        rules = " against ".join(getattr(matrix, "rule", name) for name, matrix in result.matrices.items())
+        rules = " against ".join(result.rules)
         sizes = class_sizes(swaps["positives"].sum().item(), swaps["negatives"].sum().item())
         if result.omitted:
             sizes += f"; {result.omitted:,} incomplete rows omitted from both"
@@ -55,7 +55,7 @@ class DecisionsWriteUp(WriteUp[DecisionComparison]):
         sentences = intervals.of_paired_rates(used)
         if of_ratios:
             sentences.append(f"Each ratio was tested by {of_ratios}.")
-        if not has_plain_rows(self.result):
+        if not self.result.has_plain_rows:
             sentences.append("Variances allow for the rows' weights or clusters.")
         return sentences
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from aurocs._analysis.comparison.difference import Difference, Hypothesis
 from aurocs._analysis.studies.rate_tests import DifferenceMethod, RateTests
-from aurocs._analysis.thresholds.confusion import Confusion, matrix_of_decisions
+from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint, matrix_of_decisions
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, refuse_given
 from aurocs._base.choices import RATE_ALIASES, RateName, usual_name
@@ -17,7 +17,17 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Named, Savable, lazy
 from aurocs._base.table import Table, as_html, records, table_from_rows, table_of
 from aurocs._base.text import level, printable
-from aurocs._base.types import Alternative, ColumnLike, Direction, Labels, Missing, TableLike, ThresholdsByScore
+from aurocs._base.types import (
+    Alternative,
+    ColumnLike,
+    Direction,
+    Flags,
+    Labels,
+    Missing,
+    TableLike,
+    Threshold,
+    ThresholdsByScore,
+)
 from aurocs._draw.chart import Forest, ForestSeries
 from aurocs._inputs.models import ScoreArgument, declared_probabilities, listed, named_models, thresholds_by_score
 from aurocs._inputs.outcomes.binary import Predicted
@@ -37,7 +47,7 @@ if TYPE_CHECKING:
 TableMethod: TypeAlias = Literal["tango", "exact", "wald"]
 
 _PROPORTIONS = tuple(rate for rate in (*RATE_ALIASES, *PROPORTIONS) if rate != "prevalence")
-REPORTED: dict[RateName, str] = {"tpr": "Sensitivity", "tnr": "Specificity", "ppv": "PPV", "npv": "NPV"}
+_REPORTED: dict[RateName, str] = {"tpr": "Sensitivity", "tnr": "Specificity", "ppv": "PPV", "npv": "NPV"}
 _LEAST_SHARE = 1e-100  # its square must still be a float
 _FLAGGED_BY = ("both", "first only", "second only", "neither")
 
@@ -75,6 +85,15 @@ class DecisionComparison(Savable):
         return self.table(
             method=self.method, alternative=self.alternative, margin=self.margin, confidence_level=self.confidence_level
         )
+
+    @property
+    def rules(self) -> list[str]:
+        # Each test's rule, or its name if it was given as decisions.
+        return [matrix.rule if isinstance(matrix, OperatingPoint) else name for name, matrix in self.matrices.items()]
+
+    @property
+    def has_plain_rows(self) -> bool:
+        return self._cells.is_plain
 
     def _tests(self, alternative: Alternative, margin: float, confidence_level: float) -> RateTests:
         return RateTests(
@@ -181,7 +200,7 @@ class DecisionComparison(Savable):
         ratios = self._tests("two-sided", 0.0, confidence_level)
         found = [(rate, "difference", differences.difference(rate, method)) for rate in ("tpr", "tnr")]
         found += [(rate, "difference", differences.difference(rate, None)) for rate in ("ppv", "npv")]
-        found += [(rate, "ratio", ratios.ratio(rate)) for rate in (*REPORTED, *LIKELIHOOD_RATIOS)]
+        found += [(rate, "ratio", ratios.ratio(rate)) for rate in (*_REPORTED, *LIKELIHOOD_RATIOS)]
         return table_from_rows([self._row(*each) for each in found])
 
     def _row(self, rate: str, measure: str, result: Difference) -> dict[str, Any]:
@@ -241,8 +260,8 @@ class DecisionComparison(Savable):
         return {**super().to_dict(), "comparisons": records(self.tests), "swaps": records(self.swaps())}
 
     def _summary(self) -> str:
-        rules = (getattr(matrix, "rule", printable(name)) for name, matrix in self.matrices.items())
-        heading = f"Decisions of {' against '.join(rules)}, with {level(self.confidence_level)} intervals"
+        rules = printable(" against ".join(self.rules))
+        heading = f"Decisions of {rules}, with {level(self.confidence_level)} intervals"
         return f"{heading}; {self.omitted:,} incomplete rows omitted from both" if self.omitted else heading
 
     def __repr__(self) -> str:
@@ -252,27 +271,22 @@ class DecisionComparison(Savable):
         return as_html(self._summary(), self.tests)
 
 
-def has_plain_rows(result: DecisionComparison) -> bool:
-    """Whether they have neither weights nor clusters."""
-    return result._cells.is_plain  # noqa: SLF001
-
-
 def drawn_methods(result: DecisionComparison) -> dict[str, list[str]]:
-    """Those of each rate's intervals in the plot."""
+    """The methods of each rate's intervals in the plot."""
     matrices = result.matrices.values()
     return {
         rate: [matrix.interval(rate, confidence_level=result.confidence_level).method for matrix in matrices]
-        for rate in REPORTED
+        for rate in _REPORTED
     }
 
 
 def forest_of_decisions(result: DecisionComparison, confidence_level: float) -> Forest:
     series = []
-    for name, matrix in result.matrices.items():
-        estimates = [matrix.interval(rate, confidence_level=confidence_level) for rate in REPORTED]
+    for rule, matrix in zip(result.rules, result.matrices.values(), strict=True):
+        estimates = [matrix.interval(rate, confidence_level=confidence_level) for rate in _REPORTED]
         values, low, high = np.array([(each.value, each.low, each.high) for each in estimates]).T
-        series.append(ForestSeries(getattr(matrix, "rule", name), values, low, high))
-    return Forest(list(REPORTED.values()), series, f"Rate, with its {level(confidence_level)} interval")
+        series.append(ForestSeries(rule, values, low, high))
+    return Forest(list(_REPORTED.values()), series, f"Rate, with its {level(confidence_level)} interval")
 
 
 def compare_decisions(
@@ -362,7 +376,7 @@ def compare_decisions(
     return replace(result, method=method, **asdict(hypothesis))
 
 
-def _one_each(thresholds: object, probabilities: object, names: Sequence[str]) -> list[Any]:
+def _one_each(thresholds: object, probabilities: object, names: Sequence[str]) -> list[Threshold]:
     by_score = thresholds_by_score("thresholds", thresholds, names, probabilities)
     for name in names:
         if (count := len(listed(by_score.get(name)))) != 1:
@@ -403,7 +417,7 @@ def decisions_at(sample: Sample, thresholds: Sequence[Hashable]) -> DecisionComp
     return _compared(sample, matrices, flags)
 
 
-def _compared(sample: Sample, matrices: dict[str, Confusion], flags: Sequence[Any]) -> DecisionComparison:
+def _compared(sample: Sample, matrices: dict[str, Confusion], flags: Sequence[Flags]) -> DecisionComparison:
     first, second = matrices
     cells = PairedCells.of(sample.positive, flags[0], flags[1], sample.design)
     if min(cells.share(IS_POSITIVE), cells.share(~IS_POSITIVE)) < _LEAST_SHARE:
