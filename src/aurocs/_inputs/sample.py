@@ -10,7 +10,7 @@ from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import plural
 from aurocs._base.types import Array, DeviceArray, Ints
-from aurocs._inputs.column import Column
+from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.follow_up import FollowUp
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import Grouping, in_order
@@ -47,6 +47,13 @@ class Design:
 
     def take(self, rows: Array | slice) -> "Design":
         return self.changed(lambda part: part[rows])
+
+    def subset(self, rows: Array) -> "Design":
+        """As `take`, for rows that become a sample of their own: its clusters are numbered from 0, with none unused."""
+        design = self.take(rows)
+        if design.clusters is not None:
+            design.clusters = factorize(design.clusters)[1]
+        return design
 
     def changed(self, change: Callable[[Array], Array]) -> "Design":
         """With one change made to each array."""

@@ -9,7 +9,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import exact
 from aurocs._base.types import ColumnsLike, Ints, Missing
-from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.column import Column
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import Grouping, group_rows
 from aurocs._inputs.renaming import Renaming
@@ -67,14 +67,11 @@ def _grouped(sample: Sample, column: Column) -> Sample:
     if column.missing.all():
         raise InputError(f"{column.subject} has no value in any row that is used. Fill it in, or leave it out.")
     rows = np.flatnonzero(~column.missing)
-    design = sample.design.take(rows)
-    if design.clusters is not None:
-        design.clusters = factorize(design.clusters)[1]
     return replace(
         sample,
         positive=sample.positive[rows],
         scores=[replace(scores, values=scores.values[rows]) for scores in sample.scores],
-        design=design,
+        design=sample.design.subset(rows),
         grouping=group_rows([column.take(rows)]),
         omitted=Omitted(),
         others={},

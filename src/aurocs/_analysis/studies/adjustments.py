@@ -61,9 +61,7 @@ def by_strata(sample: Sample, columns: Sequence[Column]) -> CovariateAdjustment:
         )
 
     used = has_positives[codes]  # negatives that no positive meets say nothing
-    design = sample.design.take(used)
-    if design.clusters is not None:
-        design.clusters = factorize(design.clusters)[1]
+    design = sample.design.subset(used)
     scores = replace(sample.scores[0], values=sample.scores[0].values[used])
     strata = Strata.of(positive[used], scores, design, factorize(codes[used])[1])
     return CovariateAdjustment(

@@ -10,7 +10,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import plural
 from aurocs._base.types import Array, ColumnLike, Flags, Ints
-from aurocs._inputs.column import Column, factorize
+from aurocs._inputs.column import Column
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.rows import CheckedRows
 from aurocs._inputs.sample import NO_ROW_LEFT, Design, Sample
@@ -69,9 +69,7 @@ class Reads:
         if not complete.all():
             counts = rows.design.cases(layout.case_codes.size)
             omitted += int(counts[~complete[layout.case_codes]].sum())
-            positive, design = positive[complete], design.take(complete)
-            if design.clusters is not None:
-                design.clusters = factorize(design.clusters)[1]
+            positive, design = positive[complete], design.subset(complete)
             if model is not None:
                 model = replace(model, values=model.values[complete])
 
