@@ -1,7 +1,7 @@
 """What every kind of database does, and the copying of rows that come as Python's values."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from operator import itemgetter
@@ -36,9 +36,17 @@ class TableName(NamedTuple):
         return self.name if self.schema is None else f"{self.schema}.{self.name}"
 
 
+class Declared(NamedTuple):
+    """The fields of a column's `Cell` that its copy in Parquet cannot give."""
+
+    is_stored_text: bool
+    is_stored_number: str | None = None
+    is_categorical: bool = False
+
+
 class Copied(NamedTuple):
     sql: str  # which the database ran
-    declared: Sequence[dict[str, Any]]  # for each column, the fields of its `Cell` that Parquet's types cannot give
+    declared: Sequence[Declared]  # for each column
 
 
 class Database(ABC):
@@ -73,8 +81,8 @@ def unreadable(database: str, cause: str) -> InputError:
 
 
 def write_batches(
-    batches: Iterable[Sequence[Sequence[Hashable]]], places: Sequence[int], path: Path, engine: Engine
-) -> list[dict[str, Any]]:
+    batches: Iterable[Sequence[Sequence[object]]], places: Sequence[int], path: Path, engine: Engine
+) -> list[Declared]:
     """As `Database.copy`. The values decide each column's type, since SQLite and many drivers declare none."""
     from arro3.core import Table
 
@@ -112,10 +120,11 @@ class _Column:
         return "VARCHAR"
 
     @property
-    def declared(self) -> dict[str, Any]:
-        if self.sql_type != "VARCHAR" or self._kinds <= {str}:
-            return {}
-        return {"is_stored_text": False, "is_stored_number": "true" if self._kinds <= _NUMBERS else None}
+    def declared(self) -> Declared:
+        if self._kinds <= {str}:
+            return Declared(is_stored_text=True)
+        holds_numbers_as_text = self.sql_type == "VARCHAR" and self._kinds <= _NUMBERS
+        return Declared(is_stored_text=False, is_stored_number="true" if holds_numbers_as_text else None)
 
     def array(self, values: list[Any]) -> Any:
         from arro3.core import Array, DataType

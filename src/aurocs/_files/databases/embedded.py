@@ -12,6 +12,7 @@ from aurocs._files.databases.database import (
     BATCH_ROWS,
     Copied,
     Database,
+    Declared,
     TableName,
     quoted,
     selecting,
@@ -112,13 +113,15 @@ class _DuckDB(Database):
         # Parquet would round the widest whole numbers.
         cells = [f"{names[at]}::VARCHAR" if types[at].endswith("HUGEINT") else names[at] for at in fetched]
         self._engine.park(f"SELECT {', '.join(cells)} FROM ({sql}\n) AS selected({', '.join(names)})", path)
-        return Copied(
-            sql,
-            [
-                {"is_categorical": types[at].startswith("ENUM"), "is_stored_text": types[at] == "VARCHAR"}
-                for at in fetched
-            ],
-        )
+        declared = [
+            Declared(
+                is_stored_text=types[at] == "VARCHAR",
+                is_stored_number="true" if types[at].startswith("DECIMAL") else None,
+                is_categorical=types[at].startswith("ENUM"),
+            )
+            for at in fetched
+        ]
+        return Copied(sql, declared)
 
     def _relation(self, sql: str) -> duckdb.DuckDBPyRelation:
         statements = self._engine.connection.extract_statements(sql)

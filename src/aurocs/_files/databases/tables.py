@@ -81,7 +81,7 @@ def table_of(copy: Copy, request: Request, engine: Engine) -> FileTable:
         if place not in copy.places:
             return Cell("NULL::VARCHAR")
         index = copy.places.index(place)
-        return stored.cell(index)._replace(**copy.copied.declared[index])
+        return stored.cell(index)._replace(**copy.copied.declared[index]._asdict())
 
     def place_of(index: int) -> str:
         """A table's rows have no order, so an id finds one better than its number does."""
