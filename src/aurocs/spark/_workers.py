@@ -2,15 +2,14 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
 from aurocs._base.types import Array, Direction
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._stats.streaming.slices import Piece, cut_pieces
+from aurocs._stats.streaming.slices import cut_pieces
 from aurocs._stats.streaming.stream import Stream
 from aurocs._stats.tally.build import rows_of_groups
 
@@ -18,11 +17,11 @@ SCHEMA = "result binary"
 NO_GROUP = ""  # the key of all rows, where there is no group column
 
 
-def _packed(result: object) -> Iterator[Any]:
+def _packed(result: object) -> Iterator[pa.RecordBatch]:
     yield pa.record_batch({"result": pa.array([pickle.dumps(result)], pa.binary())})
 
 
-def _rows_by_group(batch: Any) -> dict[str, Array | slice]:
+def _rows_by_group(batch: pa.RecordBatch) -> dict[str, Array | slice]:
     if "group" not in batch.schema.names:
         return {NO_GROUP: slice(None)}
     coded = batch["group"].dictionary_encode()
@@ -30,7 +29,7 @@ def _rows_by_group(batch: Any) -> dict[str, Array | slice]:
     return dict(zip(coded.dictionary.to_pylist(), members, strict=False))
 
 
-def _streams(batches: Iterable[Any], direction: Direction, max_points: int | None) -> dict[str, Stream]:
+def _streams(batches: Iterable[pa.RecordBatch], direction: Direction, max_points: int | None) -> dict[str, Stream]:
     streams: dict[str, Stream] = defaultdict(lambda: Stream(direction, max_points))
     for batch in batches:
         columns = {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names if name != "group"}
@@ -42,21 +41,18 @@ def _streams(batches: Iterable[Any], direction: Direction, max_points: int | Non
 
 
 def summarise(
-    batches: Iterable[Hashable], direction: Direction, totals: dict[str, tuple[float, float]]
-) -> Iterator[Any]:
+    batches: Iterable[pa.RecordBatch], direction: Direction, totals: dict[str, tuple[float, float]]
+) -> Iterator[pa.RecordBatch]:
     """A few sums for each group in one range of scores."""
     streams = _streams(batches, direction, None)
-    pieces: dict[str, list[Piece]] = {
-        group: cut_pieces(stream.tally(), totals[group]) for group, stream in streams.items()
-    }
-    return _packed(pieces)
+    return _packed({group: cut_pieces(stream.tally(), totals[group]) for group, stream in streams.items()})
 
 
-def sketch(batches: Iterable[Hashable], direction: Direction, max_points: int) -> Iterator[Any]:
+def sketch(batches: Iterable[pa.RecordBatch], direction: Direction, max_points: int) -> Iterator[pa.RecordBatch]:
     return _packed(_streams(batches, direction, max_points).get(NO_GROUP) or Stream(direction, max_points))
 
 
-def join_sketches(batches: Iterable[Any], direction: Direction, max_points: int) -> Iterator[Any]:
+def join_sketches(batches: Iterable[pa.RecordBatch], direction: Direction, max_points: int) -> Iterator[pa.RecordBatch]:
     results = (result for batch in batches for result in batch["result"].to_pylist())
     return _packed(joined(results, direction, max_points))
 
