@@ -45,7 +45,7 @@ _DAMAGE = (
 
 # Only what is listed is kept, so that nothing unforeseen is passed on.
 _PARTS = (RELATIONSHIP_TYPE.STYLES, RELATIONSHIP_TYPE.NUMBERING, RELATIONSHIP_TYPE.THEME, RELATIONSHIP_TYPE.FONT_TABLE)
-_ORNAMENTS = ("image", "hdphoto", "font")  # how the types of the parts that those may use end
+_MEDIA = ("image", "hdphoto", "font")  # the endings of the types of part that those may link to
 _SETTINGS = (
     "mirrorMargins", "gutterAtTop", "defaultTabStop", "autoHyphenation", "hyphenationZone", "evenAndOddHeaders",
     "characterSpacingControl", "compat", "themeFontLang", "clrSchemeMapping", "embedTrueTypeFonts",
@@ -124,14 +124,14 @@ def _members(content: bytes) -> dict[str, bytes]:
 def emptied(document: Document) -> Document:
     """Without its text, comments, notes, properties, variables and history. Its last section gives the page."""
     body, main = document.element.body, document.part
-    marginals = {
+    references = {
         (reference.tag, reference.get(qn("w:type"))): reference  # a section inherits those that it does not name
         for reference in body.xpath(
             "(.//w:pPr/w:sectPr | ./w:sectPr)/*[self::w:headerReference or self::w:footerReference]"
         )
     }
     page = body.get_or_add_sectPr()
-    page[:] = [*marginals.values(), *_only(page, _PAGE)]
+    page[:] = [*references.values(), *_only(page, _PAGE)]
     page.attrib.clear()
     body[:] = [page]
     document.element[:] = [body]
@@ -139,9 +139,9 @@ def emptied(document: Document) -> Document:
     settings = document.settings.element
     settings[:] = _only(settings, _SETTINGS)
 
-    used = {reference.get(qn("r:id")) for reference in marginals.values()}
+    used = {reference.get(qn("r:id")) for reference in references.values()}
     for key in used:
-        _check_marginal(main.related_parts[key].element)
+        _check_header_or_footer(main.related_parts[key].element)
     for key, link in list(main.rels.items()):
         if link.reltype == RELATIONSHIP_TYPE.SETTINGS:
             link.target_part.rels.clear()
@@ -180,22 +180,21 @@ def text_size(section: Section) -> tuple[float, float]:
     )
 
 
-def _check_marginal(marginal: BaseOxmlElement) -> None:
-    """Of a header or a footer."""
-    if marginal.xpath(_REVISIONS):
+def _check_header_or_footer(root: BaseOxmlElement) -> None:
+    if root.xpath(_REVISIONS):
         raise _UnusableError("whose header or footer has tracked changes or comments. Accept or delete them")
     # These keep the text that they show, where Word would put an error in place of a property that is gone.
-    for start, instruction in _fields(marginal):
+    for start, instruction in _fields(root):
         if _NEEDS_WHAT_IS_DROPPED.match(instruction):
             start.set(qn("w:fldLock"), "true")
-    for binding in marginal.xpath(".//w:dataBinding[not(contains(@w:xpath, 'coreProperties'))]"):
+    for binding in root.xpath(".//w:dataBinding[not(contains(@w:xpath, 'coreProperties'))]"):
         binding.getparent().remove(binding)
 
 
-def _fields(marginal: BaseOxmlElement) -> Iterator[tuple[Any, str]]:
+def _fields(root: BaseOxmlElement) -> Iterator[tuple[Any, str]]:
     """The element that starts each, with how its instruction starts."""
     start = None
-    for element in marginal.xpath(".//w:fldSimple | .//w:fldChar[@w:fldCharType='begin'] | .//w:instrText"):
+    for element in root.xpath(".//w:fldSimple | .//w:fldChar[@w:fldCharType='begin'] | .//w:instrText"):
         if element.tag == qn("w:fldSimple"):
             yield element, element.get(qn("w:instr"), "")
         elif element.tag == qn("w:fldChar"):
@@ -211,8 +210,8 @@ def _check_part(part: Any) -> None:
     for change in list(root.iter(qn("w:pPrChange"), qn("w:rPrChange"))):  # of a style, and they name their author
         change.getparent().remove(change)
     for link in part.rels.values():
-        is_ornament = not link.is_external and link.reltype.endswith(_ORNAMENTS) and not link.target_part.rels
-        if not (is_ornament or (link.is_external and link.reltype == RELATIONSHIP_TYPE.HYPERLINK)):
+        is_media = not link.is_external and link.reltype.endswith(_MEDIA) and not link.target_part.rels
+        if not (is_media or (link.is_external and link.reltype == RELATIONSHIP_TYPE.HYPERLINK)):
             raise _UnusableError(
                 "whose header or footer holds a chart, an embedded object or a link to a file. Use a picture instead"
             )
