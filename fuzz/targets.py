@@ -15,7 +15,7 @@ import xlsxwriter
 import aurocs
 from aurocs._base.errors import InputError, collecting_warnings
 from aurocs._files import extract  # noqa: F401 - it loads late, and then would not be instrumented
-from aurocs._files.formats import sheet_checks, workbook  # noqa: F401 - likewise
+from aurocs._files.formats import workbook
 from aurocs._files.formats.layouts import find_layout
 from aurocs._files.formats.row_names import columns_of
 from aurocs._files.header import require_only_titles, require_real_header

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -31,8 +32,6 @@ def _compressed(module: str) -> Callable[[File], IO[bytes]]:
 
 @contextmanager
 def _zip_member(source: File) -> Iterator[IO[bytes]]:
-    import zipfile
-
     with zipfile.ZipFile(source.path) as archive:
         name = _only_file(source, [member.filename for member in archive.infolist() if not member.is_dir()])
         if archive.getinfo(name).flag_bits & 1:
@@ -83,8 +82,6 @@ def unpacked(source: File, engine: Engine) -> File:
 
 
 def _may_be_workbook(source: File) -> bool:
-    import zipfile
-
     try:
         with zipfile.ZipFile(source.path) as archive:
             return not _WORKBOOK_MEMBERS.isdisjoint(archive.namelist())

@@ -1,14 +1,18 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import zipfile
+import zlib
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import Engine
 from aurocs._files.file_table import Cell, FileTable, OuterRows
+from aurocs._files.formats.sheet_checks import SheetFacts, check_sheets, column_index
 from aurocs._files.header import (
     HEADER_SEARCH_ROWS,
     Header,
@@ -22,9 +26,6 @@ from aurocs._files.paths import File
 from aurocs._files.request import Request
 from aurocs._files.sql import is_blank
 from aurocs._inputs.sources import fold, matching_name
-
-if TYPE_CHECKING:
-    from aurocs._files.formats.sheet_checks import SheetFacts
 
 # How a duration comes as text: as a moment soon after day 0, or from OpenDocument in ISO's form.
 _DURATION = re.compile(r"(1899|190[0-4])-\d\d-\d\d \d\d:[\d:.]+|-?P[\dD]*T[\d.HMS]+")
@@ -47,15 +48,9 @@ def is_workbook(source: File) -> bool:
     return source.starts_with(b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def opened(source: File) -> tuple[Any, Mapping[str, "SheetFacts"]]:
+def opened(source: File) -> tuple[Any, Mapping[str, SheetFacts]]:
     """The workbook, and what is known of each sheet before it is loaded."""
-    import zipfile
-    import zlib
-    from xml.etree.ElementTree import ParseError
-
     import fastexcel
-
-    from aurocs._files.formats.sheet_checks import check_sheets
 
     content = source.path.read_bytes()
     try:
@@ -70,8 +65,6 @@ def opened(source: File) -> tuple[Any, Mapping[str, "SheetFacts"]]:
 
 
 def read_workbook(source: File, request: Request, engine: Engine) -> FileTable:
-    from aurocs._files.formats.sheet_checks import SheetFacts, column_index
-
     book, all_facts = opened(source)
     too_large = {name: facts.too_large for name, facts in all_facts.items() if facts.too_large}
     sheet = _chosen_sheet(book, too_large, request, source)
@@ -125,10 +118,8 @@ def _require_one_header_row(sheet: _Sheet, request: Request, shown: str) -> None
             )
 
 
-def _require_no_merged_rows(sheet: _Sheet, facts: "SheetFacts", wanted: Collection[int], shown: str) -> None:
+def _require_no_merged_rows(sheet: _Sheet, facts: SheetFacts, wanted: Collection[int], shown: str) -> None:
     """Only the first of the cells holds the value, and the others would be missing."""
-    from aurocs._files.formats.sheet_checks import column_index
-
     for first, last in facts.merged:
         place = column_index(first.column) - sheet.first_column
         spans_cases = place in wanted and sheet.header_at + 1 < first.row < last.row
