@@ -229,6 +229,7 @@ def test_at_a_set_prevalence_the_precision_follows_the_fprs_limits():
     assert estimated.low < fixed.low < fixed.high < estimated.high
 
 
+@pytest.mark.filterwarnings(LENIENT)
 def test_a_bounded_curves_limits_hold_the_exact_values():
     accumulator = aurocs.ROCAccumulator(max_points=32)
     accumulator.update(LABELS, POOR)

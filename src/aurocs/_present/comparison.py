@@ -49,13 +49,13 @@ class ComparisonWriteUp(WriteUp[Comparison]):
             remarks.append(f"Test that all {len(result.values)} are equal: {prose.p_clause(result.p_value)}.")
         if result.gate is not None and result.gate.passed:
             remarks.append(f"Passed: each score is shown non-inferior to {first.second}.")
-        blocks: list[Block] = [_table(result, GENERAL, "Paired tests"), Paragraph(remarks)]
+        blocks: list[Block] = [grid(result, GENERAL, "Paired tests"), Paragraph(remarks)]
         if result.curves:
             blocks.append(self.figure())
         tests = " and ".join(prose.method_names(pair.method for pair in result.differences))
         question = "; ".join(filter(None, [tests, prose.sides(first.alternative, first.margin)]))
         title = f"Paired tests of the {result.metric_description} ({question})"
-        return Section(title=title, blocks=blocks, methods=_methods(result, GENERAL))
+        return Section(title=title, blocks=blocks, methods=methods(result, GENERAL))
 
     def content(self) -> Content:
         result = self.result
@@ -99,20 +99,20 @@ def section(context: Context, comparison: Comparison | None, rows: int) -> Secti
     ]
     if len(context.models) > 2:
         notes.append(f"The test that all the AUCs are equal gives {prose.p_clause(comparison.p_value, words.least_p)}.")
-    table = _table(comparison, words, "Paired tests of the AUCs")
+    table = grid(comparison, words, "Paired tests of the AUCs")
     caveats = [_disagreement(context, each) for each in comparison.disagreements or ()]
     return Section(
         title="Comparison" if audience is None else f"Comparison of the {words.scores}",
         blocks=[replace(table, notes=[*notes, *table.notes])],
         findings=[
-            Finding(Topic.RANKING, _verdict(comparison, words), is_answer=True),
+            Finding(Topic.RANKING, verdict(comparison, words), is_answer=True),
             *(Finding(Topic.RANKING, text, News.DOUBT) for text in caveats),
         ],
-        methods=[*_methods(comparison, words), *([_disagreement_method(words)] if caveats else [])],
+        methods=[*methods(comparison, words), *([_disagreement_method(words)] if caveats else [])],
     )
 
 
-def _methods(comparison: Comparison, words: Words) -> list[str]:
+def methods(comparison: Comparison, words: Words) -> list[str]:
     pairs = comparison.differences
     test = intervals.of_differences(pair.method for pair in pairs)
     if not test:
@@ -130,7 +130,7 @@ def _methods(comparison: Comparison, words: Words) -> list[str]:
     return sentences
 
 
-def _table(comparison: Comparison, words: Words, caption: str) -> Grid:
+def grid(comparison: Comparison, words: Words, caption: str) -> Grid:
     pairs = comparison.differences
     columns: list[tuple[str, Sequence[Cell]]] = [
         ("First", [pair.first for pair in pairs]),
@@ -152,10 +152,11 @@ def _table(comparison: Comparison, words: Words, caption: str) -> Grid:
     return Grid.of_columns(caption, columns, text_columns=2, notes=notes, short_name="Comparison")
 
 
-def _verdict(comparison: Comparison, words: Words) -> str:
-    """Among more than two, how the one with the highest AUC stands to the others."""
+def verdict(comparison: Comparison, words: Words) -> str:
+    """For a metric on which higher is better. Among more than two, how the best stands to the others."""
     if len(comparison.differences) == 1:
         return _difference(comparison, words)
+    metric = comparison.metric_description
     best = max(comparison.values, key=comparison.values.__getitem__)
     beaten: list[str] = []
     others: list[str] = []
@@ -166,25 +167,26 @@ def _verdict(comparison: Comparison, words: Words) -> str:
     clauses = [f"clearly above that of {prose.series(beaten, 'and')}"] if beaten else []
     if others:
         clauses.append(f"not clearly above that of {prose.series(others, 'or')}")
-    return f"{printable(best)} has the highest AUC. Allowing for the number of pairs, it is {', but '.join(clauses)}."
+    standing = ", but ".join(clauses)
+    return f"{printable(best)} has the highest {metric}. Allowing for the number of pairs, it is {standing}."
 
 
 def _difference(comparison: Comparison, words: Words) -> str:
-    [pair] = comparison.differences
+    [pair], metric = comparison.differences, comparison.metric_description
     first, second = printable(pair.first), printable(pair.second)
     if math.isnan(pair.p_value):
         return f"{first} and {second} cannot be tested against each other on this sample."
     evidence = prose.p_clause(pair.p_value, words.least_p)
     if pair.p_value > 1 - pair.confidence_level:
         return (
-            f"This sample does not show a difference between {first} and {second}: AUC difference "
+            f"This sample does not show a difference between {first} and {second}: {metric} difference "
             f"{prose.with_limits(pair)}, {evidence}."
         )
     if pair.value < 0:
         first, second = second, first
         pair = replace(pair, value=-pair.value, low=-pair.high, high=-pair.low)
-    claim = "has a higher AUC" if comparison.disagreements else "ranks better"
-    return f"{first} {claim} than {second}: AUC difference {prose.with_limits(pair)}, {evidence}."
+    claim = f"has a higher {metric}" if comparison.disagreements else "ranks better"
+    return f"{first} {claim} than {second}: {metric} difference {prose.with_limits(pair)}, {evidence}."
 
 
 def _disagreement(context: Context, found: Disagreement) -> str:

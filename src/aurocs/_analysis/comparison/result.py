@@ -143,24 +143,8 @@ class Comparison(Savable, Trackable):
             Columns: `first`, `second`, `first_value`, `second_value`, `difference`, `standard_error`, `low`,
             `high`, `statistic`, `p_value`, `adjusted_p_value`, `method`.
         """
-        rows = [
-            {
-                "first": pair.first,
-                "second": pair.second,
-                "first_value": self.values[pair.first],
-                "second_value": self.values[pair.second],
-                "difference": pair.value,
-                "standard_error": pair.standard_error,
-                "low": pair.low,
-                "high": pair.high,
-                "statistic": pair.statistic,
-                "p_value": pair.p_value,
-                "adjusted_p_value": pair.adjusted_p_value,
-                "method": pair.method,
-            }
-            for pair in self.differences
-        ]
-        return table_from_rows(rows)
+        values = self.values
+        return table_from_rows([pair_row(pair, values[pair.first], values[pair.second]) for pair in self.differences])
 
     def plot(
         self,
@@ -237,3 +221,15 @@ class Comparison(Savable, Trackable):
 
     def _repr_html_(self) -> str:
         return as_html(self._summary(), self.table())
+
+
+def pair_row(pair: Difference, first_value: float, second_value: float) -> dict[str, Any]:
+    fields = ("standard_error", "low", "high", "statistic", "p_value", "adjusted_p_value", "method")
+    return {
+        "first": pair.first,
+        "second": pair.second,
+        "first_value": first_value,
+        "second_value": second_value,
+        "difference": pair.value,
+        **{name: getattr(pair, name) for name in fields},
+    }
