@@ -4,7 +4,7 @@ LOANS := examples/data/lending_club.csv --label status --positive bad
 SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
 REPORT := --by term --cost-fn 8 --cost-fp 1 --title "Lending Club loans, 2016"
 
-.PHONY: demo test lint docs bench fuzz frameworks platforms clean
+.PHONY: demo test lint docs reference bench fuzz frameworks platforms clean
 
 demo: .venv/.aurocs
 	@mkdir -p out
@@ -25,6 +25,9 @@ lint: .venv/.group-lint .venv/.group-test .venv/.spark
 
 docs: .venv/.group-docs
 	$(BIN)/mkdocs build --strict
+
+reference: .venv/.aurocs
+	$(BIN)/python docs/reference/make.py
 
 bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark)
 	$(BIN)/python -m benchmarks $(SUITES)

@@ -1,5 +1,7 @@
 import ast
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -14,6 +16,11 @@ WITH_EXAMPLES = [page for page in PAGES if re.search("```(pycon|console)", page.
 def test_the_examples_give_what_the_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run_page(page) > 0
+
+
+def test_the_generated_reference_is_current():
+    done = subprocess.run([sys.executable, ROOT / "docs/reference/make.py", "--check"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_every_example_program_is_run_by_a_page():
