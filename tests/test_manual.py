@@ -9,7 +9,10 @@ from aurocs._base.checks import LIMITS
 from manual import ROOT, run_page
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-WITH_EXAMPLES = [page for page in PAGES if re.search("```(pycon|console)", page.read_text()) and page.stem != "spark"]
+RUN_ELSEWHERE = ("spark", "from-torchmetrics")  # beside the tests that have their libraries
+WITH_EXAMPLES = [
+    page for page in PAGES if re.search("```(pycon|console)", page.read_text()) and page.stem not in RUN_ELSEWHERE
+]
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
