@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import get_args
+from typing import Any, Self, get_args
 
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import given, number, one_of, proportion
@@ -52,6 +52,12 @@ class View:
     reference_lines: ReferenceLines = "all"
     sizes: bool = False
     risk_range: Sequence[float] | None = None
+
+    @classmethod
+    def of_call(cls, arguments: Mapping[str, Any]) -> Self:
+        """From a plot method's `locals()`, those that it has."""
+        options = (field.name for field in fields(cls) if field.name != "name")
+        return cls(**{name: arguments[name] for name in options if name in arguments})
 
     def given(self) -> Mapping[str, object]:
         """The options that were given, by name."""

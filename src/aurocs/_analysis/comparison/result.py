@@ -179,17 +179,7 @@ class Comparison(Savable, Trackable):
         """
         if not self.curves:
             raise InputError("A concordance has no curve to draw. Compare the AUCs at a horizon, or use table().")
-        view = View(
-            band=band,
-            interval=interval,
-            confidence_level=confidence_level,
-            method=method,
-            clip=clip,
-            grid=grid,
-            reference_lines=reference_lines,
-            sizes=sizes,
-            risk_range=risk_range,
-        )
+        view = View.of_call(locals())
         return overlay([(name, curve.plotted) for name, curve in self.curves.items()], kind, ax, log_fpr, style, view)
 
     def to_dict(self) -> dict[str, Any]:

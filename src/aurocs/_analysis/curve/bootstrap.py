@@ -252,20 +252,7 @@ class Bootstrap(Result):
         ----------
         Efron (1983).
         """
-        goal = Goal.checked(
-            criterion,
-            cost_fp,
-            cost_fn,
-            max_fpr=max_fpr,
-            min_tpr=min_tpr,
-            min_ppv=min_ppv,
-            max_flag_rate=max_flag_rate,
-            min_npv=min_npv,
-            min_sensitivity=min_sensitivity,
-            min_specificity=min_specificity,
-            min_recall=min_recall,
-            min_precision=min_precision,
-        )
+        goal = Goal.of_call(locals())
         return choose_threshold(self._named.with_prevalence(prevalence), goal, self._plan)
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The ROC curve as users hold it. Each method checks its options and hands over."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -31,7 +30,7 @@ from aurocs._stats.areas.bounds import auc_bounds, tpr_bounds
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import average_precision, equal_error_rate, fpr_at, ks, points, tpr_at, unordered_cells
+from aurocs._stats.areas.points import average_precision, equal_error_rate, fpr_at, ks, points, tpr_at
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.constraints import checked_constraints, guaranteed_point
 from aurocs._stats.tally.tally import Tally
@@ -151,10 +150,7 @@ class ROC(Trackable):
     @property
     def pairs(self) -> Pairs:
         """The shares of concordant, tied and discordant pairs. They are NaN where a bounded curve has pooled scores."""
-        if unordered_cells(self.tally).any():
-            return Pairs(math.nan, math.nan, math.nan, "the curve has pooled scores, so their ties are unknown")
-        concordant, tied, discordant = (mass / sum(self._pair_masses) for mass in self._pair_masses)
-        return Pairs(concordant, tied, discordant)
+        return Pairs.of(self.tally, self._pair_masses)
 
     @lazy
     def ks(self) -> float:
@@ -609,20 +605,7 @@ class ROC(Trackable):
         Youden (1950).
         Metz (1978).
         """
-        goal = Goal.checked(
-            criterion,
-            cost_fp,
-            cost_fn,
-            max_fpr=max_fpr,
-            min_tpr=min_tpr,
-            min_ppv=min_ppv,
-            max_flag_rate=max_flag_rate,
-            min_npv=min_npv,
-            min_sensitivity=min_sensitivity,
-            min_specificity=min_specificity,
-            min_recall=min_recall,
-            min_precision=min_precision,
-        )
+        goal = Goal.of_call(locals())
         return self.named.with_prevalence(prevalence).best(goal)
 
     def guaranteed_threshold(
@@ -855,21 +838,7 @@ class ROC(Trackable):
             If an option does not suit the kind, or the kind needs probabilities and the scores are not.
         """
         switch = bool(band) if isinstance(band, bool | np.bool_) else None
-        view = View(
-            band=switch,
-            interval=interval,
-            confidence_level=confidence_level,
-            method=method,
-            clip=clip,
-            log_fpr=log_fpr,
-            log_score=log_score,
-            class_names=class_names,
-            binned=binned,
-            grid=grid,
-            reference_lines=reference_lines,
-            sizes=sizes,
-            risk_range=risk_range,
-        )
+        view = replace(View.of_call(locals()), band=switch)
         roc_band = band_area(band) if band is not None and switch is None else None
         return plot_curve(self.plotted, kind, ax, view, roc_band=roc_band, points=points, label=label, style=style)
 

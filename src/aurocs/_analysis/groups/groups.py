@@ -279,19 +279,9 @@ class Groups(Trackable, Mapping[Any, ROC]):
             If curves are asked for, and there are none or over 1,000.
         """
         names = [", ".join(map(exact, key)) for key in self._group_keys]
-        view = View(
-            band=band,
-            interval=interval,
-            confidence_level=confidence_level,
-            method=method,
-            clip=clip,
-            grid=grid,
-            reference_lines=reference_lines,
-            sizes=sizes,
-            risk_range=risk_range,
-        )
+        view = View.of_call(locals())
         if one_of("kind", kind, (*OVERLAID_KINDS, "auc")) == "auc":
-            refuse_options_lacking("auc", replace(view, log_fpr=log_fpr))
+            refuse_options_lacking("auc", view)
             if sizes:
                 names = [f"{name}, n = {tally.cases:,}" for name, tally in zip(names, self._tallies, strict=True)]
             ax = self._plot_aucs(names, view.level, method, ax, style)

@@ -1,12 +1,13 @@
 """The best operating point by a criterion, among those that meet the constraints."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self, TypeAlias, get_args
+from typing import Any, Self, TypeAlias, get_args
 
 import numpy as np
 
 from aurocs._base.checks import number, one_of
-from aurocs._base.choices import Criterion, usual_name
+from aurocs._base.choices import Criterion, GoalOptions, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option, joined
 from aurocs._base.types import Array, Flags, Floats, Ints
@@ -53,6 +54,11 @@ class Goal:
         if number("cost_fp", cost_fp, 0) + number("cost_fn", cost_fn, 0) == 0:
             raise InputError(_BOTH_COSTS, " are both 0. Give at least one kind of error a cost.")
         return cls(criterion, float(cost_fp), float(cost_fn), constraints, tuple(given.values()))
+
+    @classmethod
+    def of_call(cls, arguments: Mapping[str, Any]) -> Self:
+        """From the `locals()` of a method that has all the `GoalOptions`."""
+        return cls.checked(**{name: value for name, value in arguments.items() if name in GoalOptions.__annotations__})
 
     @property
     def uses_prevalence(self) -> bool:
