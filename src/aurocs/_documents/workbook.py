@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from io import BytesIO
 from itertools import accumulate, count
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 from xlsxwriter.utility import quote_sheetname
+from xlsxwriter.worksheet import Worksheet
 
 from aurocs._base.atomic import PathLike, buffered
 from aurocs._base.errors import InputError
@@ -150,7 +151,7 @@ class _Writer:
     def __init__(self, workbook: Workbook, names: Sequence[str]) -> None:
         self._workbook = workbook
         self._names = names
-        self._formats: dict[tuple[object, ...], Any] = {}
+        self._formats: dict[tuple[object, ...], Format] = {}
 
     def add(self, index: int, sheet: Sheet) -> None:
         page = self._workbook.add_worksheet(self._names[index])
@@ -178,13 +179,13 @@ class _Writer:
         for place, note in enumerate(sheet.notes, row + 1):
             self._write_across(page, place, note, widths, self._format(italic=True, text_wrap=True, valign="top"))
 
-    def _format(self, **properties: object) -> Any:
+    def _format(self, **properties: object) -> Format:
         key = tuple(properties.items())
         if key not in self._formats:
             self._formats[key] = self._workbook.add_format(properties)
         return self._formats[key]
 
-    def _write_headings(self, page: Any, row: int, sheet: Sheet) -> None:
+    def _write_headings(self, page: Worksheet, row: int, sheet: Sheet) -> None:
         for column, heading in enumerate(sheet.headings):
             cells = [cells[column] for cells in sheet.rows[:_MEASURED_ROWS]]
             is_text = 2 * sum(_text_length(cell) > 0 for cell in cells) > len(cells)
@@ -195,7 +196,7 @@ class _Writer:
         page.freeze_panes(row + 1, 0)
         page.repeat_rows(row)
 
-    def _write_across(self, page: Any, row: int, text: str, widths: Sequence[int], style: object) -> None:
+    def _write_across(self, page: Worksheet, row: int, text: str, widths: Sequence[int], style: Format) -> None:
         """A line across the first columns."""
         widths = [width for width, edge in zip(widths, accumulate(widths), strict=True) if edge <= _WIDEST_COLUMN]
         if len(widths) > 1:
@@ -203,7 +204,7 @@ class _Writer:
         page.write_string(row, 0, _storable(text), style)
         _fit_height(page, row, [text], [sum(widths)])
 
-    def _write(self, page: Any, row: int, column: int, cell: object) -> None:
+    def _write(self, page: Worksheet, row: int, column: int, cell: object) -> None:
         value = _storable(cell.value if isinstance(cell, Styled) else cell)
         if value is None or value == "":
             return
@@ -223,7 +224,7 @@ class _Writer:
             page.write_number(row, column, value, style)
 
 
-def _fit_height(page: Any, row: int, cells: Sequence[object], widths: Sequence[int]) -> None:
+def _fit_height(page: Worksheet, row: int, cells: Sequence[object], widths: Sequence[int]) -> None:
     """Not every program fits a row to its wrapped text, and none does if its cells are merged."""
     lines = 1
     for cell, width in zip(cells, widths, strict=False):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from datetime import datetime
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import ADVICE, Keyword, Message
@@ -27,7 +27,7 @@ _ISO_DATE = re.compile(r"\d{4}-(Q[1-4]|\d\d(-\d\d(?P<time>[ T]\d\d:\d\d(:\d\d(\.
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|(\d+\.?\d*|\.\d+)%|inf)", re.IGNORECASE)
 _MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _DAY_AND_TIME = re.compile(r"\s*(\d{4}-\d\d-\d\d)[ T]\d.*")
-_Matcher: TypeAlias = Callable[[Collection[str], Sequence[Any]], list[str]]  # the texts that stand for the values
+_Matcher: TypeAlias = Callable[[Collection[str], Sequence[Hashable]], list[str]]  # the texts that stand for the values
 
 
 def conditions_in(header: Header, where: Sequence[Where]) -> list[Condition]:
@@ -47,8 +47,8 @@ class Filters:
     def __init__(self, conditions: Sequence[Condition], request: Request, missing: MissingValues) -> None:
         self._request = request
         self._missing = missing
-        self._wanted: dict[str, list[Any]] = {}
-        self._unwanted: dict[str, list[Any]] = {}
+        self._wanted: dict[str, list[Hashable]] = {}
+        self._unwanted: dict[str, list[Hashable]] = {}
         self._comparisons = []
         for condition in conditions:
             if condition.operator == "=":

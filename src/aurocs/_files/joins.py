@@ -19,7 +19,7 @@ from aurocs._inputs.sources import JoinCounts
 _EXPRESSIONS = ("sql", "is_stored_number", "local_time")  # the fields of a `Cell` that are SQL
 
 
-class Side(NamedTuple):
+class JoinSide(NamedTuple):
     """One source's files, as a table of their `id` and their used columns."""
 
     name: str
@@ -30,7 +30,7 @@ class Side(NamedTuple):
     edges: OuterRows | None
 
 
-def stack(ask_each: AskEach, request: Request, missing: MissingValues, as_number: bool) -> Side:
+def stack(ask_each: AskEach, request: Request, missing: MissingValues, as_number: bool) -> JoinSide:
     """`as_number` says that the ids of both sides are stored as whole numbers."""
     id_name = request.id
     assert id_name is not None
@@ -61,7 +61,7 @@ def stack(ask_each: AskEach, request: Request, missing: MissingValues, as_number
 
     ask_each(add)
     name = ids.source_name([rows.table.name for rows in files])
-    return Side(name, table, header, cells, list(selected[0]), files[0].table.edges)
+    return JoinSide(name, table, header, cells, list(selected[0]), files[0].table.edges)
 
 
 def _expressions(cell: Cell) -> dict[str, str]:
@@ -107,7 +107,7 @@ class Join:
         Its relation also has `id`, `in_first` and `in_second`.
     """
 
-    def __init__(self, first: Side, second: Side, id_name: str, as_number: bool, engine: Engine) -> None:
+    def __init__(self, first: JoinSide, second: JoinSide, id_name: str, as_number: bool, engine: Engine) -> None:
         self._first, self._second = first, second
         self._id_name = id_name
         self._engine = engine

@@ -1,7 +1,6 @@
 """Each grade's PD, and each segment's, against its defaults."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from aurocs._base.table import records
 from aurocs._base.text import exact, level, plural, printable
@@ -150,7 +149,7 @@ def _blocks(context: Context, limits: LightLimits, model: Assessment, backtest: 
 
 
 def _remarks(backtest: Backtest) -> list[str]:
-    def named(grades: list[Any]) -> str:
+    def named(grades: list[object]) -> str:
         noun = unit_of(backtest) if len(grades) == 1 else f"{unit_of(backtest)}s"
         return f"In the {noun} {prose.series([exact(grade) for grade in grades], 'and')}"
 

@@ -12,7 +12,7 @@ from aurocs._base.checks import one_of
 from aurocs._base.results import Estimate, Named, Savable
 from aurocs._base.table import Table, as_html, column_of, records
 from aurocs._base.text import class_sizes, exact, level, plural, rounded
-from aurocs._base.types import Floats
+from aurocs._base.types import Floats, Label
 from aurocs._draw.chart import Forest, ForestSeries, Line
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas.points import points, tpr_at
@@ -69,7 +69,7 @@ class ReaderStudy(Savable):
     degrees_of_freedom: float
     is_capped: bool
     covariances: Named[float]
-    readers: tuple[Any, ...]
+    readers: tuple[Label, ...]
     model: str | None
     positives: float
     negatives: float
@@ -82,7 +82,7 @@ class ReaderStudy(Savable):
     _standard_errors: Floats
     _variable_labels: Mapping[str, str] = field(default_factory=dict)
 
-    def _rows(self) -> list[tuple[Any, Any]]:
+    def _rows(self) -> list[tuple[Label, Label]]:
         """The modality and the reader of each AUC."""
         rows = [(name, reader) for name in self.values if name != self.model for reader in self.readers]
         return rows if self.model is None else [(self.model, None), *rows]

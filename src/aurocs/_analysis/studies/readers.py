@@ -1,7 +1,7 @@
 """A multi-reader, multi-case study: modalities against each other, or a model against the readers."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -53,9 +53,9 @@ def reader_study(
     positive: Labels | None = None,
     negative: Labels | None = None,
     direction: Direction = "higher",
-    order: Iterable[Any] | None = None,
+    order: Iterable[Hashable] | None = None,
     model_direction: Direction | None = None,
-    model_order: Iterable[Any] | None = None,
+    model_order: Iterable[Hashable] | None = None,
     weights: ColumnLike | None = None,
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,

@@ -66,9 +66,9 @@ def levels_of(field: Field, spellings: Counter[str], missing: Collection[str]) -
     return [exact.get(text.strip(), shown.get(identity(text))) for text in spellings]
 
 
-def settle_lookalikes(name: str, levels: Sequence[Hashable], assume: Collection[str]) -> list[Any]:
+def settle_lookalikes(name: str, levels: Sequence[Hashable], assume: Collection[str]) -> list[Hashable]:
     """Groups whose names are nearly the same are refused, unless `assume` says whether they are one."""
-    alike: dict[str, list[Any]] = {}
+    alike: dict[str, list[Hashable]] = {}
     for level in dict.fromkeys(levels):
         if level is not None:
             alike.setdefault(likeness_of(level), []).append(level)

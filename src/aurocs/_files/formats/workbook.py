@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
 from aurocs._base.errors import InputError, warn
@@ -27,14 +27,19 @@ from aurocs._files.request import Request
 from aurocs._files.sql import is_blank
 from aurocs._inputs.sources import fold, matching_name
 
+if TYPE_CHECKING:
+    from arro3.core import Array, RecordBatch
+    from fastexcel import DType, ExcelReader
+
 # How a duration comes as text: as a moment soon after day 0, or from OpenDocument in ISO's form.
 _DURATION = re.compile(r"(1899|190[0-4])-\d\d-\d\d \d\d:[\d:.]+|-?P[\dD]*T[\d.HMS]+")
+_EXACT_TYPES: tuple["DType", ...] = ("float", "boolean")
 _TYPED_PERCENTAGE = r"^\s*(-?\d+)(?:[.,](\d\d?|\d{4,}))?\s*%\s*$"
 
 
 class _Sheet(NamedTuple):
     name: str
-    texts: Any  # every cell, as Arrow data
+    texts: "RecordBatch"  # every cell
     first_column: int  # from 0 for A
     top: list[list[str]]
     header_at: int
@@ -48,7 +53,7 @@ def is_workbook(source: File) -> bool:
     return source.starts_with(b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def opened(source: File) -> tuple[Any, Mapping[str, SheetFacts]]:
+def opened(source: File) -> tuple["ExcelReader", Mapping[str, SheetFacts]]:
     """The workbook, and what is known of each sheet before it is loaded."""
     import fastexcel
 
@@ -130,7 +135,7 @@ def _require_no_merged_rows(sheet: _Sheet, facts: SheetFacts, wanted: Collection
             )
 
 
-def _load(book: Any, sheet: str, dtype: str) -> tuple[Any, int]:
+def _load(book: "ExcelReader", sheet: str, dtype: "DType") -> tuple[Any, int]:
     """Every cell of a sheet as one type, so that nothing rests on a guess from the first rows; and its first column."""
     from arro3.core import RecordBatch
 
@@ -140,26 +145,26 @@ def _load(book: Any, sheet: str, dtype: str) -> tuple[Any, int]:
     return RecordBatch.from_arrow(cells), cells.selected_columns[0].absolute_index
 
 
-def _rows(texts: Any, first: int) -> list[list[str]]:
+def _rows(texts: "RecordBatch", first: int) -> list[list[str]]:
     columns = texts.slice(first, min(HEADER_SEARCH_ROWS, texts.num_rows - first)).columns
     return [[cell or "" for cell in row] for row in zip(*(column.to_pylist() for column in columns), strict=True)]
 
 
 def _stored(
-    book: Any, sheet: _Sheet, first_row: int, wanted: Collection[int], engine: Engine
+    book: "ExcelReader", sheet: _Sheet, first_row: int, wanted: Collection[int], engine: Engine
 ) -> tuple[str, dict[int, Cell]]:
     """A table of the rows under the header, and its columns by place. An empty column is none of them."""
     used = [place for place, column in enumerate(sheet.texts.columns) if column.null_count < len(column)]
     exact = [place for place in used if place in wanted]
 
-    def relation(alias: str, cells: Any, places: list[int]) -> str:
+    def relation(alias: str, cells: "RecordBatch", places: list[int]) -> str:
         return f"{engine.register(cells.select(places))} AS {alias}({', '.join(f'c{place}' for place in places)})"
 
     relations = [relation("texts", sheet.texts, used)]
     if exact:
         # As text, fastexcel rounds a number to nine decimals. As a float it also takes text such as 1.125, which as
         # a boolean it does not.
-        relations += [relation(f"{dtype}s", _load(book, sheet.name, dtype)[0], exact) for dtype in ("float", "boolean")]
+        relations += [relation(f"{dtype}s", _load(book, sheet.name, dtype)[0], exact) for dtype in _EXACT_TYPES]
     whole_row = f"concat({', '.join(f'texts.c{place}' for place in used)})"
     selected = [f"{is_blank(whole_row)} AS is_empty"]
     cells = {}
@@ -186,9 +191,9 @@ def _stored(
     return table, cells
 
 
-def _holds_durations(texts: Any) -> bool:
+def _holds_durations(texts: "Array") -> bool:
     """Whether all its cells do, and there is one."""
-    are_durations = (_DURATION.fullmatch(text) for cell in texts if (text := cell.as_py()))
+    are_durations = (_DURATION.fullmatch(text) for cell in iter(texts) if (text := cell.as_py()))
     return bool(next(are_durations, None)) and all(are_durations)
 
 
@@ -204,7 +209,7 @@ def _store_typed_percentages(table: str, place: int, engine: Engine) -> None:
         engine.rows(f"UPDATE {table} SET {cell} = {typed}::VARCHAR, {is_stored} = true WHERE {is_typed}")
 
 
-def _chosen_sheet(book: Any, too_large: Mapping[str, str], request: Request, source: File) -> _Sheet:
+def _chosen_sheet(book: "ExcelReader", too_large: Mapping[str, str], request: Request, source: File) -> _Sheet:
     """The one sheet that has the wanted columns."""
     import fastexcel
 

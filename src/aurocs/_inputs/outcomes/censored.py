@@ -10,7 +10,7 @@ from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import exact, listing, suggestion
-from aurocs._base.types import Array, ColumnLike, Flags, Labels
+from aurocs._base.types import Array, ColumnLike, Flags, Label, Labels
 from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.follow_up import Controls, FollowUp
 from aurocs._inputs.labels import named_labels
@@ -115,14 +115,16 @@ def outcome_of(
     competing: Labels | None,
     controls: Controls | None,
     negative: Labels | None,
-) -> tuple[str | Censored, Any]:
+) -> tuple[str | Censored, Labels | None]:
     """From the flat options of a file's columns, the labels of a call and its `negative`.
 
     With a time, the negative labels are those of censoring.
     """
     if time is not None:
-        timing: dict[str, Any] = {"horizon": horizon, "competing": competing, "controls": controls or "non_cases"}
-        return _CensoredColumns(time, label, censored=negative, **timing), None
+        outcome = _CensoredColumns(
+            time, label, horizon=horizon, competing=competing, censored=negative, controls=controls or "non_cases"
+        )
+        return outcome, None
     for name, value in (("horizon", horizon), ("competing", competing), ("controls", controls)):
         if value is not None:
             raise InputError(
@@ -229,7 +231,7 @@ def _last_time(times: Array) -> float:
     return last
 
 
-def _labels_given(option: str, value: Any) -> tuple[Any, ...]:
+def _labels_given(option: str, value: Any) -> tuple[Label, ...]:
     if value is None:
         return ()
     is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
@@ -246,7 +248,7 @@ def _require_one_role(
         raise InputError(Option(option), " and ", Option(other), f" both name {listing(shared)}. Give it one role.")
 
 
-def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[tuple[Label, ...], tuple[Label, ...]]:
     """The labels of the event, and those of censoring."""
     found = events.distinct()
     if len(found) > _MOST_LIKELY_LABELS and any(isinstance(label, float) and not label.is_integer() for label in found):

@@ -1,7 +1,7 @@
 """Labels of cases that are each read several times: by every reader, under every modality."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import plural
-from aurocs._base.types import Array, ColumnLike, Flags, Ints
+from aurocs._base.types import Array, ColumnLike, Flags, Ints, Label
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.rows import CheckedRows
@@ -21,8 +21,8 @@ class ReadCases(NamedTuple):
     """A sample with a row for each case, and a score for each reader, one modality after another."""
 
     sample: Sample
-    readers: list[Any]
-    modalities: list[Any]  # [None] if there is no such column
+    readers: list[Label]
+    modalities: list[Label]  # [None] if there is no such column
     model: Scores | None
     omitted: int  # rows, with all those of the cases that lacked a read
 
@@ -31,7 +31,7 @@ class _Key(NamedTuple):
     """The values of one column, and each kept row's index among them."""
 
     noun: str
-    names: list[Any]
+    names: list[Label]
     codes: Ints | None = None  # None if there is no such column
 
     def describe(self, code: int) -> str:
@@ -74,7 +74,7 @@ class Reads:
                 model = replace(model, values=model.values[complete])
 
         reads = [replace(column, values=column.values.take(own_rows)) for own_rows in grid for column in scores]
-        readers = [column.name for column in scores] if self.readers is None else layout.readers.names
+        readers: list[Label] = [column.name for column in scores] if self.readers is None else layout.readers.names
         return ReadCases(Sample(positive, reads, design), readers, layout.modalities.names, model, omitted)
 
 
