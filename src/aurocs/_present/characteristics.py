@@ -7,7 +7,7 @@ from typing import Any
 from aurocs._base.text import exact, percent, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Grid, GridColumn
-from aurocs._inputs.keyed import MISSING_KEY
+from aurocs._inputs.by_grade import MISSING_KEY
 from aurocs._present import prose
 from aurocs._present.credit_measures import NEWS, REASONS, Row, filled, key_columns, shown, where
 from aurocs._present.section import Finding, News, Section, Topic

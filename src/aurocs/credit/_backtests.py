@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.results import HypothesisTest, Result, read_only
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, TableLike
-from aurocs._inputs.keyed import are_keyed, by_key
+from aurocs._inputs.by_grade import are_keyed, by_key
 from aurocs._inputs.masses import read_counts, read_probabilities
 from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.areas.pairs import dot

@@ -11,9 +11,9 @@ from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.results import lazy
 from aurocs._base.types import Array, ColumnLike, Missing
+from aurocs._inputs.by_grade import MISSING_KEY
 from aurocs._inputs.convert import to_column
 from aurocs._inputs.gaps import find_gaps
-from aurocs._inputs.keyed import MISSING_KEY
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.outcomes.counted import read_complete

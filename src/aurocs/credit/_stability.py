@@ -11,7 +11,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, ColumnLike, Missing
-from aurocs._inputs.keyed import are_keyed, by_key
+from aurocs._inputs.by_grade import are_keyed, by_key
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.outcomes.counted import read_complete
 from aurocs._stats.decisions.binning import divergence

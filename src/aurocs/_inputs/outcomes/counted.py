@@ -8,8 +8,8 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, TableLike
+from aurocs._inputs.by_grade import counts_in_order
 from aurocs._inputs.column import Column
-from aurocs._inputs.keyed import counts_in_order
 from aurocs._inputs.masses import read_counts
 from aurocs._inputs.rows import CheckedRows, RowOptions, Spelled, read_rows
 from aurocs._inputs.sample import Design, Sample

@@ -9,8 +9,8 @@ from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.types import Array, Flags
+from aurocs._inputs.by_grade import MISSING_KEY
 from aurocs._inputs.column import Column
-from aurocs._inputs.keyed import MISSING_KEY
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, rankable
