@@ -109,18 +109,19 @@ double sum_precisions(Cells<Mass> cells, double positive_scale, double negative_
     });
 }
 
-// The largest |TP * negatives - FP * positives| over the operating points.
+// The lowest and the highest TP * negatives - FP * positives over the operating points.
 template <class Count>
-double largest_gap(Cells<Count> cells, double positives, double negatives) {
-    double largest = 0;
+std::tuple<double, double> gap_range(Cells<Count> cells, double positives, double negatives) {
+    double lowest = 0, highest = 0;
     std::int64_t tp = 0, fp = 0;
     for (std::size_t cell = 0; cell < cells.size; ++cell) {
         tp += cells.positives[cell];
         fp += cells.negatives[cell];
         const double gap = static_cast<double>(tp) * negatives - static_cast<double>(fp) * positives;
-        largest = std::max(largest, std::abs(gap));
+        lowest = std::min(lowest, gap);
+        highest = std::max(highest, gap);
     }
-    return largest;
+    return {lowest, highest};
 }
 
 }  // namespace aurocs

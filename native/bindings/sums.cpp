@@ -33,8 +33,9 @@ double scatter_of_cells(In<int64_t> own, In<int64_t> other, double centre) {
     return scatter(own.data(), other.data(), own.size(), centre);
 }
 
-double largest_gap_of_cells(In<int64_t> positives, In<int64_t> negatives, double all_positives, double all_negatives) {
-    return largest_gap(cells_of(positives, negatives), all_positives, all_negatives);
+std::tuple<double, double> gap_range_of_cells(In<int64_t> positives, In<int64_t> negatives, double all_positives,
+                                              double all_negatives) {
+    return gap_range(cells_of(positives, negatives), all_positives, all_negatives);
 }
 
 template <class Mass>
@@ -49,7 +50,8 @@ void bind_sums(nb::module_& module) {
     bind(module, "weigh_cell_pairs", weigh_pairs_of_cells);
     bind(module, "weigh_placements", weigh_placements_of_cells);
     bind(module, "scatter", scatter_of_cells);
-    bind(module, "largest_gap", largest_gap_of_cells);
+    bind(module, "gap_range", gap_range_of_cells);
+    bind(module, "largest_gap", +[](In<int64_t> p, In<int64_t> n, double a, double b) { const auto [l, h] = gap_range_of_cells(p, n, a, b); return std::max(h, -l); });
     bind(module, "sum_precisions", sum_precisions_of_cells<int64_t>);
     bind(module, "sum_precisions", sum_precisions_of_cells<double>);
 }

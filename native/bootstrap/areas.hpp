@@ -28,7 +28,8 @@ inline double auc(Cells<double> cells) {
 
 inline double ks(Cells<Count> cells, Workspace<Count>&) {
     const double positives = sum_of(cells.positives, cells.size), negatives = sum_of(cells.negatives, cells.size);
-    return largest_gap(cells, positives, negatives) / (positives * negatives);
+    const auto [lowest, highest] = gap_range(cells, positives, negatives);
+    return std::max(highest, -lowest) / (positives * negatives);
 }
 
 inline double ks(Cells<double> cells, Workspace<double>& workspace) {

@@ -33,7 +33,7 @@ def right_calls():
         "split_groups": [scores, flags, weights, counts, 0, False, THREADS, keys, starts, rows, weights],
         "count_cell_pairs": [counts, counts],
         "scatter": [counts, counts, 0.0],
-        "largest_gap": [counts, counts, 1.0, 1.0],
+        "gap_range": [counts, counts, 1.0, 1.0],
         "sort": [keys],
         "sort_with": [keys, weights],
         "count_cells": [keys, keys],

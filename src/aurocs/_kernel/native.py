@@ -289,8 +289,8 @@ def scatter(own: Ints, other: Ints, centre: float) -> float:
     return _native.scatter(widened(own), widened(other), centre)
 
 
-def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> float:
-    return _native.largest_gap(widened(positives), widened(negatives), *totals)
+def gap_range(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> tuple[float, float]:
+    return _native.gap_range(widened(positives), widened(negatives), *totals)
 
 
 def sum_precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> float:

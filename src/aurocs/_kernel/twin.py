@@ -192,9 +192,10 @@ def scatter(own: Ints, other: Ints, centre: float) -> float:
     return float((own * (_twice_ahead(other) - centre) ** 2).sum())
 
 
-def largest_gap(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> float:
-    """The largest gap between TPR and FPR, times both totals."""
-    return float(np.abs(np.cumsum(positives) * totals[1] - np.cumsum(negatives) * totals[0]).max())
+def gap_range(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> tuple[float, float]:
+    """The lowest and the highest TPR - FPR from the origin on, times both totals."""
+    gaps = np.cumsum(positives) * totals[1] - np.cumsum(negatives) * totals[0]
+    return float(gaps.min(initial=0)), float(gaps.max(initial=0))
 
 
 def precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> Floats:

@@ -178,9 +178,8 @@ def ks(tally: Tally) -> float:
         return float(np.abs(fp / fp[-1] - tp / tp[-1]).max())
     positives, negatives = tally.sides
     totals = float(positives.total), float(negatives.total)
-    return kernel_for(positives.masses).largest_gap(positives.masses, negatives.masses, totals) / (
-        totals[0] * totals[1]
-    )
+    lowest, highest = kernel_for(positives.masses).gap_range(positives.masses, negatives.masses, totals)
+    return max(highest, -lowest) / (totals[0] * totals[1])
 
 
 def average_precision(tally: Tally) -> float:

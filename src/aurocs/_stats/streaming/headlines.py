@@ -115,20 +115,20 @@ def headline_of_rows(positive: Flags, scores: Scores) -> Headline:
     if positive.size < _FEWEST_ROWS:
         return summarise(tally_rows(positive, scores, Design()))
     all_positives = int(np.count_nonzero(positive))
-    all_negatives = positive.size - all_positives
+    totals = float(all_positives), float(positive.size - all_positives)
+    pairs = totals[0] * totals[1]
 
     def summarise_range(positives: Ints, negatives: Ints) -> Slice:
         concordant, tied = kernel_for(positives).count_cell_pairs(positives, negatives)
         p, n = int(positives.sum()), int(negatives.sum())
         discordant = p * n - concordant - tied
-        gaps = np.cumsum(positives * all_negatives - negatives * all_positives)
-        pairs = all_positives * all_negatives
+        lowest_gap, highest_gap = kernel_for(positives).gap_range(positives, negatives, totals)
         return Slice(
             concordant,
             tied,
             discordant,
-            highest_gap=int(gaps.max(initial=0)) / pairs,
-            lowest_gap=int(gaps.min(initial=0)) / pairs,
+            highest_gap=highest_gap / pairs,
+            lowest_gap=lowest_gap / pairs,
             positives=_side(positives, negatives, p, discordant + tied / 2),
             negatives=_side(negatives, positives, n, concordant + tied / 2),
         )
