@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias
 
 from aurocs._analysis.curve.ranking import Description, MetricEstimate, Ranking
-from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import AUCMethod
 from aurocs._base.results import Estimate, Result, Savable, Trackable, write_up
 from aurocs._base.table import Table
@@ -16,6 +15,7 @@ from aurocs._inputs.sources import matching_name
 from aurocs._stats.decisions.best_threshold import Goal as Goal
 
 if TYPE_CHECKING:  # a plain AUC needs none of these, and starts sooner without them
+    from aurocs._analysis.curve.roc import ROC
     from aurocs._analysis.studies.adjusted import AdjustedROC
     from aurocs._evaluation.curve_views import CurveBand
     from aurocs._evaluation.decision import Decision
@@ -106,8 +106,8 @@ class Assessment(Trackable):
     """
 
     description: Description
-    curve: ROC | None = None
-    sampled_curve: ROC | None = None
+    curve: "ROC | None" = None
+    sampled_curve: "ROC | None" = None
     ranking: Ranking | None = None
     metric: MetricEstimate | None = None
     reason: str | None = None
@@ -133,7 +133,7 @@ class Assessment(Trackable):
     lights: "Lights | None" = None
 
     @classmethod
-    def of(cls, curve: ROC, prevalence: float | None = None) -> Self:
+    def of(cls, curve: "ROC", prevalence: float | None = None) -> Self:
         restated = curve if prevalence is None else curve.with_prevalence(prevalence)
         return cls(description=Description.of(restated), curve=restated, sampled_curve=curve)
 
@@ -225,7 +225,7 @@ class Study:
         )
 
     @classmethod
-    def of_curve(cls, curve: ROC, confidence_level: float) -> Self:
+    def of_curve(cls, curve: "ROC", confidence_level: float) -> Self:
         """What a curve still knows of its rows."""
         tally = curve.tally
         rows = tally.censoring or tally.rows  # under censoring, the tally's own rows carry the censoring weights too

@@ -1,9 +1,8 @@
 """The headline of one score: which rows it was judged on, and how well it ranks them."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from aurocs._analysis.curve.roc import ROC
 from aurocs._base.choices import AUCMethod
 from aurocs._base.results import Estimate, Result, Trackable
 from aurocs._base.table import Table, records
@@ -12,6 +11,9 @@ from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty import auc_inference
+
+if TYPE_CHECKING:  # `aurocs auc` on plain rows needs no curve, and a curve loads much else
+    from aurocs._analysis.curve.roc import ROC
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Description(Result):
     size: int | None = None
 
     @classmethod
-    def of(cls, curve: ROC) -> Self:
+    def of(cls, curve: "ROC") -> Self:
         named = curve.named
         follow_up = None if named.tally.censoring is None else named.tally.censoring.counts
         classes = curve.positives, curve.negatives
@@ -116,7 +118,7 @@ class Ranking(Trackable):
     tracked = ("auc", "gini", "ks")
 
     @classmethod
-    def of(cls, curve: ROC, confidence_level: float, method: AUCMethod | None = None) -> Self:
+    def of(cls, curve: "ROC", confidence_level: float, method: AUCMethod | None = None) -> Self:
         headline = Headline(curve.positives, curve.negatives, curve.ks, curve.auc_variance)
         return cls.of_headline(headline, confidence_level, method)
 

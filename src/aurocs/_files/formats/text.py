@@ -35,10 +35,13 @@ def unknown_encoding(encoding: str | None) -> InputError:
 
 
 def _find_encoding(source: File) -> str:
+    sample = _sample(source)
+    if sample.isascii() and 0 not in sample:  # UTF-16 without a byte-order mark has NULs
+        return "utf-8"
     from charset_normalizer import from_bytes
 
     # A table is not prose, so none of it is judged by how much it looks like a language.
-    matches = from_bytes(_sample(source), steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    matches = from_bytes(sample, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     match = matches.best()
     if match is None:
         raise InputError(
