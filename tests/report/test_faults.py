@@ -14,6 +14,7 @@ import pytest
 from written import page_text, raw_text, run, word_columns, word_text
 
 import aurocs
+from followed import COMPETING, monthly
 from oracles import LENIENT
 
 pytestmark = [pytest.mark.filterwarnings(LENIENT), pytest.mark.usefixtures("no_figures")]
@@ -251,3 +252,11 @@ def test_a_summary_and_a_clinical_report_show_a_test_alike(faults, write, tmp_pa
     ranking = table_with(report, "AUC")
     assert f"{summary['Cases'][0]} cases, {summary['Controls'][0]} controls" in word_text(report)
     assert summary["AUC (95% CI)"] == [f"{ranking['AUC'][0]} ({ranking['95% CI'][0]})"]
+
+
+def test_the_past_is_held_against_as_many_cases_as_the_report_has(tmp_path):
+    now, past = (pd.DataFrame(monthly(rows, seed=rows)._asdict()) for rows in (300, 400))
+    outcome = aurocs.Censored("times", "status", horizon=3, competing=COMPETING, controls="event_free")
+    aurocs.report(outcome, "scores", data=now, baseline=past).save(tmp_path / "report.docx")
+    (table,) = (each for each in word_columns(tmp_path / "report.docx") if "Baseline" in each)
+    assert [table[heading][0] for heading in ("Measure", "Baseline", "Current")] == ["Cases", "400", "300"]

@@ -148,8 +148,8 @@ def _remarks(context: Context, model: Assessment) -> list[str]:
 def _sample_cells(context: Context, curve: ROC | None, rows: float, rate: float) -> dict[str, Cell]:
     words = context.words
     counts = None if curve is None else Description.of(curve).follow_up
-    if counts is not None:
-        rows = counts.cases + counts.controls + counts.censored
+    if curve is not None and counts is not None:
+        rows = curve.tally.cases
     found: dict[str, Cell] = {capital(words.cases): cells.count(rows)}
     if curve is None:
         return found
