@@ -260,3 +260,14 @@ def test_the_past_is_held_against_as_many_cases_as_the_report_has(tmp_path):
     aurocs.report(outcome, "scores", data=now, baseline=past).save(tmp_path / "report.docx")
     (table,) = (each for each in word_columns(tmp_path / "report.docx") if "Baseline" in each)
     assert [table[heading][0] for heading in ("Measure", "Baseline", "Current")] == ["Cases", "400", "300"]
+
+
+@pytest.mark.parametrize(("cut", "shown"), [(False, "0.00333"), (True, "(0.0, 0.005]")])
+def test_a_grade_has_one_short_name_in_the_findings_and_the_table(tmp_path, cut, shown):
+    risks = np.repeat([1 / 300, 1 / 30], 200)
+    rating = pd.Series(pd.cut(risks, [0, 0.005, 1]) if cut else risks)
+    report = aurocs.report(np.arange(400) % 4 == 0, {"rating": rating}, pd=risks, audience="credit")
+    report.save(tmp_path / "report.docx")
+    (table,) = (each for each in word_columns(tmp_path / "report.docx") if "Jeffreys p" in each)
+    assert table["Grade"][0] == shown
+    assert f"grades: {shown} (p < 0.001)" in word_text(tmp_path / "report.docx")

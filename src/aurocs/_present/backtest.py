@@ -1,9 +1,9 @@
 """Each grade's PD, and each segment's, against its defaults."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from aurocs._base.table import records
-from aurocs._base.text import exact, level, plural, printable
+from aurocs._base.text import level, plural, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import (
     PAGE_WIDE,
@@ -74,6 +74,11 @@ def unit_of(backtest: Backtest) -> str:
     return "band" if backtest.graded_by == "bands" else "grade"
 
 
+def grade_name(backtest: Backtest, grade: Hashable) -> str:
+    """In a row of plain values, a grade such as a pandas interval is text already."""
+    return backtest.grades.names.get(grade) or exact(grade)
+
+
 def _findings(found: Sequence[tuple[Assessment, Backtest]]) -> list[Finding]:
     """One for each model that fails, and one for all that pass."""
     findings, passing = [], []
@@ -100,7 +105,7 @@ def _verdict(model: Assessment, backtest: Backtest) -> str:
     )
     held = [row for row in records(backtest.grades) if row["obligors"]]
     too_low = [
-        f"{exact(row['grade'])} ({p_clause(row['p_value'])})"
+        f"{grade_name(backtest, row['grade'])} ({p_clause(row['p_value'])})"
         for row in held
         if row["adjusted_p_value"] <= backtest.alpha
     ]
@@ -149,9 +154,9 @@ def _blocks(context: Context, limits: LightLimits, model: Assessment, backtest: 
 
 
 def _remarks(backtest: Backtest) -> list[str]:
-    def named(grades: list[object]) -> str:
+    def named(grades: list[Hashable]) -> str:
         noun = unit_of(backtest) if len(grades) == 1 else f"{unit_of(backtest)}s"
-        return f"In the {noun} {prose.series([exact(grade) for grade in grades], 'and')}"
+        return f"In the {noun} {prose.series([grade_name(backtest, grade) for grade in grades], 'and')}"
 
     remarks = []
     if backtest.graded_by == "pd":
@@ -170,8 +175,9 @@ def _remarks(backtest: Backtest) -> list[str]:
 
 def _by_grade(backtest: Backtest, limits: LightLimits, *, is_explained: bool) -> Grid:
     unit = unit_of(backtest)
-    rows: list[Row] = [*records(backtest.grades), {"grade": "Portfolio", **backtest.grades.portfolio}]
-    names: list[GridColumn] = [(unit.title(), [cells.exact(row["grade"]) for row in rows])]
+    rows: list[Row] = [*records(backtest.grades), backtest.grades.portfolio]
+    grades = [cells.threshold(grade, name) for grade, name in backtest.grades.names.items()]
+    names: list[GridColumn] = [(unit.title(), [*grades, "Portfolio"])]
     if backtest.ranges:
         names.append(("Scores", [*backtest.ranges, ""]))
     notes = [

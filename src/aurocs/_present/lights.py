@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from aurocs._base.text import exact, level, plural, printable
+from aurocs._base.text import level, plural, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import Grid, GridColumn
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment, Lights, Measure
-from aurocs._present.backtest import unit_of
+from aurocs._present.backtest import grade_name, unit_of
 from aurocs._present.credit_measures import FALL_NOTE, MEASURES, NEWS, apart, filled, limit_cell, shown
 from aurocs._present.section import Context, Finding, Section, Topic
 from aurocs._present.write_up import Content
@@ -59,7 +59,9 @@ def _change(model: Assessment) -> AUCChange | None:
 
 def _label(model: Assessment, measure: Measure) -> str:
     if measure.grade is not None and model.backtest is not None:
-        return f"Adjusted Jeffreys p of the worst {unit_of(model.backtest)} ({exact(measure.grade)})"
+        return (
+            f"Adjusted Jeffreys p of the worst {unit_of(model.backtest)} ({grade_name(model.backtest, measure.grade)})"
+        )
     if measure.column == "change_p_value" and (change := _change(model)):
         return f"ECB p against the {change.source} AUC of {change.earlier_auc:.3f}"
     return "Jeffreys p of the portfolio" if measure.column == "jeffreys_p_value" else MEASURES[measure.column].heading
@@ -88,7 +90,7 @@ def _verdict(model: Assessment, lights: Lights) -> str:
         if measure.light == lights.light:
             breach = f"{noun_of(measure.column)} {shown(measure.column, measure.value)}"
             if measure.grade is not None and model.backtest is not None:
-                breach = f"adjusted {breach} in {unit_of(model.backtest)} {printable(exact(measure.grade))}"
+                breach = f"adjusted {breach} in {unit_of(model.backtest)} {grade_name(model.backtest, measure.grade)}"
             breaches.append(breach)
     return f"{name} is {lights.light} ({', '.join(breaches)})."
 
