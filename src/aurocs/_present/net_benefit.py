@@ -27,7 +27,7 @@ def section(context: Context) -> Section:
     if not benefits:
         return Section()
     caption = "Decision curve: the net benefit at each level of risk that would justify acting."
-    figure = Figure(context.restated_caption(caption), partial(_draw, benefits, context.study.risk_range))
+    figure = Figure(context.restated_caption(caption), partial(_draw, context, benefits))
     blocks: list[Block] = [_table(context, benefits), figure]
     if context.study.audience is None:
         return Section(title="Net benefit", blocks=[Paragraph([_MEANING]), *blocks], methods=methods(context))
@@ -102,6 +102,8 @@ def _range_notes(benefits: Sequence[NetBenefit]) -> list[str]:
     ]
 
 
-def _draw(benefits: Sequence[NetBenefit], risks: tuple[float, float] | None, *, ax: "Axes") -> None:
+def _draw(context: Context, benefits: Sequence[NetBenefit], *, ax: "Axes") -> None:
     for benefit in benefits:
-        benefit.curve.plot("net_benefit", ax=ax, risk_range=risks)
+        benefit.curve.plot(
+            "net_benefit", ax=ax, risk_range=context.study.risk_range, sizes=context.study.audience is not None
+        )
