@@ -5,14 +5,15 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from aurocs._base.choices import Task
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, MessagePart, Phrase, joined
 
 Shape: TypeAlias = tuple[int, ...]
-Task: TypeAlias = Literal["binary", "multiclass", "multilabel"]
+AnyTask: TypeAlias = Literal["binary", Task]
 
 FLATTEN = Phrase("flatten", "flatten=True")
-_WANTED: dict[Task, str] = {
+_WANTED: dict[AnyTask, str] = {
     "binary": "Give one score for each label.",
     "multiclass": "Give each label a score for every class.",
     "multilabel": "Give both one shape, with an axis that runs over the labels.",
@@ -24,7 +25,7 @@ class CallWords(NamedTuple):
 
     labels: str
     scores: str
-    calls: Mapping[Task, MessagePart]
+    calls: Mapping[AnyTask, MessagePart]
 
 
 OF_FUNCTIONS = CallWords(
@@ -52,7 +53,7 @@ def shape_error(
     labels: Shape,
     scores: Shape,
     *,
-    task: Task = "binary",
+    task: AnyTask = "binary",
     flatten: bool | None = False,
     role: str | None = None,
     words: CallWords = OF_FUNCTIONS,
@@ -65,7 +66,7 @@ def shape_error(
     return InputError(f"{words.labels} has shape {labels} and {role or words.scores} has shape {scores}. ", fix)
 
 
-def _for_one_shape(axes: int, task: Task, flatten: bool | None, words: CallWords) -> MessagePart:
+def _for_one_shape(axes: int, task: AnyTask, flatten: bool | None, words: CallWords) -> MessagePart:
     if axes == 1:
         return Message("For one score and two classes, use ", words.calls["binary"], ".")
     if task == "multilabel":
@@ -82,7 +83,7 @@ def _for_one_shape(axes: int, task: Task, flatten: bool | None, words: CallWords
     return fix
 
 
-def _for_classes(labels: Shape, scores: Shape, task: Task, flatten: bool, words: CallWords) -> MessagePart:
+def _for_classes(labels: Shape, scores: Shape, task: AnyTask, flatten: bool, words: CallWords) -> MessagePart:
     """If the scores have one more axis than the labels. Otherwise it is empty."""
     fitting = [
         axis

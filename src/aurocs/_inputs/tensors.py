@@ -59,13 +59,21 @@ def to_host(tensor: DeviceArray) -> Array:
         if tensor.dtype.name == "string":  # which TensorFlow holds as UTF-8
             return np.strings.decode(array.astype(bytes), "utf-8")
         return in_numpy_type(array)
-    tensor = plain_tensor(tensor)
     if hasattr(tensor, "cpu"):  # PyTorch
-        return np.asarray(tensor.cpu())
+        return _from_torch(tensor)
+    tensor = plain_tensor(tensor)
     if hasattr(tensor, "get"):  # CuPy
         return np.asarray(tensor.get())
     default = tensor.__array_namespace__().__array_namespace_info__().default_device()
     return in_numpy_type(np.asarray(tensor if default is None else tensor.to_device(default)))
+
+
+def _from_torch(tensor: DeviceArray) -> Array:
+    try:
+        array: Array = tensor.numpy()  # many times quicker, which tells on small batches
+    except (RuntimeError, TypeError):  # it has a gradient, is on a device, or has a type that NumPy lacks
+        array = np.asarray(plain_tensor(tensor).cpu())
+    return array
 
 
 def host_vector(value: Any) -> Array | None:
@@ -74,10 +82,7 @@ def host_vector(value: Any) -> Array | None:
         torch = sys.modules.get("torch")
         if torch is None or type(value) is not torch.Tensor or not value.is_cpu:
             return None
-        try:
-            value = value.numpy()
-        except (RuntimeError, TypeError):  # it has a gradient, or a type that NumPy lacks
-            value = to_host(value)
+        value = _from_torch(value)
     array: Array = value[:, 0] if value.shape[1:] == (1,) else value
     return array if array.ndim == 1 and array.dtype.kind in "biuf" and array.dtype.isnative else None
 
