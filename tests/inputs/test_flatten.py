@@ -134,3 +134,20 @@ def test_classes_are_on_the_last_axis_or_on_the_one_named():
         flatten_classes(MASKS, scores, None)
     with pytest.raises(InputError, match="Name an axis from 1 to 3"):
         flatten_classes(MASKS, scores, 0)
+
+
+def test_the_other_calls_on_rows_take_masks():
+    options, rows = {"flatten": True, "ignore": -100}, {"clusters": IMAGES[REAL.ravel()]}
+    other, sites = SCORES + RNG.normal(size=SCORES.shape), np.array(["a", "b"] * 15)
+    compared = aurocs.compare(PADDED, {"new": SCORES, "old": other}, **options)
+    assert (
+        compared.differences
+        == aurocs.compare(MASKS[REAL], {"new": SCORES[REAL], "old": other[REAL]}, **rows).differences
+    )
+    matrix = aurocs.confusion(PADDED, SCORES > 0.5, **options)
+    assert matrix.table() == aurocs.confusion(MASKS[REAL], SCORES[REAL] > 0.5, **rows).table()
+    for function in (aurocs.roc_by_group, aurocs.auc_by_group):
+        expected = function(MASKS[REAL], SCORES[REAL], by=sites[rows["clusters"]], **rows)
+        assert function(PADDED, SCORES, by=sites, **options).to_json() == expected.to_json()
+    with pytest.raises(InputError, match=r"\(30, 4, 5\) and scores has shape \(30, 4, 5\).*flatten=True"):
+        aurocs.compare(MASKS, {"new": SCORES, "old": other})
