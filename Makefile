@@ -29,7 +29,7 @@ docs: .venv/.group-docs
 reference: .venv/.aurocs
 	$(BIN)/python docs/reference/make.py
 
-bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark)
+bench: .venv/.group-bench $(if $(filter cluster,$(SUITES)),.venv/.spark) $(if $(filter training,$(SUITES)),.venv/.group-torch)
 	$(BIN)/python -m benchmarks $(SUITES)
 
 fuzz: .venv/.group-fuzz
@@ -40,7 +40,7 @@ frameworks:
 	$(PYTHON) -m venv .venv-frameworks
 	.venv-frameworks/bin/pip install --quiet "pip>=25.1"
 	.venv-frameworks/bin/pip install --quiet . --group frameworks
-	AUROCS_REQUIRE_FRAMEWORKS=1 .venv-frameworks/bin/pytest -q -m frameworks tests/inputs/test_frameworks.py
+	AUROCS_REQUIRE_FRAMEWORKS=1 .venv-frameworks/bin/pytest -q -m frameworks tests/inputs/test_frameworks.py tests/training/test_recipes.py
 
 platforms:
 	platforms/arm

@@ -26,6 +26,7 @@ OTHERS = [
     "disk",
     "cluster",
     "gpu",
+    "training",
     "coverage",
     "decisions",
     "resampled",
@@ -46,6 +47,7 @@ PEERS = [
     "pandas",
     "duckdb",
     "pyspark",
+    "torchmetrics",
 ]
 
 

@@ -14,6 +14,8 @@ from manual import ROOT
 MODULES = ["aurocs", "aurocs.credit", "aurocs.metrics", "aurocs.power"]
 if find_spec("pyspark"):
     MODULES.append("aurocs.spark")
+if find_spec("torchmetrics"):
+    MODULES.append("aurocs.torch")
 SOURCES = set(re.findall(r"^\*\*(.+?)\*\*", (ROOT / "docs/bibliography.md").read_text("utf-8"), re.M))
 
 

@@ -2,6 +2,7 @@
 
 from . import credit, metrics, power
 from . import spark as spark
+from . import torch as torch
 from ._analysis.classes.accumulators import MulticlassAccumulator, MultilabelAccumulator
 from ._analysis.classes.multiclass import Multiclass, roc_multiclass
 from ._analysis.classes.multilabel import Multilabel, roc_multilabel
