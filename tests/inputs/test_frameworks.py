@@ -73,10 +73,10 @@ def test_rows_stay_on_their_device(tensor, label_type, as_on_a_gpu, monkeypatch)
 
 
 def test_matrices_and_the_other_calls(tensor):
-    scores = np.c_[WHOLE[::-1], WHOLE]
+    scores = np.c_[8 - WHOLE, WHOLE]
     labels, matrix = tensor(LABELS, "int32"), tensor(scores, "bfloat16")
     assert aurocs.roc_multiclass(labels, matrix).macro_auc == aurocs.roc_multiclass(LABELS, scores).macro_auc
-    tags = np.c_[LABELS, LABELS]
+    tags = np.c_[1 - LABELS, LABELS]
     assert (
         aurocs.roc_multilabel(tensor(tags, "bool"), matrix).micro_auc == aurocs.roc_multilabel(tags, scores).micro_auc
     )
