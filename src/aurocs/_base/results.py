@@ -344,7 +344,7 @@ class Estimate(Trackable):
     method: str
     reason: str | None = None
 
-    tracked = ("value", "low", "high")
+    tracked: ClassVar[tuple[str, ...]] = ("value", "low", "high")
 
     def __float__(self) -> float:
         return float(self.value)

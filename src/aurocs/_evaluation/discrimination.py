@@ -218,7 +218,8 @@ def discrimination(
         study = Study.of(samples[0], confidence_level=level, method=method)
     if metric != "auc":
         found = [replace(model, metric=_metric_of(model, measure, level)) for model in found]
-    gate = limit and limit.judge({model.name: float(model.metric or model.auc or math.nan) for model in found})
+    values = {model.name: float(model.metric or model.auc or math.nan) for model in found}
+    gate = None if limit is None else limit.judge(values)
     return Discrimination(models=tuple(found), study=study, gate=gate)
 
 

@@ -19,7 +19,8 @@ from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.tally.build import tally_groups
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.rate_intervals import EstimatedProportion, RateIntervals, ratio_limits, undefined
+from aurocs._stats.uncertainty.mover import ratio_limits
+from aurocs._stats.uncertainty.rate_intervals import EstimatedProportion, RateIntervals, undefined
 
 # The cells that each rate counts, and the rest of those that it is taken over.
 RATES = {
@@ -133,7 +134,7 @@ def _ratio(own: EstimatedProportion, reference: EstimatedProportion, is_correlat
         return math.nan, math.nan, math.nan
     if own.limits.reason or reference.limits.reason:
         return own.value / reference.value, math.nan, math.nan
-    return own.value / reference.value, *ratio_limits(own, reference, -1.0 if is_correlated else 0.0)
+    return own.value / reference.value, *ratio_limits(own.interval, reference.interval, -1.0 if is_correlated else 0.0)
 
 
 def _shares_clusters(sample: Sample) -> bool:

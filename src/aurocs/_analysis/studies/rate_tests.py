@@ -88,12 +88,12 @@ class RateTests:
         ratio = RateRatio.of(self.cells, rate)
         if reason := _why_no_limits(ratio):
             return Ratio(**self._result(ratio.value, math.nan, "undefined", reason).to_dict())
-        is_ample = all(
+        wald_holds = all(
             pair.smallest_count >= _ENOUGH_COUNTED and pair.disagreements >= _ENOUGH_DISAGREEMENTS
             for pair in ratio.pairs
         )
         error, method = (
-            (ratio.cautious_log_error(), "log") if is_ample else (ratio.adjusted_log_error(), "adjusted_log")
+            (ratio.cautious_log_error(), "log") if wald_holds else (ratio.adjusted_log_error(), "adjusted_log")
         )
         df = self.cells.cluster_correction(ratio.scarcest)[1]
         of_log = self.hypothesis.test(self.names, math.log(ratio.value), error, method, df=df)

@@ -16,7 +16,7 @@ from aurocs._stats.tally.build import regrouped
 from aurocs._stats.tally.rates import PROPORTIONS, divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import sum_of_products
-from aurocs._stats.uncertainty.design_effects import cluster_correction, size_factor, steadied
+from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction, size_factor
 from aurocs._stats.uncertainty.differences import chi_square
 from aurocs._stats.uncertainty.distributions import critical_value, p_value
 from aurocs._stats.uncertainty.evidence import Evidence
@@ -167,7 +167,7 @@ def spiegelhalter(tally: Tally) -> HypothesisTest:
             independent = variance_by_score(replace(tally, rows=None, censoring=None), excess)
             variance *= max(seen / independent, 1) if independent else 1
             df = cluster_correction(*clusters_and_rows(tally))[1]
-        variance = steadied(seen, variance, min(effective_sizes(tally)))
+        variance = cautious_variance(seen, variance, min(effective_sizes(tally)))
     statistic, reason = math.nan, None
     if variance > 0:
         statistic = mean_by_score(tally, excess) / math.sqrt(variance)

@@ -13,7 +13,7 @@ from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
-from aurocs._stats.uncertainty.design_effects import cluster_correction, steadied
+from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction
 from aurocs._stats.uncertainty.mean_intervals import clusters_and_rows, heavy_rows_df
 from aurocs._stats.uncertainty.means import population_shares
 from aurocs._stats.uncertainty.variance import effective_rows, effective_sizes, is_simple_sample, variance
@@ -102,7 +102,7 @@ class LogisticFit:
             dfs = [df for _, df in corrections]
         references = _along(contrasts, model_covariance(tally, lambda cells: (self.fitted[cells], pulls[:, cells])))
         units = min(effective_sizes(tally))
-        return np.sqrt([steadied(*pair, units) for pair in zip(variances, references, strict=True)]), dfs
+        return np.sqrt([cautious_variance(*pair, units) for pair in zip(variances, references, strict=True)]), dfs
 
     def _clusters_behind(self, contrasts: Floats, pulls: Floats) -> list[float]:
         """The effective number of clusters that inform each contrast. One range of scores draws on only some."""

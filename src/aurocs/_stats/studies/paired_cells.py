@@ -10,7 +10,7 @@ from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import PROPORTIONS, Counts, divide
-from aurocs._stats.uncertainty.design_effects import cluster_correction, steadied
+from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction
 
 # The positives come first. In each class: flagged by both, by the first only, by the second only, by neither.
 IS_POSITIVE = np.repeat([True, False], 4)
@@ -114,7 +114,9 @@ class PairedCells:
         if self.is_plain:
             return self.variance(influence)
         variance = self.cluster_correction(among)[0] * self.variance(influence)
-        return steadied(variance, self._reference_variance(influence), self.effective_cases(among & DISCORDANT))
+        return cautious_variance(
+            variance, self._reference_variance(influence), self.effective_cases(among & DISCORDANT)
+        )
 
     def effective_size(self, influence: Floats, among: Flags) -> float:
         """How many plain rows would give this influence's mean the variance that the design gives it."""

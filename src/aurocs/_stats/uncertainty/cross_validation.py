@@ -8,7 +8,7 @@ import numpy as np
 from aurocs._base.results import Estimate
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, marginal, score_method
-from aurocs._stats.uncertainty.distributions import two_sided_z, wald_reason
+from aurocs._stats.uncertainty.distributions import critical_value, wald_reason
 from aurocs._stats.uncertainty.segments import class_shares
 from aurocs._stats.uncertainty.variance import correction, placements, sample_size, variance
 
@@ -26,7 +26,7 @@ def mean_auc_interval(
     holds = sample.evidence >= _ENOUGH_EVIDENCE and as_published >= _TOLERATED_SHORTFALL * sample.variance > 0
     error = math.sqrt(as_published if textbook or holds else sample.variance)
     if textbook or holds:
-        half = two_sided_z(confidence_level) * error
+        half = critical_value(confidence_level) * error
         low, high = np.clip([auc - half, auc + half], 0, 1).tolist()
     else:
         low, high = marginal(sample).limits((1 - confidence_level) / 2)

@@ -5,7 +5,7 @@ from aurocs._stats.uncertainty.distributions import critical_value
 TRUSTED_UNITS = 30
 
 
-def steadied(variance: float, reference: float, units: float) -> float:
+def cautious_variance(variance: float, reference: float, units: float) -> float:
     """The variance, raised towards that of a simpler design unless many units say that it is the smaller.
 
     The clusters or heavy rows that would make a variance large are often missing from a small sample.

@@ -14,10 +14,6 @@ def normal_quantile(probability: float) -> float:
     return NormalDist().inv_cdf(probability)
 
 
-def two_sided_z(confidence_level: float) -> float:
-    return -normal_quantile((1 - confidence_level) / 2)
-
-
 def quantile(probability: float, df: float | None) -> float:
     """Of Student's t, or without `df` of the normal."""
     if df is None:
@@ -52,7 +48,7 @@ def logit_limits(share: float, reach: float) -> tuple[float, float]:
     return share * shrink / (share * shrink + 1 - share), share / (share + (1 - share) * shrink)
 
 
-def edge(is_inside: Callable[[float], bool], inside: float, outside: float, *, tolerance: float = 0.0) -> float:
+def boundary(is_inside: Callable[[float], bool], inside: float, outside: float, *, tolerance: float = 0.0) -> float:
     """The last float that is inside, by bisection."""
     while abs(outside - inside) > tolerance and (middle := (inside + outside) / 2) not in (inside, outside):
         inside, outside = (middle, outside) if is_inside(middle) else (inside, middle)

@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.types import Floats, Ints
 from aurocs._stats.areas.pairs import dot
-from aurocs._stats.uncertainty.distributions import critical_value, edge
+from aurocs._stats.uncertainty.distributions import boundary, critical_value
 
 _ENOUGH_UNITS = 19.5
 _ENOUGH_SHORTFALL = 50
@@ -45,7 +45,7 @@ class WeightedMean(NamedTuple):
         def is_inside(candidate: float) -> bool:
             return (mean - candidate) ** 2 <= reach * candidate * (1 - candidate)
 
-        return edge(is_inside, mean, 0.0), edge(is_inside, mean, 1.0)
+        return boundary(is_inside, mean, 0.0), boundary(is_inside, mean, 1.0)
 
 
 def weighted_mean(values: Floats, weights: Floats, units: Ints | None) -> WeightedMean:

@@ -13,7 +13,7 @@ from aurocs._base.results import AtLevel, Estimate
 from aurocs._base.types import Floats
 from aurocs._stats.areas.points import ks, points
 from aurocs._stats.tally.tally import Tally
-from aurocs._stats.uncertainty.distributions import critical_value, edge, normal_quantile, upper_tail
+from aurocs._stats.uncertainty.distributions import boundary, critical_value, normal_quantile, upper_tail
 from aurocs._stats.uncertainty.point_sizes import sizes_at, wilson_reaches
 
 
@@ -55,7 +55,7 @@ class Contenders(NamedTuple):
             density = math.exp(-deviate * deviate / 2) / math.sqrt(2 * math.pi)
             return upper_tail(deviate) + deviate * density * span / 2 <= tail
 
-        return edge(is_enough, -normal_quantile(tail / self.tpr.size), -normal_quantile(tail), tolerance=1e-9)
+        return boundary(is_enough, -normal_quantile(tail / self.tpr.size), -normal_quantile(tail), tolerance=1e-9)
 
 
 def intervals(tally: Tally) -> AtLevel:

@@ -18,7 +18,7 @@ from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
-from aurocs._stats.uncertainty.design_effects import TRUSTED_UNITS, cluster_correction, steadied
+from aurocs._stats.uncertainty.design_effects import TRUSTED_UNITS, cautious_variance, cluster_correction
 from aurocs._stats.uncertainty.distributions import quantile
 from aurocs._stats.uncertainty.means import (
     ScoreTerms,
@@ -93,7 +93,9 @@ class SampledMean:
             typical_share = dot(weights, masses) / side.total**2
             if steady_weights and side.squares is not None:
                 own = zip(weights, masses / weights, strict=True)
-                weights = np.array([steadied(weight, typical_share * side.total, rows) for weight, rows in own])
+                weights = np.array(
+                    [cautious_variance(weight, typical_share * side.total, rows) for weight, rows in own]
+                )
             parts.append(terms[seen] * weights / side.total)
             cases.append(masses / weights)
             extremes += [terms.min() * typical_share, terms.max() * typical_share, parts[-1].min(), parts[-1].max()]
@@ -101,7 +103,9 @@ class SampledMean:
 
         units, rows = clusters_and_rows(tally)
         reference = dot(all_cases, all_parts**2) * correction(tally.positives.cases + tally.negatives.cases)
-        design_effect = steadied(variance, reference, units) / reference if reference and variance >= 0 else 1.0
+        design_effect = (
+            cautious_variance(variance, reference, units) / reference if reference and variance >= 0 else 1.0
+        )
         # A rare class lies in fewer clusters than the sample does, and carries much of the variance.
         rarer_units, rarer_rows = min(zip(effective_sizes(tally), effective_rows(tally), strict=True))
         df = cluster_correction((units + rarer_units) / 2, (rows + rarer_rows) / 2)[1] or heavy_rows_df(tally)
@@ -124,7 +128,7 @@ class SampledMean:
             part = np.array([math.sqrt(variance / correction(rows))])
             extremes = (least - value) / rows, (most - value) / rows
             summed = cls(value, variance, part, np.ones(1), extremes, (least, most), 1.0, None, None)
-            if summed.is_ample:
+            if summed.wald_holds:
                 return summed
         return cls.of(tally, terms_of(tally, values))
 
@@ -138,7 +142,7 @@ class SampledMean:
         return math.sqrt(self.variance)
 
     @property
-    def is_ample(self) -> bool:
+    def wald_holds(self) -> bool:
         largest = max(abs(part) for part in self.extreme_parts)
         return dot(self.cases, self.parts**2) >= _AMPLE * largest**2 > 0
 
@@ -146,7 +150,7 @@ class SampledMean:
     def method(self) -> str:
         if self.reason:
             return "undefined"
-        name = "wald" if self.is_ample else "pearson"
+        name = "wald" if self.wald_holds else "pearson"
         return name if self.degrees_of_freedom is None else f"{name}_t"
 
     def limits(self, tail: float) -> tuple[float, float]:
@@ -184,7 +188,7 @@ class SampledMean:
             return 0.0
         if not self.bounds[0] <= null <= self.bounds[1]:
             return math.copysign(math.inf, gap)
-        if self.is_ample:
+        if self.wald_holds:
             return gap / self._wald_error
         tilt = self._tilt(-1 if gap > 0 else 1)
         return math.copysign(math.sqrt(tilt.chi_square_at(abs(gap)) / self.design_effect), gap)
@@ -194,7 +198,7 @@ class SampledMean:
         return math.sqrt(max(self.variance, self.design_effect * dot(self.cases, self.parts**2)))
 
     def _reach(self, sign: int, critical: float) -> float:
-        if self.is_ample:
+        if self.wald_holds:
             return critical * self._wald_error
         return self._tilt(sign).reach_at(min(critical, 1e50) ** 2 * self.design_effect)
 

@@ -1,4 +1,4 @@
-"""A difference's interval from the two estimates' own, and the test that inverts it (MOVER; Zou and Donner 2008)."""
+"""The interval of a difference or a ratio from the two estimates' own (MOVER; Zou and Donner 2008), and its test."""
 
 import math
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from aurocs._base.results import AtLevel
 from aurocs._base.types import Alternative
+from aurocs._stats.tally.rates import divide
 from aurocs._stats.uncertainty.distributions import normal_quantile, p_value, upper_tail
 
 _DOUBT_CASES = 2
@@ -91,3 +92,22 @@ class Mover(NamedTuple):
             deviate = 0.0 if excess(0.0) >= 0 else brentq(excess, 0.0, start, xtol=1e-10)
         statistic = math.copysign(deviate, self.value - null)
         return statistic, p_value(statistic, alternative)
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def ratio_limits(above: Interval, below: Interval, correlation: float = 0.0) -> tuple[float, float]:
+    """The ratios r for which the limits of `above - r below`, squared and added, hold 0 (Donner and Zou 2012)."""
+
+    def lowest(top: Interval, bottom: Interval) -> float:
+        drop, rise = top.value - top.low, bottom.high - bottom.value
+        constant = top.low * (top.value + drop)
+        linear = top.value * bottom.value - correlation * drop * rise
+        root = math.sqrt(max(linear**2 - constant * (bottom.value**2 - rise**2), 0))
+        return float(divide(constant, linear + root)) if constant else 0.0
+
+    return lowest(above, below), float(divide(1, lowest(below, above)))

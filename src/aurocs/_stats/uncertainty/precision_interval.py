@@ -14,6 +14,7 @@ from aurocs._stats.areas.points import Reading, precision_of
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
 from aurocs._stats.uncertainty.distributions import critical_value
+from aurocs._stats.uncertainty.mover import Interval, ratio_limits
 from aurocs._stats.uncertainty.variance import degrees_of_freedom, effective_sizes, variance
 
 _LARGEST_LOG_FACTOR = 30.0
@@ -26,7 +27,8 @@ def intervals(tally: Tally, *, recall: float) -> AtLevel:
     def at_level(confidence_level: float) -> Estimate:
         fpr = of_fpr(confidence_level)
         odds_factor = math.exp(min(critical_value(confidence_level, df) * odds_error, _LARGEST_LOG_FACTOR))
-        least, most = _over_uncertain_odds(fpr, odds_factor)
+        relative_odds = Interval(1.0, 1 / odds_factor, odds_factor)
+        least, most = ratio_limits(Interval(fpr.value, fpr.low, fpr.high), relative_odds)
         value, low, high = (precision_of(rate, recall, tally.class_shares) for rate in (fpr.value, most, least))
         return replace(fpr, value=value, low=min(low, value), high=max(high, value))
 
@@ -40,15 +42,3 @@ def _log_odds_error(tally: Tally) -> float:
     ones = np.ones(tally.scores.size)
     found = variance(tally, (ones, -ones), stratified=False)
     return math.sqrt(sum(1 / size for size in effective_sizes(tally)) if math.isnan(found) else found)
-
-
-def _over_uncertain_odds(fpr: Estimate, odds_factor: float) -> tuple[float, float]:
-    """The limits of the FPR over a denominator of 1, whose own limits are this factor away on either side."""
-    down, up = 1 / odds_factor, odds_factor
-    low_product, high_product = (limit * (2 * fpr.value - limit) for limit in (fpr.low, fpr.high))
-
-    def root(product: float, odds_limit: float) -> float:
-        return fpr.value + math.sqrt(max(fpr.value**2 - product * odds_limit * (2 - odds_limit), 0.0))
-
-    least = low_product / root(low_product, up) if fpr.low > 0 else 0.0
-    return least, root(high_product, down) / (down * (2 - down))

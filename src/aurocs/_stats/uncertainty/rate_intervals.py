@@ -11,9 +11,10 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.types import Floats
 from aurocs._stats.tally.rates import PROPORTIONS, RATES, Counts, divide
-from aurocs._stats.uncertainty.design_effects import cluster_correction, size_factor, steadied
-from aurocs._stats.uncertainty.distributions import two_sided_z
+from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction, size_factor
+from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.evidence import IS_POSITIVE, Evidence
+from aurocs._stats.uncertainty.mover import Interval, ratio_limits
 
 METHODS = ("wilson", "clopper_pearson")
 RATIO_METHODS = ("log", "logit")
@@ -57,6 +58,10 @@ class EstimatedProportion(NamedTuple):
     gradient: Floats
     size: float  # how many plain rows its interval takes it to rest on
 
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.value, self.limits.low, self.limits.high)
+
 
 def is_proportion(rate: str, prevalence: float | None) -> bool:
     """Whether the rate's interval is that of one binomial proportion."""
@@ -64,7 +69,7 @@ def is_proportion(rate: str, prevalence: float | None) -> bool:
 
 
 def _wilson_limits(rate: float, size: float, confidence_level: float) -> tuple[float, float]:
-    hits, z = rate * size, two_sided_z(confidence_level)
+    hits, z = rate * size, critical_value(confidence_level)
     half = z * math.sqrt(hits * (1 - rate) + z * z / 4)
     centre = hits + z * z / 2
     return (centre - half) / (size + z * z), (centre + half) / (size + z * z)
@@ -92,19 +97,6 @@ def proportion_limits(rate: float, size: float, confidence_level: float, method:
         low = min(low, _poisson_limit(hits, confidence_level) / size)
         high = max(high, 1 - _poisson_limit(size - hits, confidence_level) / size)
     return 0.0 if rate == 0 else max(low, 0.0), 1.0 if rate == 1 else min(high, 1.0)
-
-
-def ratio_limits(above: EstimatedProportion, below: EstimatedProportion, correlation: float) -> tuple[float, float]:
-    """The ratios r for which the limits of `above - r below`, squared and added, hold 0 (Donner and Zou 2012)."""
-
-    def lowest(top: EstimatedProportion, bottom: EstimatedProportion) -> float:
-        drop, rise = top.value - top.limits.low, bottom.limits.high - bottom.value
-        constant = top.limits.low * (top.value + drop)
-        linear = top.value * bottom.value - correlation * drop * rise
-        root = math.sqrt(max(linear**2 - constant * (bottom.value**2 - rise**2), 0))
-        return float(divide(constant, linear + root)) if constant else 0.0
-
-    return lowest(above, below), float(divide(1, lowest(below, above)))
 
 
 @dataclass(frozen=True)
@@ -193,7 +185,7 @@ class RateIntervals:
             return min(units, rows), None
         bessel, df = cluster_correction(units, rows) if evidence.is_clustered else (1.0, None)
         rarer_cases = scatter**2 / reference
-        size = scatter / steadied(bessel * evidence.variance(gradient), reference, min(units, rarer_cases))
+        size = scatter / cautious_variance(bessel * evidence.variance(gradient), reference, min(units, rarer_cases))
         if df is None:
             return size, None
         # However few the clusters are, each is worth at least one case.
@@ -221,7 +213,7 @@ class RateIntervals:
             return undefined(reason)
         if rate in _LIKELIHOOD_RATIOS:
             above, below = (self.proportion(*PROPORTIONS[name]) for name in _LIKELIHOOD_RATIOS[rate])
-            low, high = ratio_limits(above, below, self._correlation(above, below))
+            low, high = ratio_limits(above.interval, below.interval, self._correlation(above, below))
             return Limits(low, high, published.standard_error, "mover")
         return self._log_ratio(rate, self._at_effective_sizes(tpr, fpr))._replace(
             standard_error=published.standard_error
@@ -248,7 +240,7 @@ class RateIntervals:
         evidence = seen if log_variance(seen) else seen.padded()
         value, centre = (float(RATES[rate](Counts(*each.shares))) for each in (seen, evidence))
         error = math.sqrt(log_variance(evidence))
-        factor = math.exp(min(two_sided_z(self.confidence_level) * error, 700))
+        factor = math.exp(min(critical_value(self.confidence_level) * error, 700))
         standard_error = value * error if 0 < value < math.inf else math.nan
         return Limits(min(centre / factor, value), max(centre * factor, value), standard_error, "log")
 
