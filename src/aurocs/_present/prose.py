@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from aurocs._analysis.charts.rate_charts import method_words
 from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint
+from aurocs._base.method_words import method_words
 from aurocs._base.results import Estimate
 from aurocs._base.text import capital, level
 from aurocs._documents import cells

@@ -3,6 +3,7 @@
 import numpy as np
 
 from aurocs._analysis.charts.view import PlottedCurve, View
+from aurocs._base.method_words import method_words
 from aurocs._base.results import Estimate
 from aurocs._base.text import level, percent
 from aurocs._base.types import Floats
@@ -26,25 +27,6 @@ ROC_REFERENCES = (
     Line(_ALONG, _ALONG, f"{_RANDOM} (AUC 0.5)"),
     Line([0, 0, 1], [0, 1, 1], "Perfect classifier (AUC 1)"),
 )
-
-_METHOD_WORDS = {
-    "delong": "DeLong",
-    "influence": "Wald",
-    "score": "scaled Newcombe",
-    "score_t": "scaled Newcombe",
-    "newcombe": "Newcombe",
-    "scaled_wilson": "scaled Wilson",
-    "largest_gap": "largest gap",
-    "combined_score": "combined score",
-    "kolmogorov": "Kolmogorov",
-    "distribution_free": "distribution-free",
-    "effective_sizes": "distribution-free",
-}
-
-
-def method_words(method: str) -> str:
-    """What a legend calls an interval's method."""
-    return " and ".join(_METHOD_WORDS.get(part, part) for part in method.split("+"))
 
 
 def area_label(name: str, auc: float, interval: Estimate | None) -> str:

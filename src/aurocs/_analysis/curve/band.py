@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.charts.rate_charts import method_words
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
+from aurocs._base.method_words import method_words
 from aurocs._base.table import Table
 from aurocs._base.text import level
 from aurocs._base.types import Floats

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from aurocs._analysis.charts.curve_charts import overlay, refuse_options_lacking
 from aurocs._analysis.charts.kinds import OVERLAID_KINDS
-from aurocs._analysis.charts.rate_charts import method_words
 from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.build import checked_curve, curve_of
 from aurocs._analysis.curve.roc import ROC
@@ -21,6 +20,7 @@ from aurocs._base.checks import one_of, proportion, rates_given, within_limit
 from aurocs._base.choices import AUCMethod, CurveMetricName, OverlaidKind, ReferenceLines, Scale
 from aurocs._base.errors import InputError, UndefinedROCError, warn
 from aurocs._base.messages import Option
+from aurocs._base.method_words import method_words
 from aurocs._base.results import HypothesisTest, Named, Trackable, lazy
 from aurocs._base.table import Table, as_html, records
 from aurocs._base.text import exact, level, listing
