@@ -118,7 +118,7 @@ def test_the_long_loans_pd_is_a_finding(command, shared):
     report = aurocs.report(
         "default_12m", "rating", data=data, pd="rating_pd", by="term", audience="credit", skip="curves"
     )
-    finding = "The mean PD of rating is too low where term is 60 (3.49% against an observed 4.28%, p = 0.00015)."
+    finding = "The mean PD of rating is too low where term is 60 (3.49% against an observed 4.28%, p < 0.001)."
     assert finding in report.findings
     assert finding in command(f"report {path} {options} --json")["findings"]
 

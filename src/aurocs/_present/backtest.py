@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from aurocs._base.table import records
-from aurocs._base.text import level, plural, printable
+from aurocs._base.text import exact, level, plural, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import (
     PAGE_WIDE,
