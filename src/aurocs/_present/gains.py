@@ -66,7 +66,7 @@ def _alone(context: Context, model: Assessment, table: Table) -> list[Block]:
         ("Bin", [cells.exact(row["bin"]) for row in rows]),
         (
             "Up to" if model.description.direction == "lower" else "Down to",
-            [cells.threshold(row["threshold"], named.printed(row["threshold"])) for row in rows],
+            [cells.threshold(threshold, named.printed(threshold)) for threshold in table["threshold"].tolist()],
         ),
         (capital(words.cases), [cells.count(row["rows"]) for row in rows]),
         (positives, [cells.count(row["positives"]) for row in rows]),
