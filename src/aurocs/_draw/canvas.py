@@ -2,9 +2,11 @@
 
 import io
 import re
+from functools import cache
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -12,10 +14,11 @@ from aurocs._base.errors import InputError
 from aurocs._base.text import printable
 from aurocs._draw.chart import SQUARE, Size
 from aurocs._draw.layout import LegendPlace, PlotFigure, fit_in_place, set_legend
-from aurocs._draw.text import escaped, shortened, wrapped
+from aurocs._draw.text import POINTS_PER_INCH, escaped, shortened, wrapped
 
 # Okabe and Ito's colours, which survive colour blindness. Yellow is too faint for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _LEGEND_ORDER: dict[str | None, int] = {"mark": 1, "reference": 2}
 
 
@@ -60,11 +63,29 @@ def finished(*plots: Axes) -> Axes:
     return plots[0]
 
 
+@cache
+def _measuring_renderer() -> RendererSVG:
+    return RendererSVG(1, 1, io.StringIO(), metadata=_NO_METADATA)
+
+
+class _PageCanvas(FigureCanvasSVG):
+    """matplotlib remembers the size of each text by its renderer, so all the figures of a page are measured by one."""
+
+    def get_renderer(self) -> RendererSVG:
+        return _measuring_renderer()
+
+
 def as_svg(ax: Axes, salt: str) -> str:
-    """An element for a web page. Each salt gives its own ids."""
-    text = io.StringIO()
+    """An element for a web page, of a figure from `offscreen` that is not used again. Each salt gives its own ids."""
+    figure, text = figure_of(ax), io.StringIO()
+    assert isinstance(figure, PlotFigure)
+    # Fitted in the SVG's own units, it need not be laid out and drawn once more beforehand, as `savefig` would do.
+    canvas = _PageCanvas(figure)
+    figure.set_dpi(POINTS_PER_INCH)
+    if figure.fit():
+        figure.set_layout_engine("none")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}):
-        figure_of(ax).savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        canvas.print_svg(text, metadata=_NO_METADATA)
     svg = text.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
 

@@ -99,25 +99,28 @@ class PlotFigure(Figure):
     def may_grow(self) -> bool:
         return (self.get_figwidth(), self.get_figheight()) == self.grown_size
 
-    def fit(self) -> None:
+    def fit(self) -> bool:
+        """Whether that leaves it laid out, as it does unless a legend went outside or some text has just changed."""
         if not self.may_grow:
             _fit_without_growing(self)
-            return
+            return False
         plots = _plots_in(self)
         self._set_size(self.plot_size)
         if self.may_widen and len(plots) == 1:
             self._widen_for_rows(plots[0])
-        _lay_out_plots(self)
+        is_settled = _lay_out_plots(self)
         narrowness = max((_least_size(ax)[0] - _slot(ax).width / self.dpi for ax in plots), default=0)
         if narrowness > 0 and self.may_widen:
             self._grow(wider=narrowness)
-            _lay_out_plots(self)
+            is_settled = _lay_out_plots(self)
         if lacking := sum(max(_least_size(ax)[1] - _slot(ax).height / self.dpi, 0) for ax in plots):
             self._grow(taller=lacking)
-            _lay_out_plots(self)
+            is_settled = _lay_out_plots(self)
         for ax, legend_height in [(ax, _place_legend(ax)) for ax in plots]:
             spare_height = _slot(ax).height - ax.bbox.height  # beside a square plot
             self._grow(taller=max(legend_height - spare_height, 0) / self.dpi)
+            is_settled = is_settled and not legend_height
+        return is_settled
 
     def _widen_for_rows(self, ax: Axes) -> None:
         """Before the layout, which gives up if the text beside the rows leaves the plot no room."""
@@ -219,8 +222,11 @@ def _least_size(ax: Axes) -> Size:
     return width, height
 
 
-def _lay_out_plots(figure: Figure) -> None:
-    """Without their legends, for which there may be no room yet. The text and the layout depend on each other."""
+def _lay_out_plots(figure: Figure) -> bool:
+    """Without their legends, for which there may be no room yet.
+
+    The text and the layout depend on each other, and the answer is whether they came to agree.
+    """
     plots, engine = _plots_in(figure), figure.get_layout_engine()
     for ax in plots:
         if legend := _own_legend(ax):
@@ -231,7 +237,8 @@ def _lay_out_plots(figure: Figure) -> None:
             engine.execute(figure)
         has_changed = [_fitting(ax).text.fit() for ax in plots]
         if not any(has_changed):
-            break
+            return True
+    return False
 
 
 def _own_legend(ax: Axes) -> Legend | None:
