@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from aurocs._base.errors import InputError
+from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import kernel_for
 from aurocs._kernel.twin import share_ahead
@@ -179,19 +180,24 @@ class PlainTerms:
     def __init__(self, positive: Flags) -> None:
         self.positives = int(np.count_nonzero(positive))
         self.negatives = positive.size - self.positives
-        classes = positive.view(np.uint8)
-        self._is_positive = classes.astype(np.float64)
-        self._to_share = np.array([2.0 * self.positives, -2.0 * self.negatives])[classes]
-        sizes = self.negatives, self.positives
-        self._scales = np.array([math.sqrt(correction(size)) / size for size in sizes])[classes]
+        self._positive = positive
 
     def auc(self, ahead: Floats) -> float:
         twice_pairs = 2 * self.positives * self.negatives
-        return (twice_pairs - float(np.einsum("i,i", ahead, self._is_positive))) / twice_pairs
+        lost = sum(in_blocks(lambda rows: dot(ahead[rows], self._positive[rows]), ahead.size))
+        return (twice_pairs - lost) / twice_pairs
 
     def convert(self, ahead: Floats, auc: float) -> None:
         """Turn the counts into terms whose products are covariances."""
-        ahead /= self._to_share
-        ahead += self._is_positive
-        ahead -= auc
-        ahead *= self._scales
+        sizes = self.negatives, self.positives
+        to_share = np.array([2.0 * self.positives, -2.0 * self.negatives])
+        scales = np.array([math.sqrt(correction(size)) / size for size in sizes])
+
+        def convert_block(rows: slice) -> None:
+            terms, classes = ahead[rows], self._positive[rows].astype(np.intp)
+            terms /= to_share.take(classes, mode="clip")  # which skips the check of each index
+            terms += classes
+            terms -= auc
+            terms *= scales.take(classes, mode="clip")
+
+        in_blocks(convert_block, ahead.size)
