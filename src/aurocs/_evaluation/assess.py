@@ -11,6 +11,7 @@ from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.curve.ranking import Description, Ranking
 from aurocs._analysis.curve.roc import ROC
+from aurocs._analysis.groups.groups import GroupTallies
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base import progress
 from aurocs._base.choices import AUCMethod
@@ -106,6 +107,7 @@ class Assessor:
         add("Following the outcomes over time", self._with_time_to_event)
         # The segments' curves take as much memory again as the whole ones, so they wait until the rest is done.
         add("Analysing the segments", self._with_segments)
+        add("Analysing the subgroups", self._with_subgroups)
         if self.needs_lights:
             models = [replace(model, lights=lights_of(model, self.limits)) for model in models]
         return models, comparisons
@@ -188,15 +190,26 @@ class Assessor:
         return replace(model, time_to_event=time_to_event(rows.sample, rows.column, model.probability, self._level))
 
     def _with_segments(self, model: Assessment, rows: _Placed) -> Assessment:
-        (score, sample, place), level, method = rows, self._level, self.study.method
-        if (past := self.baselines.by_segment) is not None:
-            how = self._yardstick(score)
-            checks = segment_checks(model, sample, rows.column, score.argument, self.options, past, how, self.limits)
-            model = replace(model, segment_checks=checks)
+        (score, sample, _), level, method = rows, self._level, self.study.method
+        past, is_shown = self.baselines.by_segment, model.curve is not None
+        if sample.grouping is not None and "segments" in self.sections:
+            parts = GroupTallies.of(sample, rows.column)
+            if past is not None:
+                how = self._yardstick(score)
+                checks = segment_checks(
+                    model, sample, rows.column, parts, score.argument, self.options, past, how, self.limits
+                )
+                model = replace(model, segment_checks=checks)
+            if is_shown:
+                model = replace(
+                    model, segments=segments_of(sample, rows.column, level, method, parts, model.sampled_curve)
+                )
+        return model
+
+    def _with_subgroups(self, model: Assessment, rows: _Placed) -> Assessment:
+        (_, sample, place), level, method = rows, self._level, self.study.method
         if "segments" not in self.sections or (auc := model.auc) is None:
             return model
-        if sample.grouping is not None:
-            model = replace(model, segments=segments_of(sample, rows.column, level, method, decompose=True))
         if divided := subgroup_samples(sample, self.study.renaming):
             parts = subgroup_segments(divided, place, level, method)
             model = replace(model, subgroups=with_overall(model.description, auc, parts, self.study.clusters))

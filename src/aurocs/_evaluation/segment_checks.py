@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from aurocs._analysis.curve.roc import ROC
-from aurocs._analysis.groups.groups import Groups
+from aurocs._analysis.groups.groups import Groups, GroupTallies
 from aurocs._analysis.groups.keyed import keyed_table
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.errors import InputError, collecting_warnings, warn
@@ -24,7 +24,6 @@ from aurocs._inputs.read import arguments_of, read_sample
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
-from aurocs._stats.streaming import headlines
 from aurocs._stats.tally.build import tally_groups
 from aurocs._stats.tally.tally import Tally
 from aurocs.credit._baseline import Baseline, read_beside, reading_baseline, whole_curve
@@ -91,17 +90,12 @@ def _baselines_of(labels: ColumnLike | Censored, model: ScoreArgument, options: 
     sample = read_sample(labels, [model], options, allow_censored=True)
     assert sample.grouping is not None
     (scores,) = sample.scores
-    tallies = _tallies(sample, scores)
+    tallies = tally_groups(sample.positive, scores, sample.design, sample.grouping.codes, sample.grouping.size)
     populations = _populations(sample, sample.grouping, tallies, scores, model, options)
     return {
         key: Baseline.of_tally(NamedTally(tally, scores.name, scores.grades), population)
         for key, tally, population in zip(sample.grouping.keys, tallies, populations, strict=True)
     }
-
-
-def _tallies(sample: Sample, scores: Scores) -> list[Tally]:
-    assert sample.grouping is not None
-    return tally_groups(sample.positive, scores, sample.design, sample.grouping.codes, sample.grouping.size)
 
 
 def _populations(
@@ -126,6 +120,7 @@ def segment_checks(
     model: Assessment,
     sample: Sample,
     scores: Scores,
+    segments: GroupTallies,
     argument: ScoreArgument,
     options: RowOptions,
     past: SegmentBaselines,
@@ -133,16 +128,15 @@ def segment_checks(
     limits: LightLimits,
 ) -> Table:
     assert sample.grouping is not None
-    tallies = _tallies(sample, scores)
+    tallies, parts = segments.tallies, past.by_score.get(argument.label)
     populations = _populations(sample, past.grouping, tallies, scores, argument, options)
     tested = None if model.backtest is None else model.backtest.segments
     pds = np.full(len(tallies), np.nan) if tested is None else tested["pd"]
     omitted = [sum(each) for each in sample.grouping.omitted or [Omitted()] * len(tallies)]
     standings = [
-        Standing(headlines.summarise(tally), population, pd, omitted=left_out)
-        for tally, population, pd, left_out in zip(tallies, populations, pds, omitted, strict=True)
+        Standing(headline, population, pd, omitted=left_out)
+        for headline, population, pd, left_out in zip(segments.headlines, populations, pds, omitted, strict=True)
     ]
-    parts = past.by_score.get(argument.label)
     columns = measures(standings, None if parts is None else own_parts(past.grouping, past.names, parts), how)
     columns |= _counted_rows(standings)
     del columns["pending"]

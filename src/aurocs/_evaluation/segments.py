@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.groups.across_groups import Decomposition
-from aurocs._analysis.groups.groups import Groups, groups_of
+from aurocs._analysis.groups.groups import Groups, GroupTallies, groups_of
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import UndefinedROCError
 from aurocs._base.results import HypothesisTest, Result, plain
@@ -62,15 +63,21 @@ class Segments(Result):
 
 
 def segments_of(
-    sample: Sample, scores: Scores, confidence_level: float, method: AUCMethod | None, *, decompose: bool = False
+    sample: Sample,
+    scores: Scores,
+    confidence_level: float,
+    method: AUCMethod | None,
+    parts: GroupTallies | None = None,
+    pooled: ROC | None = None,
 ) -> Segments:
-    groups = groups_of(sample, scores)
+    """With the `pooled` curve, its AUC is decomposed too."""
+    groups = groups_of(sample, scores, parts, pooled)
     try:
         homogeneity = groups.homogeneity_test(method=method if method == "delong" else None)
     except UndefinedROCError:
         homogeneity = None
     # A censored outcome's groups have weights of their own, so their pairs do not add up to the whole's.
-    decomposition = groups.decomposition() if decompose and sample.design.follow_up is None else None
+    decomposition = groups.decomposition() if pooled is not None and sample.design.follow_up is None else None
     table = groups.table(confidence_level=confidence_level, method=method)
     return Segments(groups, Table({**table, **_sizes(sample)}, _keys=table.key_columns), homogeneity, decomposition)
 
@@ -79,7 +86,7 @@ def _sizes(sample: Sample) -> dict[str, Ints]:
     grouping, design = sample.grouping, sample.design
     assert grouping is not None
     sizes = {"size": np.zeros(grouping.size, np.int64)}
-    np.add.at(sizes["size"], grouping.codes, design.cases(grouping.codes.size))
+    np.add.at(sizes["size"], grouping.codes, 1 if design.counts is None else design.counts)
     if design.clusters is not None:
         sizes["clusters"] = clusters_in_groups(design.clusters, grouping.codes, grouping.size)
     return sizes

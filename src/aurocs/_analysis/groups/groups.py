@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,7 +65,8 @@ class Groups(Trackable, Mapping[Any, ROC]):
     _tallies: list[Tally]
     _headlines: list[Headline]
     _omitted: list[Omitted]
-    _whole: NamedTally  # the pooled curve's name, grades and omitted rows; under clusters or censoring its tally too
+    _whole: NamedTally  # the pooled curve's name, grades and omitted rows
+    _is_pooled: bool  # whether that has the pooled tally too
     _clusters: list[Ints] | None  # if any cluster spans groups, each group's clusters
 
     @lazy
@@ -99,7 +100,7 @@ class Groups(Trackable, Mapping[Any, ROC]):
     @lazy
     def pooled(self) -> ROC:
         """The curve of all the groups' rows together."""
-        if self._whole.tally.clusters is not None or self._whole.tally.censoring is not None:
+        if self._is_pooled:
             return ROC(self._whole)
         return ROC(replace(self._whole, tally=merge_tallies(self._tallies)))
 
@@ -427,20 +428,29 @@ def roc_by_group(
     return groups_of(sample, sample.scores[0])
 
 
-def groups_of(sample: Sample, scores: Scores) -> Groups:
+class GroupTallies(NamedTuple):
+    tallies: list[Tally]
+    headlines: list[Headline]
+
+    @classmethod
+    def of(cls, sample: Sample, scores: Scores) -> "GroupTallies":
+        assert sample.grouping is not None
+        tallies = tally_groups(sample.positive, scores, sample.design, sample.grouping.codes, sample.grouping.size)
+        return cls(tallies, [headlines.summarise(tally) for tally in tallies])
+
+
+def groups_of(sample: Sample, scores: Scores, parts: GroupTallies | None = None, pooled: ROC | None = None) -> Groups:
+    """A caller that has the groups' tallies, or the curve of all the rows, gives them."""
     grouping = sample.grouping
     assert grouping is not None
     sample.require_both_classes()
     count = len(grouping.keys)
-    tallies = tally_groups(sample.positive, scores, sample.design, grouping.codes, count)
-    by_group = [headlines.summarise(tally) for tally in tallies]
+    tallies, by_group = parts or GroupTallies.of(sample, scores)
     _warn_if_concentrated(tallies, grouping.keys)
     clusters = sample.design.clusters
-    can_merge = clusters is None and sample.design.follow_up is None
-    if can_merge:
-        whole = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted)
-    else:
-        whole = curve_of(sample, scores).named
+    if pooled is None and (clusters is not None or sample.design.follow_up is not None):
+        pooled = curve_of(sample, scores)
+    whole = NamedTally(tallies[0], scores.name, scores.grades, sample.omitted) if pooled is None else pooled.named
     groups = Groups(
         by=tuple(grouping.names),
         _group_keys=grouping.keys,
@@ -448,11 +458,12 @@ def groups_of(sample: Sample, scores: Scores) -> Groups:
         _headlines=by_group,
         _omitted=grouping.omitted or [Omitted()] * count,
         _whole=whole,
+        _is_pooled=pooled is not None,
         _clusters=None if clusters is None else _shared_clusters(clusters, grouping.codes, count),
     )
     # Pooling costs as much again, so the direction is checked only where most groups cast doubt on it.
     backwards = sum(headline.auc_variance.auc < 0.5 for headline in by_group)
-    if can_merge and 2 * backwards > len(groups):
+    if pooled is None and 2 * backwards > len(groups):
         checked_curve(groups.pooled.named)
     return groups
 
