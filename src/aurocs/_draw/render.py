@@ -31,6 +31,8 @@ _FEW_PROBIT_TICKS = (1e-6, 0.001, 0.05, 0.5, 0.95)
 
 _CELLS = 4096  # across the plot: finer than a printer's dots
 _WHOLE_ENDS = 1000
+_STRETCH = 128
+_LONG_LINE = 1_000_000
 _MARKERS_ON_A_CURVE = 6
 _GOLDEN_RATIO = 1.618
 
@@ -153,6 +155,9 @@ def _heights_on_page(y: Floats, ax: Axes) -> Floats:
 def _line(ax: Axes, line: Line, look: dict[str, Any], role: str) -> None:
     x, y = np.asarray(line.x, np.float64), np.asarray(line.y, np.float64)
     look = {"drawstyle": _STEPS.get(line.shape, "default"), **look}
+    if x.size > _LONG_LINE:
+        kept_stretches = _without_still_stretches(x, y, ax)
+        x, y = x[kept_stretches], y[kept_stretches]
     if x.size:
         across, up = _on_page(x, ax.xaxis), _heights_on_page(y, ax)
         kept = visible_points(across, up)
@@ -160,6 +165,27 @@ def _line(ax: Axes, line: Line, look: dict[str, Any], role: str) -> None:
         if "markevery" in look and look["markevery"] is None:
             look["markevery"] = _marker_points(across[kept], up[kept], stagger=_count(ax, role))
     ax.plot(x, y, label=legend_entry(line.label), gid=role, **look)
+
+
+def _without_still_stretches(x: Floats, y: Floats, ax: Axes) -> Ints:
+    """A first sifting for `visible_points`, which would keep only the ends of a stretch that stays in one cell.
+
+    Only each stretch's least and greatest values are put on the page, which on a long line is most of the work saved.
+    """
+    starts = np.arange(0, x.size, _STRETCH)
+    x_range, y_range = (np.append(np.minimum.reduceat(v, starts), np.maximum.reduceat(v, starts)) for v in (x, y))
+    moves = (starts < _WHOLE_ENDS) | (starts + _STRETCH > x.size - _WHOLE_ENDS)
+    for on_page in (_on_page(x_range, ax.xaxis), _heights_on_page(y_range, ax)):
+        least, greatest = _cells(on_page).reshape(2, -1)
+        moves |= least != greatest
+    is_kept = np.repeat(moves, _STRETCH)[: x.size]
+    is_kept[::_STRETCH] = is_kept[_STRETCH - 1 :: _STRETCH] = True
+    return np.flatnonzero(is_kept)
+
+
+def _cells(on_page: Floats) -> Floats:
+    cells: Floats = np.floor(np.multiply(on_page, _CELLS, dtype=np.float32))
+    return cells
 
 
 def _bars(ax: Axes, line: Line, index: int, colour: str) -> None:
@@ -232,7 +258,7 @@ def visible_points(x: Floats, y: Floats) -> Ints | slice:
         return slice(None)
     moves = np.zeros(x.size + 1, bool)
     for values in (x, y):
-        cells = np.floor(np.multiply(values, _CELLS, dtype=np.float32))
+        cells = _cells(values)
         moves[1:-1] |= cells[1:] != cells[:-1]
     moves[:_WHOLE_ENDS] = moves[-_WHOLE_ENDS:] = True
     return np.flatnonzero(moves[1:] | moves[:-1])

@@ -10,7 +10,7 @@ from aurocs._analysis.curve.roc import ROC, with_tally
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.results import Result
 from aurocs._base.table import records
-from aurocs._stats.areas.points import running
+from aurocs._stats.areas.points import range_sums, running
 from aurocs._stats.streaming.coarsen import coarsen
 from aurocs._stats.tally.lookup import points_at
 from aurocs._stats.uncertainty.resample import ResamplingPlan
@@ -89,7 +89,7 @@ def explorer_points(curve: ROC, chosen: OperatingPoint | None) -> ExplorerPoints
         points = np.union1d([0, start], points_at(tally, kept.tolist()))
     else:
         points = np.arange(tally.scores.size + 1)
-    tp, fp = (running(side.masses)[points] * side.unit for side in tally.sides)
+    tp, fp = (running(range_sums(side.masses, points))[:-1] * side.unit for side in tally.sides)
     stops = list(zip(named.thresholds(points).tolist(), points.tolist(), strict=True))
     return ExplorerPoints(
         name=named.label,

@@ -64,11 +64,17 @@ def test_thinning_is_not_visible(monkeypatch, options):
     curve = aurocs.roc(*binormal(300_000))
     thinned = curve.plot(ax=offscreen(), **options)
     monkeypatch.setattr("aurocs._draw.render.visible_points", lambda x, y: slice(None))
-    whole = curve.plot(ax=offscreen(), **options)
+    monkeypatch.setattr("aurocs._stats.areas.points.BLOCK", 300_000)
+    whole = aurocs.roc(*binormal(300_000)).plot(ax=offscreen(), **options)
     kept, every = (ax.transData.transform(ax.lines[0].get_xydata()) for ax in (thinned, whole))
     assert len(kept) < 30_000 < 300_000 < len(every)
     visible = every[(every >= whole.bbox.min).all(axis=1) & (every <= whole.bbox.max).all(axis=1)]
-    assert KDTree(kept[np.isfinite(kept).all(axis=1)]).query(visible)[0].max() < 0.15  # of a pixel
+    # A run of one class is drawn as one straight stretch, so the distance is to the line and not to its corners.
+    kept = kept[np.isfinite(kept).all(axis=1)].clip(whole.bbox.min - 1, whole.bbox.max + 1)
+    along = np.append(0, np.hypot(*np.diff(kept, axis=0).T).cumsum())
+    steps = np.arange(0, along[-1] + 0.02, 0.02)
+    line = np.column_stack([np.interp(steps, along, values) for values in kept.T])
+    assert KDTree(line).query(visible)[0].max() < 0.15  # of a pixel
 
 
 def test_other_results_draw(loans):

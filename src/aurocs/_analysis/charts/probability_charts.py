@@ -1,18 +1,21 @@
 """The kinds of plot that need scores which are probabilities."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from aurocs._analysis.charts.view import PlottedCurve, View
 from aurocs._base.errors import InputError
 from aurocs._base.text import level, percent
-from aurocs._base.types import Floats
 from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
-from aurocs._stats.decisions.calibration import brier_parts, by_range
+from aurocs._stats.areas.points import cells_at, range_sums
+from aurocs._stats.decisions.calibration import squared_errors
 from aurocs._stats.decisions.calibration_inference import BINS, binned, quantile_ends
 from aurocs._stats.decisions.net_benefit import DecisionCurve
 from aurocs._stats.decisions.smooth_calibration import SmoothCurve, smooth_curve
 from aurocs._stats.tally.build import counted_rows
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.means import mean_by_score, population_shares
 
 _HIGHEST_RISK = 0.99
 _RISK_BINS = 50
@@ -26,13 +29,12 @@ def calibration(curve: PlottedCurve, view: View) -> Chart:
     Under censoring, the bins' own risks take the place of both, unless `band` asks for the smooth curve.
     """
     curve.named.require_probabilities("A calibration plot")
-    steps = by_range(curve.tally, curve.hull())
-    brier = f"Brier {brier_parts(curve.tally, steps)['brier']:.4f}"
+    brier = f"Brier {mean_by_score(curve.tally, squared_errors):.4f}"
     counted = counted_rows(curve.tally)
     if view.binned or (counted is not curve.tally and not view.band):
         lines, areas = _binned(curve, counted, view, brier)
     else:
-        lines, areas = _fitted(curve, steps, view, brier)
+        lines, areas = _fitted(curve, view, brier)
 
     marks = []
     if lines[0].x[0] == lines[0].x[-1]:
@@ -54,9 +56,13 @@ def calibration(curve: PlottedCurve, view: View) -> Chart:
     )
 
 
-def _fitted(curve: PlottedCurve, steps: dict[str, Floats], view: View, brier: str) -> tuple[list[Line], list[Area]]:
-    predicted = np.column_stack([steps["lowest"], steps["highest"]]).ravel()
-    isotonic = Line(predicted, steps["observed"].repeat(2), f"{view.name}, isotonic fit ({brier})")
+def _fitted(curve: PlottedCurve, view: View, brier: str) -> tuple[list[Line], list[Area]]:
+    steps = curve.hull()  # which are those of the isotonic regression
+    assert steps.first_scores is not None
+    positives, negatives = population_shares(replace(steps, set_prevalence=curve.tally.set_prevalence))
+    predicted = np.column_stack([steps.first_scores, steps.scores]).ravel()[::-1].astype(np.float64)
+    observed = (positives / (positives + negatives)).repeat(2)[::-1]
+    isotonic = Line(predicted, observed, f"{view.name}, isotonic fit ({brier})")
     fit = _smooth(curve, view)
     if fit is None:
         return [isotonic], []
@@ -85,7 +91,7 @@ def _binned(curve: PlottedCurve, counted: Tally, view: View, brier: str) -> tupl
 def _highest_usual_risk(curve: PlottedCurve) -> float:
     """The highest of all, unless a few far above the rest would squeeze those into a corner."""
     risks = curve.tally.scores
-    bulk = float(risks[np.searchsorted((curve.fpr[1:] + curve.tpr[1:]) / 2, _OUTER_SHARE)])
+    bulk = float(risks[cells_at(curve.tally, [_OUTER_SHARE])[0]])
     return bulk if 0 < bulk < risks[0] / 2 else float(risks[0])
 
 
@@ -105,9 +111,9 @@ def _risks(curve: PlottedCurve, view: View, top: float) -> Strip:
     """Each class as shares of itself, so that a rare one can be seen."""
     edges = np.linspace(0, top, _RISK_BINS + 1)
     # A risk that was rounded onto an edge belongs above it, whichever way the edge's own last digit fell.
-    risks = curve.tally.scores.astype(np.float64)
-    bins = np.where(risks > top, _RISK_BINS, np.searchsorted(edges[1:-1] * (1 - 1e-6), risks))
-    up, down = (np.bincount(bins, side.masses, _RISK_BINS + 1) / side.total for side in curve.tally.sides)
+    rising = curve.tally.scores[::-1].astype(np.float64, copy=False)
+    starts = np.append(0, rising.searchsorted(np.append(edges[1:-1] * (1 - 1e-6), top), "right"))
+    up, down = (range_sums(side.masses[::-1], starts) / side.total for side in curve.tally.sides)
     positives, negatives = view.class_names or ("positives", "negatives")
     label = f"Risks: {positives} up, {negatives} down"
     if beyond := float(np.dot(curve.tally.class_shares, (up[-1], down[-1]))):
@@ -121,16 +127,15 @@ def decision_curve(curve: PlottedCurve, view: View) -> Chart:
     first, last = view.risk_range or (0, usual)
     risks = np.linspace(first, last, 200)
     decisions = DecisionCurve(curve.tally, risks)
-    benefits = [decisions.benefit(index) for index in range(risks.size)]
-    model = np.array([benefit.value for benefit in benefits])
     areas = []
     top = 1.1 * curve.prevalence
     if view.band:
+        benefits = map(decisions.benefit, range(risks.size))
         low, high = np.array([benefit.limits((1 - view.level) / 2) for benefit in benefits]).T
         areas.append(Area(risks, low, high, f"{level(view.level)} pointwise band"))
         top = max(top, 1.03 * float(np.nan_to_num(high).max()))
     return Chart(
-        [Line(risks, model, view.name)],
+        [Line(risks, decisions.values(), view.name)],
         [Line(risks, np.zeros(risks.size), "Treat none"), Line(risks, decisions.treat_all(), "Treat all")],
         areas,
         x_range=(first, last),

@@ -10,6 +10,7 @@ from aurocs._base.types import Floats
 from aurocs._draw.chart import Area, Chart, Line
 from aurocs._stats.areas.points import (
     average_precision,
+    corners,
     densified,
     equal_error_rate,
     flagged_and_precision,
@@ -64,12 +65,14 @@ def _with_auc(curve: PlottedCurve, view: View) -> str:
 
 
 def roc(curve: PlottedCurve, view: View) -> Chart:
-    return Chart([Line(curve.fpr, curve.tpr, _with_auc(curve, view))], ROC_REFERENCES)
+    return Chart([Line(*curve.corners(), _with_auc(curve, view))], ROC_REFERENCES)
 
 
 def log_roc(curve: PlottedCurve, view: View) -> Chart:
-    least = min(smallest_rate(curve.fpr) / 2, 0.01)
-    line = Line(*densified(curve.fpr, curve.tpr, least), _with_auc(curve, view))
+    negatives = curve.tally.negatives
+    first_step = float(negatives.masses[(negatives.masses > 0).argmax()] / negatives.total)
+    least = min(first_step / 2, 0.01)
+    line = Line(*densified(*curve.corners(), least), _with_auc(curve, view))
     return Chart([line], ROC_REFERENCES, x_range=(least, 1.1))
 
 
@@ -84,8 +87,9 @@ def det(curve: PlottedCurve, view: View) -> Chart:
 
 
 def precision_recall(curve: PlottedCurve, view: View) -> Chart:
-    _, precision = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
-    line = Line(curve.tpr, precision, f"{view.name} (average precision {average_precision(curve.tally):.3f})", "before")
+    fpr, tpr = corners(curve.tally, keep_positives=True)
+    _, precision = flagged_and_precision(fpr, tpr, curve.tally.class_shares)
+    line = Line(tpr, precision, f"{view.name} (average precision {average_precision(curve.tally):.3f})", "before")
     random = Line([0, 1], [curve.prevalence, curve.prevalence], f"{_RANDOM} (prevalence {percent(curve.prevalence)})")
     return Chart([line], [random], [_precision_band(curve, view.level)] if view.band else [])
 
@@ -103,11 +107,12 @@ def _precision_band(curve: PlottedCurve, confidence_level: float) -> Area:
 
 
 def cap(curve: PlottedCurve, view: View) -> Chart:
-    flagged, _ = flagged_and_precision(curve.fpr, curve.tpr, curve.tally.class_shares)
+    (fpr, tpr), (prevalence, rest) = curve.corners(), curve.tally.class_shares
+    flagged = prevalence * tpr + rest * fpr
     ratio = f"{2 * curve.auc - 1:.3f}"
     if view.interval:
         ratio += f", {_limits(auc_inference.as_gini(_auc_interval(curve, view)))}"
-    line = Line(flagged, curve.tpr, f"{view.name} (accuracy ratio {ratio})")
+    line = Line(flagged, tpr, f"{view.name} (accuracy ratio {ratio})")
     perfect = Line([0, curve.prevalence, 1], [0, 1, 1], f"Perfect classifier (prevalence {percent(curve.prevalence)})")
     return Chart([line], [Line(_ALONG, _ALONG, _RANDOM), perfect])
 

@@ -1,6 +1,8 @@
 """The kinds of plot whose horizontal axis is the score itself."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +11,8 @@ from aurocs._analysis.charts.view import PlottedCurve, View
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import exact
-from aurocs._base.types import Floats
+from aurocs._base.threads import in_blocks
+from aurocs._base.types import Array, Floats
 from aurocs._draw.chart import Box, Chart, Line
 from aurocs._stats.areas import points
 from aurocs._stats.areas.quartiles import quartiles
@@ -27,33 +30,53 @@ FARTHEST = 1e300  # beyond it, as with a stand-in for infinity, an axis would ov
 
 
 class _ScoreAxis(NamedTuple):
-    """Each cell's place, and the range to show. Far outliers and infinities sit at its ends.
+    """The scores, and the range to show. Far outliers and infinities sit at its ends.
 
-    On a log axis all three are logarithms, so that a score of 0 sits at the left end.
+    On a log axis the places and the range are logarithms, so that a score of 0 sits at the left end.
     """
 
-    places: Floats
+    scores: Array
     low: float
     high: float
     has_outliers: bool
     is_log: bool
 
+    def places(self, cells: int | slice = slice(None)) -> Any:
+        return np.clip(_unclipped_places(self.scores[cells], self.is_log), self.low, self.high)
+
     def as_scores(self, places: Any) -> Any:
         return 10.0 ** np.clip(places, *_EXPONENTS) if self.is_log else places
 
 
+def _unclipped_places(scores: Array, is_log: bool) -> Any:
+    scores = np.asarray(scores, np.float64)
+    if not is_log:
+        return scores
+    with np.errstate(divide="ignore"):
+        return np.log10(np.where(scores < _FARTHEST_ON_LOG_AXIS, scores, np.inf))
+
+
+def _rising(tally: Tally) -> slice:
+    return slice(None, None, -1 if tally.direction == "higher" else 1)
+
+
+def _finite_ends(tally: Tally, is_log: bool) -> list[float]:
+    """The lowest and the highest place that an axis can hold, if there is any."""
+    rising, place = tally.scores[_rising(tally)], partial(_unclipped_places, is_log=is_log)
+    finite = rising[bisect_right(rising, -FARTHEST, key=place) : bisect_left(rising, FARTHEST, key=place)]
+    return place(finite[[0, -1]]).tolist() if finite.size else []
+
+
 def has_axis(tally: Tally) -> bool:
     """Whether any score is finite."""
-    return bool((np.abs(tally.scores.astype(np.float64)) < FARTHEST).any())
+    return bool(_finite_ends(tally, is_log=False))
 
 
 def is_skewed(tally: Tally) -> bool:
     """Whether the scores, none of them negative, spread far more evenly along a log axis than along a plain one."""
-    scores = tally.scores.astype(np.float64)
-    if scores.min() < 0:
+    if tally.scores[[0, -1]].min() < 0:
         return False
-    shares = np.cumsum(sum(side.masses / side.total for side in tally.sides)) / 2
-    low, middle, high = np.sort(scores[np.searchsorted(shares, [0.02, 0.5, 0.98])])
+    low, middle, high = np.sort(tally.scores[points.cells_at(tally, [0.02, 0.5, 0.98])].astype(np.float64))
     return bool(middle > 0 and high < FARTHEST and high - middle > _SKEW * (middle - low) and high > _SKEW * middle)
 
 
@@ -81,38 +104,35 @@ def _half_gap(places: Floats) -> float:
     return float(np.diff(places).min()) / 2 if places.size > 1 else 0.0
 
 
-def _logarithms(curve: PlottedCurve) -> Floats:
-    scores = curve.tally.scores.astype(np.float64)
+def _require_logarithms(curve: PlottedCurve) -> None:
+    least, most = np.sort(curve.tally.scores[[0, -1]].astype(np.float64))
     if curve.named.grades is not None:
         raise InputError(Option("log_score"), " needs numbers, but these scores are grades. Leave it out.")
-    if scores.min() < 0 or scores.max() == 0:
+    if least < 0 or most == 0:
         raise InputError(
-            Option("log_score"), f" needs scores above 0, but these go down to {exact(scores.min())}. Leave it out."
+            Option("log_score"), f" needs scores above 0, but these go down to {exact(least)}. Leave it out."
         )
-    with np.errstate(divide="ignore"):
-        return np.log10(np.where(scores < _FARTHEST_ON_LOG_AXIS, scores, np.inf))
 
 
 def _score_axis(curve: PlottedCurve, view: View) -> _ScoreAxis:
-    places = _logarithms(curve) if view.log_score else curve.tally.scores.astype(np.float64)
-    finite = places[np.abs(places) < FARTHEST]
-    if not finite.size:
+    scores, place = curve.tally.scores, partial(_unclipped_places, is_log=view.log_score)
+    if view.log_score:
+        _require_logarithms(curve)
+    if not (finite := _finite_ends(curve.tally, view.log_score)):
         raise InputError("Every score is infinite, so there is no axis to draw. Use the kind 'roc'.")
-    low, high = sorted(finite[[0, -1]].tolist())
-    if places.size > _BINS:
-        flagged = (curve.fpr[1:] + curve.tpr[1:]) / 2
-        bulk = places[np.searchsorted(flagged, [_OUTER_SHARE, 1 - _OUTER_SHARE])]
+    (low, high), (least, most) = finite, sorted(place(scores[[0, -1]]).tolist())
+    if scores.size > _BINS:
+        bulk = place(scores[points.cells_at(curve.tally, [_OUTER_SHARE, 1 - _OUTER_SHARE])])
         bulk_low, bulk_high = sorted(np.clip(bulk, low, high).tolist())
         if 0 < bulk_high - bulk_low < (high - low) / 2:
             low, high = bulk_low, bulk_high
-    elif finite.size < places.size:
+    else:
         gap = (high - low) / 10 or 1
-        if places.min() < low:
+        if least < low:
             low -= gap
-        if places.max() > high:
+        if most > high:
             high += gap
-    has_outliers = bool(places.min() < low or places.max() > high)
-    return _ScoreAxis(np.clip(places, low, high), low, high, has_outliers, view.log_score)
+    return _ScoreAxis(scores, low, high, least < low or most > high, view.log_score)
 
 
 def _chart(curve: PlottedCurve, lines: list[Line], axis: _ScoreAxis, title: str, room: float = 0) -> Chart:
@@ -133,7 +153,9 @@ def _chart(curve: PlottedCurve, lines: list[Line], axis: _ScoreAxis, title: str,
 
 def _against_threshold(curve: PlottedCurve, view: View, rates: list[tuple[str, Floats]]) -> Chart:
     axis = _score_axis(curve, view)
-    x = axis.as_scores(axis.places)
+    x = axis.scores.astype(np.float64, copy=False)
+    if axis.has_outliers:
+        x = np.clip(x, axis.as_scores(axis.low), axis.as_scores(axis.high))
     if curve.named.grades is not None:  # nothing lies between two grades, so lines only guide the eye
         lines = [Line(x, rate[1:], label) for label, rate in rates]
     else:
@@ -145,11 +167,17 @@ def _against_threshold(curve: PlottedCurve, view: View, rates: list[tuple[str, F
 def ks(curve: PlottedCurve, view: View) -> Chart:
     positives, negatives = _class_labels(curve, view)
     chart = _against_threshold(curve, view, [(f"{positives} (TPR)", curve.tpr), (f"{negatives} (FPR)", curve.fpr)])
-    point = max(int(np.abs(curve.tpr - curve.fpr).argmax()), 1)
+    point = max(_widest_gap(curve.fpr, curve.tpr), 1)
     threshold = curve.named.printed(curve.named.thresholds(np.array([point])).tolist()[0], point)
     place = chart.lines[0].x[point - 1]
     gap = Line([place, place], [curve.fpr[point], curve.tpr[point]], f"KS {points.ks(curve.tally):.3f}, at {threshold}")
     return replace(chart, lines=[*chart.lines, gap])
+
+
+def _widest_gap(fpr: Floats, tpr: Floats) -> int:
+    """The first point that has it."""
+    candidates = in_blocks(lambda block: block.start + np.abs(tpr[block] - fpr[block]).argmax(), fpr.size)
+    return int(max(candidates, key=lambda point: abs(tpr[point] - fpr[point])))
 
 
 def rates(curve: PlottedCurve, view: View) -> Chart:
@@ -164,17 +192,17 @@ def rates(curve: PlottedCurve, view: View) -> Chart:
 
 def scores(curve: PlottedCurve, view: View) -> Chart:
     axis = _score_axis(curve, view)
+    rising = _rising(curve.tally)
     if curve.named.grades is not None or _has_room_for_each_score(axis):
-        x, bins = np.unique(axis.places, return_inverse=True)
-        bars = x.size
+        x, starts = np.unique(axis.places(rising), return_index=True)
         room = _half_gap(x)
     else:
         x = np.linspace(axis.low, axis.high, _BINS + 1)
-        bins = np.searchsorted(x[1:-1], axis.places, side="right")
-        bars = _BINS
+        cells = range(axis.scores.size)[rising]
+        starts = np.array([bisect_left(cells, edge, key=axis.places) for edge in x[:-1]])
         room = 0
     lines = [
-        Line(axis.as_scores(x), np.bincount(bins, side.masses, bars) / side.total, label, "bars")
+        Line(axis.as_scores(x), points.range_sums(side.masses[rising], starts) / side.total, label, "bars")
         for side, label in zip(curve.tally.sides, _class_labels(curve, view), strict=True)
     ]
     return _chart(curve, lines, axis, view.name, room)
@@ -189,14 +217,14 @@ def boxes(curve: PlottedCurve, view: View) -> Chart:
         values = quartiles(tally.scores, side.masses, interpolate=curve.named.grades is None)
         with np.errstate(divide="ignore"):
             low, _, high = middle = np.clip(np.log10(values) if axis.is_log else values, axis.low, axis.high)
-        held = axis.places[side.masses > 0]
+        held = axis.places()[side.masses > 0]
         is_near = (held >= low - _WHISKER * (high - low)) & (held <= high + _WHISKER * (high - low))
         whiskers = held[is_near].min(initial=low), held[is_near].max(initial=high)
         if tally.weighted or side.total > _MOST_DOTS:
             dots = np.unique(held[~is_near])
             dots = dots[:: 1 + dots.size // _MOST_DOTS]
         else:
-            dots = axis.places.repeat(side.masses)
+            dots = axis.places().repeat(side.masses)
         found.append(Box(label, axis.as_scores(middle), axis.as_scores(np.array(whiskers)), axis.as_scores(dots)))
     return replace(_chart(curve, [], axis, view.name), boxes=found)
 
@@ -207,7 +235,7 @@ def _class_labels(curve: PlottedCurve, view: View) -> list[str]:
 
 
 def _has_room_for_each_score(axis: _ScoreAxis) -> bool:
-    if axis.places.size > _BINS:
+    if axis.scores.size > _BINS:
         return False
-    gaps = np.diff(np.unique(axis.places))
+    gaps = np.diff(np.unique(axis.places()))
     return bool((gaps * 2 * _BINS >= axis.high - axis.low).all())

@@ -10,24 +10,33 @@ from aurocs._base.choices import AUCMethod, ReferenceLines
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.types import Floats
+from aurocs._stats.areas.points import Points
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, check_method
 
 
 @dataclass(frozen=True, eq=False)
 class PlottedCurve:
-    """A tally, with what the user's curve has already computed of it."""
+    """A tally, with what the user's curve computes of it once, and only if a plot needs it."""
 
     named: NamedTally
-    fpr: Floats
-    tpr: Floats
     auc: float
-    auc_variance: Callable[[], AUCVariance]  # computed only if an interval is shown
+    points: Callable[[], Points]
+    corners: Callable[[], Points]
+    auc_variance: Callable[[], AUCVariance]
     hull: Callable[[], Tally]
 
     @property
     def tally(self) -> Tally:
         return self.named.tally
+
+    @property
+    def fpr(self) -> Floats:
+        return self.points()[0]
+
+    @property
+    def tpr(self) -> Floats:
+        return self.points()[1]
 
     @property
     def prevalence(self) -> float:

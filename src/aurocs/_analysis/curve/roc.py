@@ -30,7 +30,7 @@ from aurocs._stats.areas.bounds import auc_bounds, tpr_bounds
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import average_precision, equal_error_rate, fpr_at, ks, points, tpr_at
+from aurocs._stats.areas.points import average_precision, corners, equal_error_rate, fpr_at, ks, points, tpr_at
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.constraints import checked_constraints, guaranteed_point
 from aurocs._stats.tally.tally import Tally
@@ -74,6 +74,10 @@ class ROC(Trackable):
         return points(self.tally)
 
     @lazy
+    def _corners(self) -> tuple[Floats, Floats]:
+        return corners(self.tally)
+
+    @lazy
     def hull_tally(self) -> Tally:
         return hull(self.tally)
 
@@ -84,7 +88,12 @@ class ROC(Trackable):
     @property
     def plotted(self) -> PlottedCurve:
         return PlottedCurve(
-            self.named, self.fpr, self.tpr, self.auc, lambda: self.auc_variance, lambda: self.hull_tally
+            self.named,
+            self.auc,
+            lambda: self._points,
+            lambda: self._corners,
+            lambda: self.auc_variance,
+            lambda: self.hull_tally,
         )
 
     @property

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -54,6 +55,13 @@ def points(tally: Tally) -> tuple[Floats, Floats]:
     return fpr, tpr
 
 
+def corners(tally: Tally, *, keep_positives: bool = False) -> Points:
+    """The points of a long curve without those inside a run of one class, which lie on a straight line."""
+    if tally.scores.size > BLOCK:
+        tally = replace(tally, rows=None).pooled(tally.run_starts(keep_positives=keep_positives))
+    return points(tally)
+
+
 def focused(tally: Tally, mix: tuple[float, float], targets: Floats) -> tuple[Tally, Ints]:
     """A short tally on which to look for where ``mix[0] * TPR + mix[1] * FPR`` reaches each target.
 
@@ -81,6 +89,11 @@ def points_reaching(tally: Tally, mix: tuple[float, float], targets: Floats) -> 
     near, own_points = focused(tally, mix, targets)
     fpr, tpr = points(near)
     return own_points[np.searchsorted(mix[0] * tpr + mix[1] * fpr, targets)]
+
+
+def cells_at(tally: Tally, shares: Sequence[float]) -> Ints:
+    """The cells at these quantiles, from the first that is flagged, with both classes counting alike."""
+    return points_reaching(tally, (0.5, 0.5), np.array(shares)) - 1
 
 
 def scale_counts(tally: Tally, counts: Counts) -> Counts:

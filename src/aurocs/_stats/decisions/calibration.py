@@ -113,7 +113,7 @@ def logits_of(probabilities: Array, clip: float | None) -> Floats:
     def fill(block: slice) -> None:
         risks = probabilities[block].astype(np.float64, copy=False)
         with np.errstate(divide="ignore"):
-            np.subtract(np.log(risks), np.log1p(-risks), out=logits[block])
+            np.log(risks / (1 - risks), out=logits[block])
 
     in_blocks(fill, logits.size)
     if clip is None:

@@ -79,6 +79,15 @@ class DecisionCurve:
         prevalence, rest = self.tally.class_shares
         return prevalence - rest * self.risks / (1 - self.risks)
 
+    def values(self) -> Floats:
+        """The net benefit at every risk, without the work of its interval."""
+        if self._censoring is not None:
+            return np.array([self.benefit(index).value for index in range(self.risks.size)])
+        tpr, fpr = (np.array([side.masses[0] / side.total for side in sides]) for sides in self._split_sides)
+        prevalence, rest = self.tally.class_shares
+        benefits: Floats = prevalence * tpr - rest * fpr * self.risks / (1 - self.risks)
+        return benefits
+
     def benefit(self, index: int, *, over_treating_all: bool = False) -> SampledMean:
         """The net benefit at one of the risks, which is also its gain over treating none."""
         risk, kinds = self.risks[index], self._two_cells(index)
