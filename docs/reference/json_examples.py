@@ -33,7 +33,8 @@ EXAMPLES = {
         Variant("`--initial-auc`", f"{CRP} --initial-auc 0.8"),
         Variant("`--strata` or `--covariate`", f"{CRP} --covariate age {FEW}"),
         Variant("`--time`", f"{TIMED} --horizon 12"),
-        Variant("`--fail-under`", f"{CRP} --fail-under 0.5"),
+        Variant("`--metric`", f"{CRP} --by sex --metric tpr --fpr 0.1"),
+        Variant("`--fail-under` or `--fail-over`", f"{CRP} --fail-under 0.5"),
     ],
     "curve": [
         Variant("", CRP),
