@@ -6,6 +6,7 @@ from io import BytesIO
 
 from PIL import Image
 
+from aurocs._base import progress
 from aurocs._base.atomic import PathLike
 from aurocs._documents.blocks import (
     PAGE_WIDE,
@@ -60,7 +61,7 @@ def save(document: Document, path: PathLike, template: Template | None = None) -
         file.paragraph(document.title, "Title")
         file.paragraph(document.subtitle, "Subtitle")
         _write_byline(file, document)
-        for chapter in document.chapters:
+        for chapter in progress.through("Writing the Word document", document.chapters):
             if not chapter.is_interactive:
                 file.paragraph(chapter.title, "Heading 1")
                 _write_all(file, list(flattened(chapter.blocks)))
