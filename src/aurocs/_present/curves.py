@@ -21,18 +21,7 @@ from aurocs._base.messages import Message, Option
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital, level
 from aurocs._documents import cells
-from aurocs._documents.blocks import (
-    WIDE,
-    Block,
-    Chapter,
-    Columns,
-    Document,
-    Explorer,
-    Figure,
-    Grid,
-    Heading,
-    Paragraph,
-)
+from aurocs._documents.blocks import WIDE, Block, Chapter, Columns, Document, Explorer, Figure, Grid, Heading, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.curve_views import CurveBand, explorer_points

@@ -6,12 +6,7 @@ from functools import partial
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital
 from aurocs._documents import cells
-from aurocs._documents.blocks import (
-    Block,
-    Grid,
-    GridColumn,
-    Paragraph,
-)
+from aurocs._documents.blocks import Block, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._present import prose
