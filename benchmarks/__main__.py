@@ -23,6 +23,7 @@ DEFAULT = [
 ]
 OTHERS = [
     "release",
+    "large_reports",
     "disk",
     "cluster",
     "gpu",

@@ -17,10 +17,15 @@ def seconds_in(worker: "subprocess.Popen[str]", work: str) -> float:
     return float(worker.stdout.readline())
 
 
-def main() -> None:
-    release = os.environ.get("AUROCS_RELEASE_PYTHON")
-    if not release:
+def release_python() -> str:
+    python = os.environ.get("AUROCS_RELEASE_PYTHON")
+    if not python:
         raise SystemExit("Set AUROCS_RELEASE_PYTHON to the Python of an environment that has the last release.")
+    return python
+
+
+def main() -> None:
+    release = release_python()
     timing_header()
     with ExitStack() as stack:
         workers = {}
