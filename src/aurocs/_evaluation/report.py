@@ -85,6 +85,8 @@ class Report(Evaluation):
         Those that are shown, if they have anything to show.
     title, notes : str or None
         As they were given.
+    undeclared_probabilities : tuple of str
+        Where no score was checked for calibration, those whose values could be probabilities.
     """
 
     comparison: Comparison | None
@@ -97,6 +99,7 @@ class Report(Evaluation):
     sections: tuple[str, ...]
     title: str | None
     notes: str | None
+    undeclared_probabilities: tuple[str, ...]
     call: str
     messages: tuple[Message, ...]
 
@@ -109,13 +112,6 @@ class Report(Evaluation):
     def warnings(self) -> tuple[str, ...]:
         """Every warning that arose, as the page lists them."""
         return tuple(map(str, self.messages))
-
-    @property
-    def undeclared_probabilities(self) -> tuple[str, ...]:
-        """Where no score was checked for calibration, those whose values could be probabilities."""
-        if "calibration" not in self.sections or any(model.probability for model in self.models):
-            return ()
-        return tuple(model.name for model in self.models if model.curve and could_be_probabilities(model.curve))
 
     @lazy
     def _page(self) -> str:
@@ -374,6 +370,7 @@ def report(
         sections=sections,
         title=None if title is None else str(title),
         notes=text,
+        undeclared_probabilities=_undeclared_probabilities(own, models) if "calibration" in sections else (),
         call=call,
         messages=tuple(messages),
     )
@@ -419,6 +416,14 @@ def _check_rows(sample: Sample, may_lack_a_class: bool) -> None:
         sample.require_both_classes()
     if sample.grouping:
         within_limit("groups in a report", sample.grouping.size, "Group by a column with fewer distinct values.")
+
+
+def _undeclared_probabilities(scores: Sequence[Score], models: Sequence[Assessment]) -> tuple[str, ...]:
+    """Each once, by the name that the option takes."""
+    if any(model.probability for model in models):
+        return ()
+    curves = {score.name: model.curve for score, model in zip(scores, models, strict=True)}
+    return tuple(name for name, curve in curves.items() if curve and could_be_probabilities(curve))
 
 
 def _warn_of_idle_limits(limits: LightLimits, models: Sequence[Assessment]) -> None:
