@@ -67,8 +67,10 @@ class Brackets:
     def _holds(self, index: int, typed: float) -> bool:
         """Whether the scores are widened to compare, or the threshold is rounded to a float32 like them."""
         flagged, unflagged = float(self.last_flagged[index]), float(self.first_unflagged[index])
-        with np.errstate(over="ignore"):
-            readings = typed, float(self.last_flagged.dtype.type(typed))
+        readings = [typed]
+        if self.last_flagged.itemsize < 8:
+            with np.errstate(over="ignore"):
+                readings.append(float(self.last_flagged.dtype.type(typed)))
         if flagged > unflagged:
             return all(unflagged < reading <= flagged for reading in readings)
         return all(flagged <= reading < unflagged for reading in readings)

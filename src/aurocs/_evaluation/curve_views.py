@@ -91,10 +91,11 @@ def explorer_points(curve: ROC, chosen: OperatingPoint | None) -> ExplorerPoints
         points = np.arange(tally.scores.size + 1)
     tp, fp = (running(range_sums(side.masses, points))[:-1] * side.unit for side in tally.sides)
     stops = list(zip(named.thresholds(points).tolist(), points.tolist(), strict=True))
+    printed = [named.printed(*each) for each in stops]
     return ExplorerPoints(
         name=named.label,
-        rules=[named.rule(*each) for each in stops],
-        thresholds=[named.printed(*each) for each in stops],
+        rules=[named.rule(*each, text) for each, text in zip(stops, printed, strict=True)],
+        thresholds=printed,
         tp=tp.tolist(),
         fp=fp.tolist(),
         start=int(np.searchsorted(points, start)),

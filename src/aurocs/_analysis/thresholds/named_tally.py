@@ -110,19 +110,20 @@ class NamedTally:
         scores = self.tally.scores
         return as_detection_limit(threshold, *sorted(scores[[0, -1]].tolist())) if scores.size else None
 
-    def condition(self, threshold: Threshold, point: int | None = None) -> str:
+    def condition(self, threshold: Threshold, point: int | None = None, printed: str | None = None) -> str:
         """What a number must be to be flagged, as in ">= 0.3"."""
         operator = ">" if self.tally.direction == "higher" else "<"
         if limit := self.detection_limit(threshold):
             return f"{operator} {limit[1:]}" if limit[0] == operator else "at any value"
-        return f"{operator}= {self.printed(threshold, point)}"
+        return f"{operator}= {printed or self.printed(threshold, point)}"
 
-    def rule(self, threshold: Threshold, point: int) -> str:
+    def rule(self, threshold: Threshold, point: int, printed: str | None = None) -> str:
+        """A caller that has the threshold `printed` gives that too."""
         name = self.name or self.label
         if point == 0 and threshold == nobody(self.tally):
             return TextWithName.of("nobody is flagged by ", name, "")
         if self.grades is None:
-            return TextWithName.of("", name, f" {self.condition(threshold, point)}")
+            return TextWithName.of("", name, f" {self.condition(threshold, point, printed)}")
         rank, higher = self._rank(threshold), self.tally.direction == "higher"
         flagged = (grade for at, grade in enumerate(self.grades) if (at >= rank if higher else at <= rank))
         return TextWithName.of("", name, f" in {{{', '.join(map(exact, flagged))}}}")
