@@ -43,3 +43,10 @@ def test_the_jeffreys_interval_ends_where_the_test_rejects():
     limits = table([0.5] * 3)
     assert table(limits["low"])["p_value"] == pytest.approx([0.025, 0.025, 0])
     assert table(limits["high"])["p_value"] == pytest.approx([0.975] * 3)
+
+
+def test_a_pd_that_serves_as_a_grade_is_written_short_and_apart_from_the_others():
+    pds = [0.1 + 0.2, 1 / 30, 0.123456, 0.123512]
+    table = credit.grade_table([0, 1] * 4, pds * 2)
+    assert [text.get_text() for text in table.plot().get_xticklabels()] == ["0.0333", "0.123", "0.124", "0.3"]
+    assert list(credit.grade_table([0, 1], [0.12341, 0.12344]).names.values()) == ["0.12341", "0.12344"]
