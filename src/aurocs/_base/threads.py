@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from aurocs._base import progress
+
 Answer = TypeVar("Answer")
 
 _ROWS_PER_THREAD = 100_000
@@ -56,6 +58,19 @@ def parallel_map(work: Callable[[int], Answer], items: int, rows: int) -> list[A
     if failures:
         raise failures[0]
     return results
+
+
+def followed_map(stage: str, work: Callable[[int], Answer], items: int, rows: int) -> list[Answer]:
+    """`parallel_map`, as a stage of progress."""
+    done: list[None] = []  # threads can append to a list, where they could not add to a number
+
+    def counted(item: int) -> Answer:
+        answer = work(item)
+        done.append(None)
+        return answer
+
+    with progress.during(stage, lambda: len(done) / max(items, 1)):
+        return parallel_map(counted, items, rows)
 
 
 def in_blocks(work: Callable[[slice], Answer], size: int) -> list[Answer]:

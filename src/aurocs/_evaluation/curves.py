@@ -9,6 +9,7 @@ import numpy as np
 from aurocs._analysis.charts.kinds import KINDS, KINDS_WITH
 from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.build import curve_of
+from aurocs._base import progress
 from aurocs._base.checks import one_of, refuse_given
 from aurocs._base.choices import AUCMethod, PlotKind, ReferenceLines
 from aurocs._base.errors import InputError
@@ -59,7 +60,7 @@ class Curves(Evaluation):
     @lazy
     def tables(self) -> tuple[Table, ...]:
         """Each score's counts and rates at every threshold, or the corners of its adjusted curve."""
-        return tuple(self._table_of(model) for model in self.models)
+        return tuple(self._table_of(model) for model in progress.through("Listing the thresholds", self.models))
 
     def _table_of(self, model: Assessment) -> Table:
         assert model.curve is not None
@@ -286,7 +287,8 @@ def curves(
     own = at_horizons(own, horizons)
     samples = list(own_samples(labels, own, options))
     renaming = Renaming.checked(names, samples)
-    found = [_assessed(score, renaming.sample(sample), prevalence) for score, sample in zip(own, samples, strict=True)]
+    scored = progress.through("Ranking the scores", zip(own, samples, strict=True))
+    found = [_assessed(score, renaming.sample(sample), prevalence) for score, sample in scored]
     study = Study.of(samples[0], renaming, confidence_level=0.95, prevalence=prevalence)
     repeated = {name: times for name, times in horizons.items() if len(times) > 1}
     return Curves(models=tuple(found), study=study, step=step, _repeated=repeated)

@@ -9,6 +9,7 @@ import numpy as np
 
 from aurocs._analysis.curve.metric_gate import MetricGate
 from aurocs._analysis.curve.ranking import Description, MetricEstimate, Ranking
+from aurocs._base import progress
 from aurocs._base.checks import proportion, refuse_given
 from aurocs._base.choices import AUCMethod, CurveMetricName, Scale
 from aurocs._base.errors import InputError
@@ -213,7 +214,7 @@ def discrimination(
         samples = list(own_samples(labels, own, options, [divisions]))
         found = [
             _assessed(score, sample, level, method, needs_curve=not measure.is_auc)
-            for score, sample in zip(own, samples, strict=True)
+            for score, sample in progress.through("Ranking the scores", zip(own, samples, strict=True))
         ]
         study = Study.of(samples[0], confidence_level=level, method=method)
     if metric != "auc":

@@ -53,7 +53,7 @@ def summarise_on_disk(
         paths = (Path(folder, str(number)) for number in count())
         runs = [Runs(partial(next, paths)) for _ in models]
         omitted: list[list[Omitted]] = [[] for _ in models]
-        for block in _followed(files.blocks(fields, cells, int(limit * _DUCKDB_SHARE)), "Sorting"):
+        for block in _followed(files.blocks(fields, cells, int(limit * _DUCKDB_SHARE)), "Sorting the rows on disk"):
             for model, parked, lost in zip(models, runs, omitted, strict=True):
                 sample = read_sample(labels, [model], replace(options.among(models), data=block))
                 parked.add(tally_rows(sample.positive, sample.scores[0], sample.design))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Unpack
 
 from aurocs._analysis.curve.build import curve_of
+from aurocs._base import progress
 from aurocs._base.checks import given, one_of, proportion, refuse_given
 from aurocs._base.choices import GoalOptions, RateMethod
 from aurocs._base.messages import Message, Option
@@ -149,12 +150,13 @@ def thresholds(
         samples = list(own_samples(labels, own, options))
     else:  # a swap set needs the same rows for all
         samples = [read_sample(labels, models, options, allow_censored=True)]
-    curves = [curve_of(sample, column) for sample in samples for column in sample.scores]
-    for score, column in zip(own, (column for sample in samples for column in sample.scores), strict=True):
+    columns = [(sample, column) for sample in samples for column in sample.scores]
+    curves = [curve_of(*rows) for rows in progress.through("Ranking the scores", columns)]
+    for score, (_, column) in zip(own, columns, strict=True):
         if score.is_probability:
             require_probabilities(column)
     found: list[Assessment] = []
-    for score, sampled in zip(own, curves, strict=True):
+    for score, sampled in progress.through("Choosing the thresholds", zip(own, curves, strict=True)):
         model = Assessment.of(sampled, prevalence)
         assert model.curve is not None
         if found and found[0].strategy is not None and score.threshold is None:
@@ -172,10 +174,9 @@ def thresholds(
         found.append(replace(model, decision=decision, strategy=lending))
     cut = [model.decision.point.threshold for model in found if model.decision is not None]
     if by is not None:
-        columns = [(sample, column) for sample in samples for column in sample.scores]
         found = [
             replace(model, group_rates=group_rates(*rows, at, level, method))
-            for model, rows, at in zip(found, columns, cut, strict=True)
+            for model, rows, at in progress.through("Analysing the groups", zip(found, columns, cut, strict=True))
         ]
     return Thresholds(
         models=tuple(found),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._analysis.groups.keyed import key_names
+from aurocs._base import progress
 from aurocs._base.checks import checked_floor, number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, about_score, warn
@@ -205,10 +206,13 @@ def monitor(
         warn(f"{not_applied(idle)}, because there are no PDs.", ADVICE, " Give ", Keyword("pd"), ".")
 
     by_score = []
-    for model in models:
+    for model in progress.through("Analysing the periods", models):
         with about_score(model.label, len(models)):
             by_score.append(_read_periods(labels, model, pds.get(model.label), options))
-    populations = {name: inputs.populations_of(name, options) for name in followed}
+    populations = {
+        name: inputs.populations_of(name, options)
+        for name in progress.through("Counting the characteristics", followed)
+    }
     provenance = provenance_of(options.data)
     files = list(provenance.inputs) if provenance else []
     if provenance is None:
@@ -230,7 +234,7 @@ def monitor(
         stability = inputs.stability_table(populations, before, segment_names, own_bins, floor, own_limits)
 
     monitored, tables = [], []
-    for model, split in zip(models, by_score, strict=True):
+    for model, split in progress.through("Comparing with the baseline", zip(models, by_score, strict=True)):
         name = model.label
         with about_score(name, len(models)):
             if curves is None:

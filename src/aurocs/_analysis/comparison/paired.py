@@ -20,6 +20,7 @@ from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.build import checked_curve
 from aurocs._analysis.outcomes.concordance import PairedRows
 from aurocs._analysis.thresholds.named_tally import NamedTally
+from aurocs._base import progress
 from aurocs._base.checks import one_of
 from aurocs._base.choices import ComparisonMethod
 from aurocs._base.errors import InputError, warn
@@ -121,7 +122,8 @@ class PairedTest:
             raise InputError(f"A comparison needs two or more scores, and has {len(sample.scores)}.")
         sample.require_both_classes()
         names = [str(scores.name) for scores in sample.scores]
-        tallies, values, differences, overall = self._by_method(sample, names)
+        with progress.during("Comparing the scores"):
+            tallies, values, differences, overall = self._by_method(sample, names)
         if not tallies[0].weighted and tallies[0].clusters is None:  # the rows have done their job
             tallies = [replace(tally, rows=None) for tally in tallies]
         curves = {

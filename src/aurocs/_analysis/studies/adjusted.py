@@ -18,7 +18,7 @@ from aurocs._base.messages import Keyword, Option
 from aurocs._base.results import Estimate, Named, Result, lazy, read_only
 from aurocs._base.table import Table
 from aurocs._base.text import class_sizes, printable, rounded
-from aurocs._base.threads import parallel_map
+from aurocs._base.threads import followed_map
 from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Floats, Labels, Missing, TableLike
 from aurocs._draw.chart import Line
 from aurocs._inputs.models import ScoreArgument
@@ -33,7 +33,7 @@ from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.uncertainty import auc_inference
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.draws import row_sampler
-from aurocs._stats.uncertainty.resample import ResamplingPlan, require_resamplable
+from aurocs._stats.uncertainty.resample import RESAMPLING, ResamplingPlan, require_resamplable
 from aurocs._stats.uncertainty.variance import effective_sizes
 
 if TYPE_CHECKING:
@@ -187,7 +187,9 @@ class AdjustedROC(Result):
         assert adjustment.tally.rows is not None
         sampler = row_sampler(adjustment.tally.rows, plan.keys)
         work = plan.replicates * adjustment.tally.rows.cells.size
-        draws = np.array(parallel_map(lambda index: adjustment.auc_with(sampler.masses(index)), plan.replicates, work))
+        draws = np.array(
+            followed_map(RESAMPLING, lambda index: adjustment.auc_with(sampler.masses(index)), plan.replicates, work)
+        )
         estimate = plan.estimate(self.auc, draws)
         if np.isnan(draws).any():
             reason = "the covariates are too nearly collinear to fit in every replicate"

@@ -12,6 +12,7 @@ import numpy as np
 from aurocs._analysis.charts.rate_charts import forest_numbers
 from aurocs._analysis.studies.screening import Screen, read_screen
 from aurocs._analysis.studies.summary_rows import PValueAdjustment, SummaryPlan, SummaryRows, summary_rows
+from aurocs._base import progress
 from aurocs._base.atomic import PathLike
 from aurocs._base.checks import given, refuse_given
 from aurocs._base.choices import AUCMethod, GoalOptions, RateMethod
@@ -387,7 +388,7 @@ def _own_samples(
 ) -> Iterator[Sample]:
     """Each score on its own complete rows. Where all have the same rows, one reading serves them all."""
     batches = [[model] for model in models] if options.missing == "omit" else [list(models)]
-    for batch in batches:
+    for batch in progress.through("Analysing the scores", batches):
         sample = read_sample(labels, batch, options, [divisions], allow_censored=True, allow_undefined=True)
         for model, scores in zip(batch, sample.scores, strict=True):
             if model.label in probabilities:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aurocs._base import progress
 from aurocs._base.results import HypothesisTest
 from aurocs._base.types import Flags, Floats
 from aurocs._inputs.sample import Design
@@ -75,7 +76,7 @@ def _plain_influence(positive: Flags, models: Sequence[Scores]) -> tuple[list[Ta
     plain = PlainTerms(positive)
     p, n = plain.positives, plain.negatives
     tallies, terms = [], np.empty((len(models), positive.size))
-    for scores, own in zip(models, terms, strict=True):
+    for scores, own in progress.through("Ranking the scores", zip(models, terms, strict=True)):
         distinct, *counts = kernel_for(scores.values).place_rows(
             scores.values, positive, scores.direction == "higher", own
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aurocs._base.messages import Message
-from aurocs._base.threads import parallel_map
+from aurocs._base.threads import followed_map, parallel_map
 from aurocs._base.types import Array, Floats, Ints
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._inputs.sample import Design
@@ -43,7 +43,9 @@ def aucs_over_time(design: Design, models: Sequence[Scores], horizons: Sequence[
 
     # The latest horizons take longest, so the threads finish together if those come first.
     turns = sorted(range(len(horizons)), key=lambda index: -horizons[index])
-    found = parallel_map(lambda turn: at(turns[turn]), len(turns), len(turns) * models[0].values.size)
+    found = followed_map(
+        "Judging each horizon", lambda turn: at(turns[turn]), len(turns), len(turns) * models[0].values.size
+    )
     return [found[turn] for turn in np.argsort(turns)]
 
 

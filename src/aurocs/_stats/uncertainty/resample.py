@@ -12,7 +12,7 @@ import numpy as np
 from aurocs._base.checks import LIMITS, proportion, whole
 from aurocs._base.errors import InputError
 from aurocs._base.results import Estimate
-from aurocs._base.threads import parallel_map
+from aurocs._base.threads import followed_map
 from aurocs._base.types import Array, Floats
 from aurocs._kernel import BootstrapKernel, bootstrap_kernel
 from aurocs._kernel.recipes import Recipe
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 
 # A call of the kernel cannot be interrupted, so each draws about this many rows: some milliseconds' worth.
+RESAMPLING = "Resampling the rows"
 _ROWS_PER_BATCH = 2_000_000
 _FEWEST_BATCHES = 8
 
@@ -164,7 +165,7 @@ def replicate(
     def measure(index: int) -> list[Any]:
         return [statistic(replica) for replica in draws.replicas(index)]
 
-    return np.array(parallel_map(measure, plan.replicates, draws.cost * plan.replicates), np.float64)
+    return np.array(followed_map(RESAMPLING, measure, plan.replicates, draws.cost * plan.replicates), np.float64)
 
 
 def replicate_metric(tallies: Sequence[Tally], metric: CurveMetric, plan: ResamplingPlan) -> Floats:
@@ -202,7 +203,7 @@ class _KernelRun:
 
     def measure(self) -> Floats:
         """Python draws each replicate."""
-        parallel_map(self._measure_one, self._replicates, self._draws.cost * self._replicates)
+        followed_map(RESAMPLING, self._measure_one, self._replicates, self._draws.cost * self._replicates)
         return self._values
 
     def _measure_one(self, index: int) -> None:
@@ -223,5 +224,5 @@ class _KernelRun:
             for index in batch.start + np.flatnonzero(~settled):
                 self._measure_one(int(index))
 
-        parallel_map(run, len(firsts), self._draws.cost * self._replicates)
+        followed_map(RESAMPLING, run, len(firsts), self._draws.cost * self._replicates)
         return self._values

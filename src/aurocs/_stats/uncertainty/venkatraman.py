@@ -6,7 +6,7 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
-from aurocs._base.threads import parallel_map
+from aurocs._base.threads import followed_map
 from aurocs._base.types import Ints
 from aurocs._kernel import kernel_for
 from aurocs._stats.tally.tally import Tally
@@ -43,5 +43,5 @@ def venkatraman(one: Tally, other: Tally, plan: ResamplingPlan) -> tuple[float, 
 
     unchanged = np.zeros(cases, bool)
     observed = distance(unchanged, unchanged)
-    draws: Ints = np.array(parallel_map(permuted, plan.replicates, cases * plan.replicates))
+    draws: Ints = np.array(followed_map("Permuting the rows", permuted, plan.replicates, cases * plan.replicates))
     return float(observed), (1 + int(np.count_nonzero(draws >= observed))) / (1 + plan.replicates)
