@@ -3,7 +3,8 @@ site_description: Exact, fast ROC analysis
 theme:
   name: material
   font: false
-  features: [content.code.copy, navigation.sections]
+  features: [navigation.sections]
+extra_css: [style.css]
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences, tables, { toc: { permalink: true } }]
 validation: { omitted_files: warn, anchors: warn, unrecognized_links: warn }
 plugins:
