@@ -4,24 +4,10 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from aurocs._base.messages import ForScore, Keyword, Message, MessagePart, Option
+from aurocs._base.messages import ForScore, Keyword, Message, Option
+from aurocs._jobs.advice import PHRASES, field_for
 from aurocs._jobs.command_line import flags_of
-from aurocs._jobs.job import JobField, field_for
-
-_KEYWORDS = {Keyword("missing", "omit"): "--omit-missing", Keyword("order"): "--order COL=A,B,C"}
-_PARTS = ("sheet", "table", "query", "join_sheet", "join_table", "join_query")
-_PHRASES: dict[str, MessagePart] = {
-    "a_range": "a range, such as 0,0.1",
-    "baseline_where": "Keep only the earlier rows with --baseline-where.",
-    **{f"baseline_{name}": f"--baseline-{name.replace('_', '-')}" for name in _PARTS},
-    "bootstrap_threshold": "--bootstrap",
-    "challenger": "--auc",
-    "give_time": "Name its column with --time",
-    "leave_rows_out": "leave rows out with --where",
-    "turn_higher": "leave out --lower",
-    "turn_lower": "pass --lower with its name",
-    "turn_scores": "add or drop that score's --lower",
-}
+from aurocs._jobs.job import JobField
 
 
 @dataclass(frozen=True)
@@ -31,17 +17,17 @@ class Spelling:
     fields: Mapping[str, JobField]
 
     def __call__(self, message: Message) -> str:
-        return message.reworded(_PHRASES).spelled(self._option)
+        return message.reworded(PHRASES).spelled(self._option)
 
     def _option(self, option: Option | Keyword) -> str:
-        if isinstance(option, Keyword) and option in _KEYWORDS:
-            return _KEYWORDS[option]
-        field = field_for(option.name, self.fields)
+        field = field_for(option, self.fields)
         if field is None:
             return str(option)
         flag = flags_of(field)[0]
         if isinstance(option, ForScore):
             return f"{flag} {shlex.quote(f'{option.score}={option.value}')}"
-        if isinstance(option, Option) or option.value is None:
+        if option == Keyword("order"):
+            return f"{flag} {field.flag.metavar}"
+        if isinstance(option, Option) or option.value is None or field.flag.metavar is None:
             return flag
-        return f"{flag} {option.value if isinstance(option.value, str) else format(option.value, 'g')}"
+        return f"{flag} {shlex.quote(option.value) if isinstance(option.value, str) else format(option.value, 'g')}"

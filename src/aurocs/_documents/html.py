@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from aurocs._base import progress
 from aurocs._base.text import capital, printable
 from aurocs._documents.blocks import Block, Chapter, Document, Explorer, Figure, Grid, flattened
 from aurocs._documents.cells import Lamp, text_of
@@ -42,7 +43,8 @@ class Fragment(NamedTuple):
 
 def render(document: Document) -> str:
     page = _Page(document)
-    drawn = {id(figure): drawings(figure, number) for number, figure in enumerate(page.figures)}
+    numbered = progress.through("Drawing the figures", enumerate(page.figures))
+    drawn = {id(figure): drawings(figure, number) for number, figure in numbered}
     return page.render(
         "report.html",
         drawings_of=lambda figure: drawn[id(figure)],

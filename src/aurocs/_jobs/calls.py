@@ -29,12 +29,12 @@ class Call(Generic[Made]):
         keywords = {name: _made(value) for name, value in self._keywords.items()}
         return self._function(*map(_made, self._arguments), **keywords)
 
-    def as_python(self, shown_paths: Mapping[str, str], indent: str = "") -> str:
+    def written(self, shown_paths: Mapping[str, str], indent: str) -> str:
         package = self._function.__module__.split(".")[1:2]
         name = ".".join(["aurocs", *(each for each in package if each in _NAMESPACES), self._function.__name__])
         inner = indent + _INDENT
-        parts = [_as_python(value, shown_paths, inner) for value in self._arguments]
-        parts += [f"{keyword}={_as_python(value, shown_paths, inner)}" for keyword, value in self._keywords.items()]
+        parts = [as_python(value, shown_paths, inner) for value in self._arguments]
+        parts += [f"{keyword}={as_python(value, shown_paths, inner)}" for keyword, value in self._keywords.items()]
         if len(line := f"{name}({', '.join(parts)})") <= _LINE - len(indent):
             return line
         return "\n".join([f"{name}(", *(f"{inner}{part}," for part in parts), f"{indent})"])
@@ -44,11 +44,12 @@ def _made(value: object) -> object:
     return value.result if isinstance(value, Call) else value
 
 
-def _as_python(value: object, shown_paths: Mapping[str, str], indent: str) -> str:
-    inner = partial(_as_python, shown_paths=shown_paths, indent=indent)
+def as_python(value: object, shown_paths: Mapping[str, str], indent: str = "") -> str:
+    """An argument or a whole call, with each path as `shown_paths` has it."""
+    inner = partial(as_python, shown_paths=shown_paths, indent=indent)
     match value:
         case Call():
-            return value.as_python(shown_paths, indent)
+            return value.written(shown_paths, indent)
         case Censored():
             plain = Censored(value.times, value.events)
             own = {name: option for name, option in vars(value).items() if option != getattr(plain, name)}

@@ -28,16 +28,16 @@ def as_command(command: str, job: Job, *, with_outputs: bool = False) -> str:
         if value is True:
             words.append(flags_of(field)[0])
             continue
-        for text in _texts(field, value):
+        for text in flag_values(field, value):
             shown = shown_name(text) if field.flag.path else text
             words += [shown] if name == "files" else [flags_of(field)[0], shown]
     return shlex.join(words)
 
 
-def _texts(field: JobField, value: Any) -> Iterator[str]:
+def flag_values(field: JobField, value: Any) -> Iterator[str]:
     """One for each use of the flag."""
     if not isinstance(value, dict):
-        yield from map(_text, value if field.flag.repeats else [value])
+        yield from map(as_typed, value if field.flag.repeats else [value])
         return
     for name, own in value.items():
         if field.name.endswith("where"):
@@ -46,10 +46,10 @@ def _texts(field: JobField, value: Any) -> Iterator[str]:
         elif isinstance(own, list) and field.flag.gathers:
             yield from (str(each) if name is None else f"{name}={each}" for each in own)
         else:
-            yield _text(own) if name is None else f"{name}={_text(own)}"
+            yield as_typed(own) if name is None else f"{name}={as_typed(own)}"
 
 
-def _text(value: Any) -> str:
+def as_typed(value: Any) -> str:
     if not isinstance(value, list):
         return str(value)
     line = io.StringIO()

@@ -1,7 +1,8 @@
 """What a file holds, for a front end that lists it before any job can be run."""
 
 import os
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from aurocs._files.paths import expand
 from aurocs._inputs.keys import in_order
 from aurocs._inputs.labels import positive_label
 from aurocs._inputs.sources import Field
+from aurocs._jobs.inputs import ReadingJob
+from aurocs._jobs.job import Job
+
+READING_FIELDS = ReadingJob.model_fields.keys() - Job.model_fields.keys()
 
 _MOST_VALUES = 60
 
@@ -26,7 +31,15 @@ class ColumnValues(NamedTuple):
     event: str | None  # the value that is positive without being named
 
 
-def values_of(dataset: "aurocs.Dataset", column: str, *, as_outcome: bool) -> ColumnValues:
+def dataset_of(values: Mapping[str, Any]) -> "aurocs.Dataset":
+    """From those of a job's values that say how to read its files."""
+    options = {name: value for name, value in values.items() if name in READING_FIELDS}
+    return aurocs.read(options.pop("files"), **options)
+
+
+def values_of(values: Mapping[str, Any], column: str, *, as_outcome: bool) -> ColumnValues:
+    # It counts rows, so an SPSS file's weight need not be settled yet.
+    dataset = dataset_of({**values, "assume": [*values.get("assume", ()), "unweighted"]})
     field = Field(column, "label" if as_outcome else "key")
     cells = dataset.fetch([field]).columns[field]
     found = in_order(cells.distinct())
@@ -47,3 +60,10 @@ def existing_files(name: str) -> list[str]:
     if is_url(name) or not all(map(os.path.isfile, files := expand(name))):
         raise InputError("The app reads files, and no pipe or database server. Save the rows as a file, and name that.")
     return [os.path.abspath(file) for file in files]
+
+
+def limited_measures() -> dict[str, str]:
+    """The keys of a limits file, each with its heading."""
+    from aurocs._present.credit_measures import MEASURES
+
+    return {key: shown.heading for key, shown in MEASURES.items()}

@@ -6,6 +6,7 @@ import aurocs
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import listing, suggestion
+from aurocs._files.assumptions import MEANINGS
 from aurocs._inputs.outcomes.censored import outcome_of
 from aurocs._inputs.sources import matching_name
 from aurocs._jobs.calls import Call
@@ -54,7 +55,12 @@ class ReadingJob(Job):
     ] = None
     assume: Annotated[
         Several[str],
-        Flag("NAME", "Which of a file's two readings is meant. Its refusal gives the names.", repeats=True),
+        Flag(
+            "NAME",
+            "Which of a file's two readings is meant. Its refusal gives the names.",
+            repeats=True,
+            meanings=MEANINGS,
+        ),
     ] = []
 
     def dataset(self, **changes: Any) -> "Call[aurocs.Dataset]":

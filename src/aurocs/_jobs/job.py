@@ -36,14 +36,6 @@ _WANTED = {
     "list": "a list",
     "dict": "a table",
 }
-# The keywords that a job has no field of that name for.
-_FIELDS = {
-    "censored": "negative",
-    "direction": "lower",
-    "estimates": "scores",
-    "realised": "labels",
-    "threshold": "thresholds",
-}
 
 
 class JobField(NamedTuple):
@@ -54,11 +46,6 @@ class JobField(NamedTuple):
     flag: Flag
     group: str
     is_required: bool
-
-
-def field_for(keyword: str, fields: Mapping[str, JobField]) -> JobField | None:
-    """The one that a message means by this keyword of a public function."""
-    return fields.get(keyword) or fields.get(_FIELDS.get(keyword, ""))
 
 
 class Job(BaseModel):
@@ -177,7 +164,7 @@ class Job(BaseModel):
 
     def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
         write_up = self.write_up(spell, warnings, command)
-        progress.announce("Writing")
+        progress.announce("Writing the results")
         with ExitStack() as all_or_none:
             for path in dict.fromkeys(self.output):
                 write_up.save(all_or_none.enter_context(replacing(path)))

@@ -1,7 +1,7 @@
 """The types of a job's fields. Each takes a value as TOML gives it, and as it is typed after a flag."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
@@ -14,7 +14,7 @@ from aurocs._inputs.sources import matching_name
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Flag:
     """How a front end offers a field."""
 
@@ -30,6 +30,7 @@ class Flag:
         return self.metavar == "[COL=]T"
 
     is_recorded: bool = False  # in a document's command, though it is among the options of the output
+    meanings: Mapping[str, str] | None = None  # of the values that it takes, where its type does not list them
     takes_url: bool = False  # whether a database's URL may stand for the path
 
 
