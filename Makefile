@@ -4,7 +4,7 @@ LOANS := examples/data/lending_club.csv --label status --positive bad
 SCORES := --score int_rate --score grade --order grade=A,B,C,D,E,F,G
 REPORT := --by term --cost-fn 8 --cost-fp 1 --title "Lending Club loans, 2016"
 
-.PHONY: demo test lint docs reference bench fuzz frameworks platforms clean
+.PHONY: app demo test lint docs reference bench fuzz frameworks platforms clean
 
 demo: .venv/.aurocs
 	@mkdir -p out
@@ -13,6 +13,9 @@ demo: .venv/.aurocs
 	$(BIN)/aurocs curve $(LOANS) $(SCORES) -o out/roc.png
 	$(BIN)/aurocs report $(LOANS) $(SCORES) $(REPORT) -o out/report.html
 	$(BIN)/aurocs report $(LOANS) $(SCORES) $(REPORT) --for credit -o out/report.docx
+
+app: .venv/.aurocs
+	@$(BIN)/aurocs app
 
 test: .venv/.group-test
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadgroup

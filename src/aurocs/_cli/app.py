@@ -10,14 +10,20 @@ from typer.core import TyperGroup
 from aurocs._cli.process import guarded
 from aurocs._jobs import COMMANDS, describe_version
 
-_DESCRIPTIONS = {name: description for name, (_, description) in COMMANDS.items()} | {"run": "Run a saved job again."}
+_DESCRIPTIONS = {
+    "app": "Do any of these jobs in your browser, on this computer.",
+    **{name: description for name, (_, description) in COMMANDS.items()},
+    "run": "Run a saved job again.",
+}
 
 
 @cache
 def _load(name: str) -> Any:
     from aurocs._cli import commands
 
-    return commands.run_command() if name == "run" else commands.job_command(name)
+    if name in COMMANDS:
+        return commands.job_command(name)
+    return commands.run_command() if name == "run" else commands.app_command()
 
 
 class _Commands(Mapping[str, Any]):
@@ -92,6 +98,7 @@ def _root(
 
     \b
     Examples:
+      aurocs app
       aurocs auc loans.csv --label status --positive bad --score pd
       aurocs report study.xlsx --label disease --score marker -o report.html
 

@@ -80,6 +80,29 @@ def run_command() -> Any:
     return _command("run", run, cls=_GroupedCommand, no_args_is_help=True, context_settings=leaves_the_rest)
 
 
+def app_command() -> Any:
+    def app(
+        file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A data file to start with.")] = None,
+        port: Annotated[
+            int, typer.Option(metavar="N", min=0, max=65535, show_default=False, help="By default, any that is free.")
+        ] = 0,
+        no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    ) -> None:
+        """Open a page on which to drop a file, pick its columns and download the document.
+
+        It runs on this computer, for you alone, and sends nothing anywhere.
+        """
+        from aurocs._app.launch import serve
+
+        def announce(address: str) -> None:
+            print(address, "aurocs runs until you press Ctrl-C or close this window.", sep="\n", flush=True)
+
+        with runner.refusing(str):
+            serve(file, port, opens_browser=not no_browser, announce=announce)
+
+    return _command("app", app)
+
+
 def _command(name: str, function: Callable[..., None], **settings: Any) -> Any:
     single = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     single.command(name, **settings)(function)

@@ -1,0 +1,123 @@
+// The result on the screen, and the ways to take it away.
+
+import { suggestSections } from "./controls.js";
+import { button, byId, download, downloadText, element, fill, message } from "./dom.js";
+import { open } from "./form.js";
+import * as progress from "./progress.js";
+import { Question } from "./server.js";
+import { changed, control, enter, entry } from "./state.js";
+
+const FIGURE_FORMATS = ["png", "svg", "pdf", "tiff"];
+const article = byId("document");
+const fitted = new CSSStyleSheet();
+document.adoptedStyleSheets = [fitted];
+let shown = null; // the result, with the wish that it answers
+
+export function show(result, wish) {
+  shown = { ...result, wish };
+  fitted.replaceSync(result.style);
+  const chapters = element("div");
+  chapters.innerHTML = result.markup; // from the report's own templates, which escape all that came from the user
+  const warnings = element("ul", {}, result.warnings.map((text) => element("li", {}, text)));
+  fill(
+    article,
+    element("header", {}, element("h2", { class: "title" }, result.title), result.subtitle && element("p", { class: "quiet" }, result.subtitle)),
+    contentsOf(chapters),
+    result.failure && message(`Failed: ${result.failure}`),
+    result.warnings.length > 0 && element("div", { class: "warnings", role: "note" }, element("h3", {}, "Warnings"), warnings),
+    chapters,
+  );
+  for (const figure of article.querySelectorAll("figure")) figure.append(figureButtons(figure));
+  if (result.explorer) addExplorer(result.explorer);
+  suggestSections([...chapters.children].map((chapter) => chapter.id));
+}
+
+function contentsOf(chapters) {
+  const headings = [...chapters.querySelectorAll("section > h2")];
+  const jump = (heading) => () => {
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    heading.scrollIntoView();
+  };
+  const links = headings.map((heading) => button(heading.textContent, jump(heading), { class: "link" }));
+  return headings.length > 3 && element("nav", { class: "contents", "aria-label": "Sections of the result" }, links);
+}
+
+// As an image, a drawing can use its own styles, and can run nothing.
+export function showFigure({ number, drawings }) {
+  const figure = article.querySelector(`figure[data-number="${number}"]`);
+  if (drawings[0].least_width > 480) figure.classList.add("page-wide");
+  const drawing = drawings.find((each) => each.least_width <= figure.clientWidth) ?? drawings.at(-1);
+  const alt = figure.querySelector("figcaption").textContent;
+  const image = element("img", { alt, src: `data:image/svg+xml,${encodeURIComponent(drawing.svg)}` });
+  image.style.minWidth = `${drawing.least_width}px`;
+  fill(figure.firstElementChild, image);
+}
+
+function figureButtons(figure) {
+  const number = Number(figure.dataset.number);
+  const saver = (format) => {
+    const label = format.toUpperCase();
+    return button(label, () => save({ suffix: `.${format}`, figure: number }), { class: "link", "aria-label": `Download figure ${number + 1} as ${label}` });
+  };
+  return element("div", { class: "formats" }, element("span", { "aria-hidden": "true" }, "Download"), FIGURE_FORMATS.map(saver));
+}
+
+function addExplorer(data) {
+  const explorer = startExplorer(data);
+  const use = () => {
+    const { place, point } = explorer.chosen();
+    const model = data.models[place];
+    const scores = entry("scores");
+    const score = scores.find((name) => name === model.name) ?? scores[Math.floor((place * scores.length) / data.models.length)];
+    enter("threshold", [...entry("threshold").filter(([name]) => name && name !== score), [score, model.thresholds[point]]]);
+    open("threshold");
+    changed();
+  };
+  if (control("threshold")) byId("explorer-cheapest").after(element("button", { type: "button", onclick: use }, "Use this cut-off"));
+}
+
+// A result that the form no longer describes can't be taken for its answer, or downloaded.
+export function mark({ isVisible, isCurrent }) {
+  article.hidden = !isVisible;
+  article.inert = !isCurrent;
+  article.setAttribute("aria-busy", String(!isCurrent));
+  for (const each of byId("downloads").querySelectorAll("button")) each.disabled = !isCurrent;
+}
+
+let saves = 0;
+
+function save(what) {
+  const [question, name] = [new Question(), `save ${++saves}`];
+  question.ask(
+    { ...shown.wish, task: "save", ...what },
+    {
+      progress: progress.begin(name, "Writing the file", () => question.cancel()),
+      download: ({ address }) => download(address),
+      problem: (problem) => document.dispatchEvent(new CustomEvent("unsaved", { detail: problem })),
+      end: () => progress.end(name),
+    },
+  );
+}
+
+for (const each of document.querySelectorAll("[data-suffix]")) {
+  each.addEventListener("click", () => {
+    byId("code").close();
+    save({ suffix: each.dataset.suffix });
+  });
+}
+for (const each of document.querySelectorAll("[data-copies]")) {
+  each.addEventListener("click", async () => {
+    const code = byId(each.dataset.copies);
+    getSelection().selectAllChildren(code);
+    await navigator.clipboard.writeText(code.textContent).catch(() => {}); // if it is denied, the text is still selected
+  });
+}
+for (const each of document.querySelectorAll("[data-closes]")) each.addEventListener("click", () => each.closest("dialog").close());
+byId("save-job").addEventListener("click", () => downloadText(shown.job, `${shown.wish.command}-job.toml`));
+byId("more").addEventListener("click", () => {
+  byId("code-command").textContent = shown.command;
+  byId("code-python").textContent = shown.python;
+  byId("code").querySelector('[data-suffix=".csv"]').hidden = !shown.has_table;
+  byId("code").showModal();
+});
