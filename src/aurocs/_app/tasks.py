@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -23,12 +23,9 @@ from aurocs._documents import html
 from aurocs._documents.blocks import Figure
 from aurocs._jobs.command_line import as_command
 from aurocs._jobs.contents import dataset_of, values_of
-from aurocs._jobs.job import Job
+from aurocs._jobs.job import Job, JobWriteUp
 from aurocs._jobs.job_file import job_text
 from aurocs._jobs.script import as_script
-
-if TYPE_CHECKING:
-    from aurocs._jobs.job import WriteUp
 
 _DOCUMENTS = (".docx", ".xlsx", ".html", ".json")
 _FIGURES = (".png", ".svg", ".pdf", ".tiff")
@@ -59,7 +56,7 @@ class Task(BaseModel):
 @dataclass(frozen=True)
 class _Result:
     of: object  # the job that it answers
-    write_up: "WriteUp[Any]"
+    write_up: JobWriteUp
     figures: list[Figure]  # in the order of the screen
 
 
@@ -112,7 +109,7 @@ class Workbench:
         for number, figure in enumerate(progress.through("Drawing the figures", page.figures)):
             yield event("figure", number=number, drawings=[each._asdict() for each in html.drawings(figure, number)])
 
-    def _compute(self, job: Job, task: Task, form: Form) -> tuple["WriteUp[Any]", html.Fragment]:
+    def _compute(self, job: Job, task: Task, form: Form) -> tuple[JobWriteUp, html.Fragment]:
         self.forget()
         with collecting_warnings() as messages:
             write_up = job.write_up(Spelling(form, task.values), messages, as_command(form.command, job))

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import cache
 from itertools import filterfalse
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -26,6 +26,8 @@ from aurocs._files.paths import expand
 from aurocs._jobs.calls import Call
 from aurocs._jobs.values import Flag, Several
 from aurocs._present.write_up import Presentation, WriteUp, checked_suffix, write_up_of
+
+JobWriteUp: TypeAlias = WriteUp[Any]  # all that a front end sees of a result
 
 # By how the type of a validation error starts, what to give instead.
 _WANTED = {
@@ -155,14 +157,14 @@ class Job(BaseModel):
             self.require_no_input(path)
             checked_suffix(path, self.extra_formats)
 
-    def write_up(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
+    def write_up(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> JobWriteUp:
         """Do the analysis, and write no file yet. `warnings` is the list in which the front end collects them."""
         self.check_outputs()
         presentation = Presentation(spell=spell, warnings=warnings, command=command, **self.presentation())
         presentation = presentation.with_title_block(self.output, self.template, self.author, self.date, self.as_json)
         return write_up_of(self.call().result, presentation)
 
-    def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> WriteUp[Any]:
+    def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> JobWriteUp:
         write_up = self.write_up(spell, warnings, command)
         progress.announce("Writing the results")
         with ExitStack() as all_or_none:

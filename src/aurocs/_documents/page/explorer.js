@@ -78,6 +78,7 @@ function startExplorer(data) {
       for (const name in rates) texts[name] = rate(rates[name]);
     }
     for (const cell of document.querySelectorAll("[data-show]")) cell.textContent = texts[cell.dataset.show] ?? "–";
+    part("when").hidden = point === 0; // that rule says by itself that nobody is flagged
     part("problem").textContent = chosen.problem ?? "";
     part("cheapest").disabled = Boolean(chosen.problem);
     slider.setAttribute("aria-valuetext", texts.rule);
