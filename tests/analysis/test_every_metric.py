@@ -232,11 +232,12 @@ def test_at_a_set_prevalence_the_precision_follows_the_fprs_limits():
 @pytest.mark.filterwarnings(LENIENT)
 def test_a_bounded_curves_limits_hold_the_exact_values():
     accumulator = aurocs.ROCAccumulator(max_points=32)
-    accumulator.update(LABELS, POOR)
+    rows = binormal(3000)
+    accumulator.update(*rows)
     for metric in ("eer", "precision"):
         low, high = accumulator.result().bounds(metric, **OPTIONS.get(metric, {}))
         assert low < high
-        assert low - 1e-12 <= expected(metric, LABELS, POOR) <= high + 1e-12
+        assert low - 1e-12 <= expected(metric, *rows) <= high + 1e-12
 
 
 def test_several_rates_get_an_interval_each():

@@ -24,6 +24,8 @@ _ENOUGH_EVIDENCE = 5
 _ENOUGH_IN_RANGE = 5
 _READINGS = 8
 _SLOPE_REACH = 3  # standard errors
+# Both classes bear on the EER, so it rests on 1 to 4 times the smaller one. At 2, small samples cover too little.
+_EER_SIZE = 1.5
 
 
 def of_average_precision(tally: Tally) -> AtLevel:
@@ -89,7 +91,7 @@ def _clipped_means(rising: Floats, low: float, high: float) -> Floats:
 
 def of_equal_error_rate(tally: Tally) -> AtLevel:
     value = equal_error_rate(tally)
-    return score_intervals(tally, value, variance(tally, _equal_error_terms(tally, value)), (1, 1))
+    return score_intervals(tally, value, variance(tally, _equal_error_terms(tally, value)), (_EER_SIZE, _EER_SIZE))
 
 
 def _equal_error_terms(tally: Tally, value: float) -> Terms:
@@ -111,7 +113,7 @@ def _centred(tally: Tally, terms: Terms) -> Terms:
 
 
 def score_intervals(tally: Tally, value: float, sample_variance: float, used: tuple[float, float]) -> AtLevel:
-    """`used` is the share of each class that bears on the value."""
+    """`used` is the factor on each class's size, for the cases that bear on the value."""
     binomial = value * (1 - value)
     has_variance = binomial > 0 and sample_variance > 0
     # Without a variance nothing says how alike a cluster's rows are, so they count as one case.
