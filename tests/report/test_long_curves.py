@@ -52,7 +52,7 @@ def test_a_report_is_the_same_in_blocks_as_in_one_piece(monkeypatch, options):
     in_blocks = content()
     in_one_piece(monkeypatch)
     assert in_blocks == {
-        path: pytest.approx(value, rel=1e-8, abs=1e-14) if isinstance(value, float) else value
+        path: pytest.approx(value, rel=1e-8, abs=1e-14, nan_ok=True) if isinstance(value, float) else value
         for path, value in content().items()
     }
 

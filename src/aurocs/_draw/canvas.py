@@ -65,7 +65,7 @@ def finished(*plots: Axes) -> Axes:
 
 @cache
 def _measuring_renderer() -> RendererSVG:
-    return RendererSVG(1, 1, io.StringIO(), metadata=_NO_METADATA)
+    return RendererSVG(1, 1, io.StringIO(), metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
 
 
 class _PageCanvas(FigureCanvasSVG):
@@ -85,7 +85,7 @@ def as_svg(ax: Axes, salt: str) -> str:
     if figure.fit():
         figure.set_layout_engine("none")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}):
-        canvas.print_svg(text, metadata=_NO_METADATA)
+        canvas.print_svg(text, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     svg = text.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
 

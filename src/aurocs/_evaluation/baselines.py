@@ -99,9 +99,11 @@ class GivenBaseline:
 
     def read(self, labels: ColumnLike | Censored, current: Arguments, segments: Grouping | None) -> Baselines:
         """Each score's past, and if the current rows' `segments` are given, each segment's."""
+        parts = None
         if self.curves is not None:
             wholes = {name: Baseline.of_curve(whole_curve(curve)) for name, curve in self.curves.items()}
-            parts = segments and SegmentBaselines.of_wholes(segments, wholes).with_curves(self.curves)
+            if segments is not None:
+                parts = SegmentBaselines.of_wholes(segments, wholes).with_curves(self.curves)
             return Baselines(wholes, parts, self.provenance)
 
         _require_other_rows(current, self.source)
@@ -110,7 +112,8 @@ class GivenBaseline:
         options = _read_at_once(labels, models, options, segments, data)
         with progress.during("Analysing the baseline"):
             wholes, provenance = _wholes(labels, models, options, data)
-            parts = segments and SegmentBaselines.of_wholes(segments, wholes).with_rows(labels, models, options, data)
+            if segments is not None:
+                parts = SegmentBaselines.of_wholes(segments, wholes).with_rows(labels, models, options, data)
         return Baselines(wholes, parts, provenance)
 
 

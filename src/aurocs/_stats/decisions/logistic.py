@@ -41,7 +41,8 @@ class Predictors(NamedTuple):
 
 def _chances(logits: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-logits))
+        chances: Floats = 1 / (1 + np.exp(-logits))
+    return chances
 
 
 @dataclass(frozen=True, eq=False)

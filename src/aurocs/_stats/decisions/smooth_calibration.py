@@ -99,7 +99,7 @@ def _spline_columns(logits: Floats, knots: Floats) -> Floats:
     knots = (knots - knots[0]) / span
 
     def cubed(knot: float) -> Floats:
-        beyond = np.maximum(x - knot, 0)
+        beyond: Floats = np.maximum(x - knot, 0)
         return beyond * beyond * beyond
 
     outer = cubed(1)
