@@ -32,7 +32,7 @@ COMPARED: dict[str, dict[str, Any]] = {
     "tpr": {"fpr": 0.2},
     "precision": {"tpr": 0.5},
 }
-PAIRS, FURTHER_PAIRS, REPLICATES = 120, 1000, 200
+PAIRS, FURTHER_PAIRS, REPLICATES = 200, 1000, 200
 
 
 class TwoModels(NamedTuple):
@@ -87,7 +87,7 @@ def intervals() -> None:
     twenty = [Setting(*cell) for cell in product(TWENTY_CASES, AUCS, SHAPES)]
     two_shapes = ["positives' SD doubled", "five grades"]
     others = [Setting(*cell) for cell in product(OTHER_SIZES, AUCS, two_shapes)] + designed([0.75, 0.9])
-    report("20 cases in the smaller class", EER, twenty, 2000)
+    report("20 cases in the smaller class", EER, twenty, 1000)
     report("Other sizes and designs", EER, others, 500)
     uneven = product([(5, 50), (20, 20), (20, 200), (300, 3000)], [0.6, 0.9], two_shapes, ["random sizes"])
     report("Any design", PRECISION, [Setting(*cell) for cell in uneven] + designed([0.8]), 300)
