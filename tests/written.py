@@ -6,7 +6,7 @@ import shlex
 import zipfile
 
 import docx
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from aurocs._cli.app import app
 

@@ -7,10 +7,10 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from sklearn import metrics as theirs
 from sklearn.linear_model import LogisticRegression
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs._base.choices import RATE_ALIASES, CurveMetricName

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scipy.special import expit
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

@@ -7,8 +7,8 @@ import sys
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from tables import LABELS, SCORES, text
-from typer.testing import CliRunner
 
 from aurocs._cli.app import app
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import docx
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 from scipy.special import expit
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

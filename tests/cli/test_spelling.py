@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from aurocs._base.messages import ForScore, Keyword, Message, Option, Phrase
 from aurocs._cli.app import app

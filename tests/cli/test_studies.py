@@ -7,7 +7,7 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

@@ -2,7 +2,7 @@ import json
 import shlex
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

@@ -3,8 +3,8 @@
 import pandas as pd
 import pyreadstat
 import pytest
+from click.testing import CliRunner
 from tables import CSV, LABELS, SCORES, WANTED, text
-from typer.testing import CliRunner
 
 from aurocs import InputError, ROCWarning, roc_from_file
 from aurocs._cli.app import app

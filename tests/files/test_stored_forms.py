@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.feather
 import pyreadstat
 import pytest
+from click.testing import CliRunner
 from tables import CSV, LABELS, ROWS, SCORES, WANTED
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs import InputError, ROCWarning

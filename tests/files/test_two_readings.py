@@ -4,8 +4,8 @@ import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from tables import CSV, ROWS, WANTED, text
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs import InputError

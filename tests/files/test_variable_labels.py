@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import aurocs
 from aurocs._cli.app import app

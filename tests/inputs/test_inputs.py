@@ -177,7 +177,7 @@ def test_the_main_job_loads_nothing_heavier_than_numpy():
         "import sys, aurocs; aurocs.roc([0, 1] * 50, range(100)).auc_interval(); aurocs.metrics; print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    heavy = {"scipy", "matplotlib", "duckdb", "narwhals", "jinja2", "pandas", "sklearn", "typer", "rich"}
+    heavy = {"scipy", "matplotlib", "duckdb", "narwhals", "jinja2", "pandas", "sklearn", "click", "rich"}
     assert not heavy & set(loaded)
 
 

@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from scipy.special import expit
-from typer.testing import CliRunner
 from written import page_text
 
 import aurocs

@@ -1,13 +1,14 @@
 """The `aurocs` command."""
 
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
-from aurocs._cli.process import guarded
+from aurocs._cli.process import INTERRUPTED, discard, guarded
 from aurocs._jobs import COMMANDS, describe_version
 
 _DESCRIPTIONS = {
@@ -18,7 +19,7 @@ _DESCRIPTIONS = {
 
 
 @cache
-def _load(name: str) -> Any:
+def _load(name: str) -> click.Command:
     from aurocs._cli import commands
 
     if name in COMMANDS:
@@ -26,10 +27,10 @@ def _load(name: str) -> Any:
     return commands.run_command() if name == "run" else commands.app_command()
 
 
-class _Commands(Mapping[str, Any]):
+class _Commands(Mapping[str, click.Command]):
     """A command is imported when it is first asked for, since imports are most of the time on a small file."""
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> click.Command:
         if name not in _DESCRIPTIONS:
             raise KeyError(name)
         return _load(name)
@@ -41,59 +42,65 @@ class _Commands(Mapping[str, Any]):
         return len(_DESCRIPTIONS)
 
 
-class _Root(TyperGroup):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
+@contextmanager
+def _keeping_status_one_for_gates() -> Iterator[None]:
+    """Click would end with status 1 on any of these."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    except BrokenPipeError:
+        discard(sys.stdout)
+        raise click.exceptions.Exit(0) from None
+    except EOFError as error:
+        raise RuntimeError(error) from error
+
+
+class _Root(click.Group):
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
         self.commands = _Commands()  # type: ignore[assignment]
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["words"] = list(args)
-        return super().parse_args(ctx, args)
+        with _keeping_status_one_for_gates():
+            return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: Any) -> Any:
-        """Typer's error repeats a word that is out of place, and a URL may hold a password."""
+    def invoke(self, ctx: click.Context) -> Any:
+        """Click's error repeats a word that is out of place, and a URL may hold a password."""
         try:
-            return super().invoke(ctx)
-        except Exception as error:  # the class of its errors is not public in every version
-            if isinstance(message := getattr(error, "message", None), str):
-                from aurocs._base.urls import is_url  # it loads NumPy
+            with _keeping_status_one_for_gates():
+                return super().invoke(ctx)
+        except click.UsageError as error:
+            from aurocs._base.urls import is_url  # it loads NumPy
 
-                for url in filter(is_url, ctx.meta["words"]):
-                    message = message.replace(url, "URL").replace(repr(url)[1:-1], "URL")
-                vars(error)["message"] = message
+            message = error.message
+            for url in filter(is_url, ctx.meta["words"]):
+                message = message.replace(url, "URL").replace(repr(url)[1:-1], "URL")
+            vars(error)["message"] = message
             raise
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_DESCRIPTIONS.items()))
 
 
-app = typer.Typer(
-    name="aurocs",
-    cls=_Root,
-    no_args_is_help=True,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-
-def _show_version(is_wanted: bool) -> None:
+def _show_version(context: click.Context, _option: click.Parameter, is_wanted: bool) -> None:
     if is_wanted:
         print(describe_version())
-        raise typer.Exit
+        context.exit()
 
 
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_show_version, is_eager=True, help="Show the version and the kernel in use."
-        ),
-    ] = False,
-) -> None:
+@click.group("aurocs", cls=_Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and the kernel in use.",
+)
+def app() -> None:
     """ROC analysis of true labels and model scores.
 
     \b
@@ -108,5 +115,5 @@ def _root(
 
 def main() -> None:
     with guarded():
-        # On Windows, Typer would expand the wildcards in every argument, also in a label or a file's own name.
+        # On Windows, Click would expand the wildcards in every argument, also in a label or a file's own name.
         app(prog_name="aurocs", windows_expand_args=False)

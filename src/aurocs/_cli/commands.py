@@ -1,11 +1,9 @@
-"""Commands, made from the jobs' fields. Typer only splits the words, and the job converts and checks them."""
+"""Commands, made from the jobs' fields. Click only splits the words, and the job converts and checks them."""
 
-import inspect
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from aurocs._base.errors import InputError
 from aurocs._cli import runner
@@ -26,41 +24,47 @@ _SAVE_JOB = JobField(
 )
 
 
-class _GroupedCommand(TyperCommand):
-    def format_options(self, ctx: Any, formatter: Any) -> None:
+class _JobCommand(click.Command):
+    """With a saved job, the flags override its keys."""
+
+    def __init__(self, name: str, saved: "SavedJob | None") -> None:
+        kind = job_class(name)
+        self._fields = kind.job_fields() | {_SAVE_JOB.name: _SAVE_JOB}
+        self._saved = saved
+        parameters = list(map(_parameter, self._fields.values()))
+        super().__init__(name, params=parameters, help=kind.__doc__, no_args_is_help=saved is None)
+
+    def invoke(self, ctx: click.Context) -> None:
+        def values() -> dict[str, Any]:
+            given = {name: _value(field, ctx.params[name]) for name, field in self._fields.items() if ctx.params[name]}
+            return given if self._saved is None else self._saved.with_changes(given)
+
+        ctx.exit(runner.carry_out(str(self.name), values))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
-            if parameter.param_type_name == "argument":
-                groups["Arguments"] = [(parameter.metavar or "", getattr(parameter, "help", None) or "")]
+            field = self._fields.get(str(parameter.name))
+            if field and isinstance(parameter, click.Argument):
+                groups["Arguments"] = [("FILE", field.flag.help)]
             elif record := parameter.get_help_record(ctx):
-                groups.setdefault(getattr(parameter, "rich_help_panel", None) or "Output", []).append(record)
+                groups.setdefault(field.group if field else "Output", []).append(record)
         for heading in sorted(groups, key=lambda heading: (heading != "Arguments", heading == "Output")):
             with formatter.section(heading):
                 formatter.write_dl(groups[heading])
 
 
-def job_command(name: str, saved: "SavedJob | None" = None) -> Any:
-    """With a saved job, the flags override its keys."""
-    kind = job_class(name)
-    fields = [*kind.job_fields().values(), _SAVE_JOB]
-
-    def invoke(**typed: list[str] | bool | None) -> None:
-        def values() -> dict[str, Any]:
-            given = {each.name: _value(each, words) for each in fields if (words := typed[each.name])}
-            return given if saved is None else saved.with_changes(given)
-
-        raise typer.Exit(runner.carry_out(name, values))
-
-    parameters = [_parameter(field) for field in fields]
-    invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    invoke.__annotations__ = {each.name: each.annotation for each in parameters}
-    return _command(name, invoke, help=kind.__doc__, cls=_GroupedCommand, no_args_is_help=saved is None)
+def job_command(name: str, saved: "SavedJob | None" = None) -> click.Command:
+    return _JobCommand(name, saved)
 
 
-def run_command() -> Any:
-    def run(
-        context: typer.Context, job: Annotated[str, typer.Argument(metavar="JOB.toml", help="A job file.")]
-    ) -> None:
+def run_command() -> click.Command:
+    leaves_the_rest = {"allow_extra_args": True, "allow_interspersed_args": False}
+
+    @click.command(no_args_is_help=True, context_settings=leaves_the_rest)
+    @click.argument("job", metavar="JOB.toml")
+    @click.pass_context
+    def run(context: click.Context, job: str) -> None:
         """Run a job that --save-job wrote. Flags after it override its keys.
 
         \b
@@ -76,21 +80,18 @@ def run_command() -> Any:
         with command.make_context(job, list(context.args), parent=context) as inner:
             command.invoke(inner)
 
-    leaves_the_rest = {"allow_extra_args": True, "allow_interspersed_args": False}
-    return _command("run", run, cls=_GroupedCommand, no_args_is_help=True, context_settings=leaves_the_rest)
+    return run
 
 
-def app_command() -> Any:
-    def app(
-        file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A data file to start with.")] = None,
-        port: Annotated[
-            int, typer.Option(metavar="N", min=0, max=65535, show_default=False, help="By default, any that is free.")
-        ] = 0,
-        no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-    ) -> None:
+def app_command() -> click.Command:
+    @click.command()
+    @click.argument("file", required=False)
+    @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, any that is free.")
+    @click.option("--no-browser", is_flag=True, help="Only print the address.")
+    def app(file: str | None, port: int, no_browser: bool) -> None:
         """Open a page on which to drop a file, pick its columns and download the document.
 
-        It runs on this computer, for you alone, and sends nothing anywhere.
+        It runs on this computer, for you alone, and sends nothing anywhere. FILE is a data file to start with.
         """
         from aurocs._app.launch import serve
 
@@ -100,37 +101,30 @@ def app_command() -> Any:
         with runner.refusing(str):
             serve(file, port, opens_browser=not no_browser, announce=announce)
 
-    return _command("app", app)
+    return app
 
 
-def _command(name: str, function: Callable[..., None], **settings: Any) -> Any:
-    single = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    single.command(name, **settings)(function)
-    return typer.main.get_command(single)
-
-
-def _parameter(field: JobField) -> inspect.Parameter:
+def _parameter(field: JobField) -> click.Parameter:
     """Every flag with a value is taken as a list, so that one which is given twice can be told."""
     flag = field.flag
     if field.name == "files":
-        words: Any = Annotated[list[str] | None, typer.Argument(metavar="FILE", help=flag.help)]
-        return inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=words)
+        return click.Argument([field.name], nargs=-1, metavar="[FILE]...")
     sentences = [flag.help]
     if flag.repeats:
         sentences.append("Repeatable.")
     if field.is_required:
         sentences.append("Required.")
-    option = typer.Option(*flags_of(field), metavar=flag.metavar, help=" ".join(sentences), rich_help_panel=field.group)
-    is_switch = flag.metavar is None
-    words = Annotated[bool, option] if is_switch else Annotated[list[str] | None, option]
-    return inspect.Parameter(
-        field.name, inspect.Parameter.KEYWORD_ONLY, default=False if is_switch else None, annotation=words
-    )
+    names = [field.name, *flags_of(field)]
+    if flag.metavar is None:
+        return click.Option(names, is_flag=True, help=" ".join(sentences))
+    return click.Option(names, multiple=True, metavar=flag.metavar, help=" ".join(sentences))
 
 
-def _value(field: JobField, words: list[str] | bool) -> list[str] | str | bool:
-    if isinstance(words, bool) or field.flag.repeats:
+def _value(field: JobField, words: Sequence[str] | bool) -> list[str] | str | bool:
+    if isinstance(words, bool):
         return words
+    if field.flag.repeats:
+        return list(words)
     if len(words) > 1:
         raise InputError(f"{flags_of(field)[0]} is given more than once, but takes one value. Give it once.")
     return words[0]

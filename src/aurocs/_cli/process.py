@@ -61,11 +61,6 @@ def _ending_on_errors() -> Iterator[None]:
             yield
         finally:
             sys.stdout.flush()
-    except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # Typer's own status for it is 1
-            discard(sys.stdout)
-            sys.exit(0)
-        raise
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError as error:

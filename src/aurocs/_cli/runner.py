@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NoReturn
 
-import typer
+from click.exceptions import Exit
 
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message
@@ -70,12 +70,12 @@ def refusing(spell: Callable[[Message], str]) -> Iterator[None]:
     except MemoryError:
         _refuse(process.OUT_OF_MEMORY)
     except KeyboardInterrupt:
-        raise typer.Exit(process.INTERRUPTED) from None
+        raise Exit(process.INTERRUPTED) from None
 
 
 def _refuse(message: str) -> NoReturn:
     _notify("Error", message)
-    raise typer.Exit(process.BAD_INPUT)
+    raise Exit(process.BAD_INPUT)
 
 
 def _notify(kind: str, message: str) -> None:

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from statsmodels.duration.survfunc import CumIncidenceRight, SurvfuncRight
-from typer.testing import CliRunner
 
 import aurocs
 import followed

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scipy import stats
 from scipy.special import expit
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
-from typer.testing import CliRunner
 
 import aurocs
 from aurocs import InputError
