@@ -6,6 +6,7 @@ from . import torch as torch
 from ._analysis.classes.accumulators import MulticlassAccumulator, MultilabelAccumulator
 from ._analysis.classes.multiclass import Multiclass, roc_multiclass
 from ._analysis.classes.multilabel import Multilabel, roc_multilabel
+from ._analysis.comparison.classes import ClassComparison
 from ._analysis.comparison.compare import compare
 from ._analysis.comparison.difference import Difference, compare_independent
 from ._analysis.comparison.result import Comparison, Disagreement, Lead
@@ -34,6 +35,8 @@ from ._base.results import Estimate, Gate, HypothesisTest
 from ._base.table import Table
 from ._base.version import __version__
 from ._draw.saving import save_figure
+from ._evaluation.class_report import ClassReport
+from ._evaluation.classes import ClassCurves, ClassEvaluation, ClassMetric
 from ._evaluation.curves import Curves, curves
 from ._evaluation.decision import Accuracy, Decision, accuracy
 from ._evaluation.discrimination import Discrimination, discrimination
@@ -62,6 +65,11 @@ __all__ = [
     "Calibration",
     "Censored",
     "ChosenThreshold",
+    "ClassComparison",
+    "ClassCurves",
+    "ClassEvaluation",
+    "ClassMetric",
+    "ClassReport",
     "Comparison",
     "Concordance",
     "Confusion",

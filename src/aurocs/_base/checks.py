@@ -128,6 +128,10 @@ def refuse_given(condition: MessagePart, **options: Any) -> None:
         raise InputError(Option(name), " has no effect ", condition, ". Leave it out.")
 
 
+def refuse_without_task(**options: Any) -> None:
+    refuse_given(Message("without ", Option("task")), **options)
+
+
 def checked_floor(floor: float | None, name: str = "floor") -> float | None:
     if floor is not None and not 0 <= number(name, floor) < 1:
         raise InputError(Option(name), f" is {floor}. Give a small share, such as 0.0001.")

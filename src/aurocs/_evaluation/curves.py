@@ -10,8 +10,8 @@ from aurocs._analysis.charts.kinds import KINDS, KINDS_WITH
 from aurocs._analysis.charts.view import View
 from aurocs._analysis.curve.build import curve_of
 from aurocs._base import progress
-from aurocs._base.checks import one_of, refuse_given
-from aurocs._base.choices import AUCMethod, PlotKind, ReferenceLines
+from aurocs._base.checks import one_of, refuse_given, refuse_without_task
+from aurocs._base.choices import AUCMethod, PlotKind, ReferenceLines, Task
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import lazy
@@ -21,6 +21,7 @@ from aurocs._base.types import (
     ColumnsLike,
     Direction,
     Horizons,
+    Label,
     Labels,
     Missing,
     TableLike,
@@ -41,6 +42,8 @@ from aurocs._stats.tally.lookup import grid
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from aurocs._evaluation.classes import ClassCurves
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -199,6 +202,9 @@ def curves(
     labels: ColumnLike | Censored,
     scores: ColumnsLike,
     *,
+    task: Task | None = None,
+    classes: Iterable[Hashable] | None = None,
+    ignore: Label | None = None,
     horizon: Horizons | None = None,
     threshold: ThresholdsByScore | None = None,
     probabilities: str | Sequence[Hashable] | None = None,
@@ -217,7 +223,7 @@ def curves(
     counts: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
-) -> Curves:
+) -> "Curves | ClassCurves":
     """Build each score's curve, to tabulate or draw them together, as ``aurocs curve`` does.
 
     Parameters
@@ -227,6 +233,8 @@ def curves(
     scores : column, or several
         One score, or several as for `compare`. Each is judged on its own complete rows, unless `missing` is
         "complete".
+    task, classes, ignore
+        For many classes or labels, as for `discrimination`. The result is then a `ClassCurves`.
     horizon : number, list or mapping, optional
         For a `Censored` that has none, one horizon or several, as for `report`.
     threshold, probabilities
@@ -267,6 +275,11 @@ def curves(
     >>> found["old"].curve.auc, found.table()["score"].size
     (0.75, 10)
     """
+    if task is not None:
+        from aurocs._evaluation.classes import class_curves
+
+        return class_curves(curves, locals())
+    refuse_without_task(classes=classes, ignore=ignore)
     if covariates is None:
         refuse_given(Message("without ", Option("covariates")), distribution=distribution)
     if step is not None:

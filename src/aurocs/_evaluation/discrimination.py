@@ -1,21 +1,21 @@
 """How well each of several scores ranks."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from aurocs._analysis.curve.metric_gate import MetricGate
 from aurocs._analysis.curve.ranking import Description, MetricEstimate, Ranking
 from aurocs._base import progress
-from aurocs._base.checks import proportion, refuse_given
-from aurocs._base.choices import AUCMethod, CurveMetricName, Scale
+from aurocs._base.checks import proportion, refuse_given, refuse_without_task
+from aurocs._base.choices import AUCMethod, ClassAverage, CurveMetricName, Scale, Task
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._base.results import Gate, no_estimate
-from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Horizons, Labels, Missing, TableLike
+from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Horizons, Label, Labels, Missing, TableLike
 from aurocs._evaluation.horizons import checked_horizons
 from aurocs._evaluation.results import Assessment, Evaluation, Study
 from aurocs._evaluation.scores import Score, at_horizons, own_samples, score_arguments, shown_sample, with_own_options
@@ -30,6 +30,9 @@ from aurocs._stats.streaming.headlines import headline_of_rows
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.uncertainty.auc_inference import check_method, warn_if_backwards
 from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
+
+if TYPE_CHECKING:
+    from aurocs._evaluation.classes import ClassEvaluation
 
 # Imports are most of the time on a small file, so what plain rows do not need is imported where it is used.
 
@@ -56,6 +59,10 @@ def discrimination(
     fpr: float | Sequence[float] | None = None,
     tpr: float | Sequence[float] | None = None,
     scale: Scale | None = None,
+    task: Task | None = None,
+    average: ClassAverage | None = None,
+    classes: Iterable[Hashable] | None = None,
+    ignore: Label | None = None,
     horizon: Horizons | None = None,
     by: ColumnsLike | None = None,
     period: Period | None = None,
@@ -82,7 +89,7 @@ def discrimination(
     missing: Missing = "raise",
     confidence_level: float = 0.95,
     method: AUCMethod | None = None,
-) -> Discrimination:
+) -> "Discrimination | ClassEvaluation":
     """Give each score's AUC with its interval, Gini and KS, as ``aurocs auc`` does.
 
     Parameters
@@ -94,6 +101,13 @@ def discrimination(
         "complete".
     metric, fpr, tpr, scale
         A further metric, as for `ROC.interval`. It is each assessment's `metric`, and the one that the gate judges.
+    task : {"multiclass", "multilabel"}, optional
+        For many classes or labels, where `scores` is one model or several, as for `compare`. The result is then a
+        `ClassEvaluation`, with the metric's means and its value in each class.
+    average : {"macro", "weighted", "micro"}, optional
+        With `task`, the one mean to give and to gate. By default all three are given, and the macro mean is gated.
+    classes, ignore
+        With `task`, as for `roc_multiclass`.
     horizon : number, list or mapping, optional
         For a `Censored` that has none, one horizon or several, as for `report`.
     by, period
@@ -150,10 +164,16 @@ def discrimination(
     >>> discrimination("status", ["int_rate", "revol_util"], data=loans, positive="bad")["int_rate"].auc
     <Estimate 0.7420, 95% CI 0.7216 to 0.7623, SE 0.0104, delong>
     """
+    arguments = dict(locals())
     level = proportion("confidence_level", confidence_level)
     check_method(method)
     measure = curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale, method=method if metric in ("auc", "gini") else None)
     limit = MetricGate.checked(measure, fail_under, fail_over)
+    if task is not None:
+        from aurocs._evaluation.classes import class_discrimination
+
+        return class_discrimination(discrimination, arguments, measure, limit)
+    refuse_without_task(average=average, classes=classes, ignore=ignore)
     if covariates is None:
         refuse_given(
             Message("without ", Option("covariates")), distribution=distribution, replicates=replicates, seed=seed

@@ -8,8 +8,8 @@ from typing import Any, Unpack
 
 from aurocs._analysis.charts.view import checked_risk_range
 from aurocs._analysis.comparison.result import Comparison
-from aurocs._base.checks import checked_floor, given, proportion, refuse_given, within_limit
-from aurocs._base.choices import AUCMethod, GoalOptions
+from aurocs._base.checks import checked_floor, given, proportion, refuse_given, refuse_without_task, within_limit
+from aurocs._base.choices import AUCMethod, ClassAverage, GoalOptions, Task
 from aurocs._base.errors import InputError, collecting_warnings, warn
 from aurocs._base.messages import Message, Option
 from aurocs._base.results import Gate, Named, lazy, write_up
@@ -18,6 +18,7 @@ from aurocs._base.types import (
     ColumnsLike,
     Direction,
     Horizons,
+    Label,
     Labels,
     Missing,
     TableLike,
@@ -25,6 +26,7 @@ from aurocs._base.types import (
 )
 from aurocs._evaluation.assess import Assessor
 from aurocs._evaluation.baselines import GivenBaseline
+from aurocs._evaluation.class_report import ClassReport, class_report
 from aurocs._evaluation.horizons import checked_horizons
 from aurocs._evaluation.lights import named_lights
 from aurocs._evaluation.origin import RowFlow, flow_of, read_notes
@@ -149,6 +151,10 @@ def report(
     obligors: ColumnLike | None = None,
     clusters: ColumnLike | None = None,
     missing: Missing = "raise",
+    task: Task | None = None,
+    average: ClassAverage | None = None,
+    classes: Iterable[Hashable] | None = None,
+    ignore: Label | None = None,
     by: ColumnsLike | None = None,
     period: Period | None = None,
     subgroups: ColumnsLike | None = None,
@@ -177,7 +183,7 @@ def report(
     replicates: int = 2000,
     seed: int = 0,
     **goal: Unpack[GoalOptions],
-) -> Report:
+) -> Report | ClassReport:
     """Analyse one score or several, for a document that can be handed in.
 
     Parameters
@@ -193,6 +199,9 @@ def report(
         defaulted, and the results are those of the same obligors one by one.
     direction, order
         As for `roc`, or a mapping by the score's name.
+    task, average, classes, ignore
+        For many classes or labels, as for `compare`. The result is then a `ClassReport`, which takes none of the
+        options about groups, horizons, thresholds, probabilities or baselines.
     by, period
         Adds a section on these segments, as `roc_by_group` makes them. PDs are back-tested in each. For a
         lender or with `limits`, each is also held against its own rows of the baseline, and has its own light.
@@ -279,6 +288,9 @@ def report(
     >>> page["score"].decision.point.tpr
     0.7
     """
+    if task is not None:
+        return class_report(report, locals())
+    refuse_without_task(average=average, classes=classes, ignore=ignore)
     call, options = as_call(report, locals()), RowOptions.of_call(locals())
     plan = ResamplingPlan(replicates, seed, confidence_level)
     wanted = Goal.checked(**goal)

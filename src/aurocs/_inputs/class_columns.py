@@ -67,7 +67,7 @@ def vectors_in(column: Column) -> Array:
     """A file's column of vectors, which was read as text, as a matrix. A missing vector is a row of NaNs."""
     if column.levels is None:
         raise _not_a_vector(column, str(column.values[0]), 0)
-    vectors = []
+    vectors: list[Array] = []
     for code, text in enumerate(column.levels):
         vector = _vector(text)
         if vector is None or (vectors and vector.size != vectors[0].size):

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from aurocs._base.types import Array, Direction, Flags
-from aurocs._inputs.column import factorize
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, join_scores
@@ -27,7 +26,7 @@ class ClassColumn(NamedTuple):
     positive: Flags
     scores: Scores
     design: Design
-    rows: Array | slice  # which of the whole sample's rows it has
+    rows: Array | slice  # of one class, which of the whole sample's rows it has
 
 
 @dataclass(slots=True)
@@ -58,14 +57,18 @@ class ClassSample:
     def pooled(self) -> ClassColumn:
         """All the cells as one column, in which a row comes once for each class."""
         truth = self.truth == np.arange(len(self.classes))[:, None] if self.truth.ndim == 1 else self.truth
-        cells = slice(None) if self.kept is None else self.kept.ravel()
-        rows = np.tile(np.arange(self.size), len(self.classes))[cells]
-        return self._binary(truth.ravel()[cells], self.scores.ravel()[cells], rows)
+        rows = slice(None) if self.design.is_plain else self.rows_of_cells()
+        return self._binary(self._cells(truth), self._cells(self.scores), rows)
+
+    def rows_of_cells(self) -> Array:
+        """The row that each cell of `pooled` is from."""
+        return self._cells(np.tile(np.arange(self.size), len(self.classes)))
+
+    def _cells(self, matrix: Array) -> Array:
+        return matrix.ravel() if self.kept is None else matrix.ravel()[self.kept.ravel()]
 
     def _binary(self, positive: Flags, values: Array, rows: Array | slice) -> ClassColumn:
-        design = self.design.take(rows)
-        if design.clusters is not None and self.kept is not None:  # some may have gone
-            design.clusters = factorize(design.clusters)[1]
+        design = self.design if isinstance(rows, slice) else self.design.subset(rows)
         return ClassColumn(positive, Scores(values, self.direction, self.grades), design, rows)
 
 

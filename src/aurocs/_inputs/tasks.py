@@ -11,7 +11,7 @@ from aurocs._base.checks import one_of, refuse_given
 from aurocs._base.choices import Task
 from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword, Message, Option
-from aurocs._base.text import listing
+from aurocs._base.text import exact, listing
 from aurocs._base.types import TableLike
 from aurocs._inputs.align import checked_ignore
 from aurocs._inputs.class_columns import vectors_in, with_patterns_expanded
@@ -25,7 +25,7 @@ from aurocs._inputs.outcomes.classes import ClassRows, listed_classes, read_clas
 from aurocs._inputs.outcomes.multilabel import LabelRows, read_labels
 from aurocs._inputs.rows import Arguments, RowOptions, Spelled
 from aurocs._inputs.shapes import shape_error, shape_of, without_unit_axes
-from aurocs._inputs.sources import Field, Provenance, Source, provenance_of
+from aurocs._inputs.sources import Field, Provenance, Source, matching_name, provenance_of
 
 Found = TypeVar("Found")
 
@@ -166,6 +166,27 @@ class TaskRows(NamedTuple):
     ignore: Hashable
     provenance: Provenance | None
 
+    def renamed(self, names: Mapping[Any, str] | None) -> "TaskRows":
+        """With the author's own names for models and classes."""
+        if names is None:
+            return self
+        if not isinstance(names, Mapping):
+            raise InputError(Option("names"), f" is {names!r}. Give a mapping of each name to what to call it.")
+        classes = next(iter(self.samples.values())).classes
+        known = [*self.samples, *map(exact, classes)]
+        texts = {}
+        for name, text in names.items():
+            if (own := matching_name(exact(name), known)) not in known:
+                raise InputError(Option("names"), f" names {name!r}, but the models and classes are {listing(known)}.")
+            if not isinstance(text, str) or not text.strip():
+                raise InputError(Option("names"), f" calls {name!r} {text!r}. Give some text.")
+            texts[own] = text
+        shown = tuple(texts.get(exact(label), label) for label in classes)
+        samples = {texts.get(name, name): replace(sample, classes=shown) for name, sample in self.samples.items()}
+        if len(samples) < len(self.samples) or len(set(shown)) < len(shown):
+            raise InputError(Option("names"), " gives two models or two classes one name. Give each its own.")
+        return self._replace(samples=samples)
+
     @classmethod
     def of_call(
         cls,
@@ -205,10 +226,6 @@ def _refuse_the_rest(function: Callable[..., object], arguments: Mapping[str, An
             )
             given = {} if is_default or name in taken else {name: True}
         refuse_given(Message("with ", Keyword("task", arguments["task"])), **given)
-
-
-def refuse_without_task(**options: Any) -> None:
-    refuse_given(Message("without ", Option("task")), **options)
 
 
 def _models(scores: Any, data: TableLike | None, direction: Directions, order: Orders | None) -> list[ScoreArgument]:

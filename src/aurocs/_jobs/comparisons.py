@@ -25,10 +25,11 @@ _METHODS = (
     "sample."
 )
 _OF_CURVES = ("baseline", "fail_if_worse", "fpr", "tpr", "scale", "replicates", "seed")
+_OF_TASKS = ("task", "average", "classes", "ignore")
 _NOT_FOR_THE_ECB = ("method", "outcome_order", "time", "positive", "negative", "lower", "order", "weights", "clusters")
 
 
-class CompareJob(TimedJob, PlottedJob):
+class CompareJob(TimedJob, options.AveragedTaskFields, PlottedJob):
     """Test the differences between scores, on the rows that are complete on all of them.
 
     \b
@@ -37,6 +38,7 @@ class CompareJob(TimedJob, PlottedJob):
       aurocs compare scores.csv --label y --score new --baseline old --margin 0.01 --fail-if-worse
       aurocs compare scores.csv --label y --score a --score b --metric tpr --fpr 0.01
       aurocs compare scores.csv --label y --score a --score b --at a=0.5 --at b=37
+      aurocs compare wines.csv --task multiclass --label cultivar --score 'old_*' --score 'new_*'
     """
 
     baseline: Annotated[str | None, Flag("COL", "Test each other score against this one, and no other pair.")] = None
@@ -65,7 +67,7 @@ class CompareJob(TimedJob, PlottedJob):
         keywords = self.keywords()
         if self.thresholds and self.metric == "auc":
             keywords.pop("metric", None)
-            _refuse(Message("with ", Option("thresholds")), keywords, _OF_CURVES)
+            _refuse(Message("with ", Option("thresholds")), keywords, (*_OF_CURVES, *_OF_TASKS))
             return Call(aurocs.compare_decisions, **keywords)
         _refuse("unless decisions are compared", keywords, ["probabilities"])
         if risks := keywords.pop("thresholds", None):

@@ -14,7 +14,7 @@ from aurocs._jobs.job import PlottedJob
 from aurocs._jobs.values import Flag, Several, ThresholdsByScore
 
 
-class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob):
+class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob, options.AveragedTaskFields):
     """Write one document with the findings, curves, threshold, calibration, segments and methods.
 
     \b
@@ -73,7 +73,7 @@ class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob):
             )
         super().check_outputs()
 
-    def call(self) -> "Call[aurocs.Report]":
+    def call(self) -> "Call[aurocs.Report | aurocs.ClassReport]":
         keywords = self.keywords()
         if self.notes is not None:
             keywords["notes"] = Path(self.notes)

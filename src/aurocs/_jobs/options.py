@@ -13,7 +13,7 @@ from aurocs._files.formats.numpy_archive import is_saved_curve
 from aurocs._files.paths import expand
 from aurocs._jobs.inputs import ScoresJob
 from aurocs._jobs.job import Job
-from aurocs._jobs.values import BinsByScore, ByScore, Conditions, Flag, RateOrRange, Renamings, Several
+from aurocs._jobs.values import BinsByScore, ByScore, Conditions, Flag, RateOrRange, Renamings, Several, Value
 
 Level: TypeAlias = Annotated[float, Flag("P", "The level of every interval, by default 0.95.")]
 Prevalence: TypeAlias = Annotated[
@@ -115,6 +115,32 @@ class GoalFields(Job):
     ] = None
     max_flag_rate: Annotated[
         float | None, Flag("P", "Flag at most this share of all cases, as in a rejection rate.")
+    ] = None
+
+
+class TaskFields(Job):
+    group = "Many classes or labels"
+
+    task: Annotated[
+        choices.Task | None,
+        Flag(
+            "NAME",
+            "multiclass or multilabel. Each score is then a pattern such as 'p_*', where * stands for the class, or a "
+            "column of vectors. For multilabel, so is the label.",
+        ),
+    ] = None
+    classes: Annotated[
+        Several[Value],
+        Flag("VALUE", "Each column's class, in order, where their names don't say.", keys=("class",), repeats=True),
+    ] = []
+    ignore: Annotated[Value | None, Flag("VALUE", "A label, such as -100, that marks the cases to leave out.")] = None
+
+
+class AveragedTaskFields(TaskFields):
+    group = TaskFields.group
+
+    average: Annotated[
+        choices.ClassAverage | None, Flag("NAME", "The mean over the classes: macro (the default), weighted or micro.")
     ] = None
 
 

@@ -1,10 +1,10 @@
 """`aurocs auc` and `aurocs curve`."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import aurocs
 from aurocs._base.checks import refuse_given
-from aurocs._base.choices import CurveMetricName, PlotKind, ReferenceLines
+from aurocs._base.choices import ClassPlotKind, CurveMetricName, PlotKind, ReferenceLines
 from aurocs._jobs import options
 from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import HorizonsJob
@@ -12,7 +12,7 @@ from aurocs._jobs.job import WITHOUT_A_PLOT, PlottedJob, is_picture
 from aurocs._jobs.values import Flag, ThresholdsByScore
 
 
-class AUCJob(HorizonsJob, options.AdjustmentFields):
+class AUCJob(HorizonsJob, options.AveragedTaskFields, options.AdjustmentFields):
     """Show how well each score ranks: the AUC with its interval, Gini and KS.
 
     \b
@@ -22,6 +22,7 @@ class AUCJob(HorizonsJob, options.AdjustmentFields):
       aurocs auc scores.csv --label y --score p --metric precision --tpr 0.8 --fail-under 0.5
       aurocs auc loans.csv --label bad --score grade --pd grade_pd --initial-auc 0.75
       aurocs auc study.csv --label ill --score marker --covariate age --covariate site
+      aurocs auc wines.csv --task multiclass --label cultivar --score 'p_*'
       aurocs auc 'logs/*.parquet' --label click --score p --memory-limit 1GB
     """
 
@@ -49,14 +50,17 @@ class AUCJob(HorizonsJob, options.AdjustmentFields):
     replicates: options.Replicates = None
     seed: options.Seed = None
 
-    def call(self) -> "Call[aurocs.Discrimination]":
+    def call(self) -> "Call[aurocs.Discrimination | aurocs.ClassEvaluation]":
         return Call(aurocs.discrimination, **self.keywords())
 
 
 class _CurvePlot(PlottedJob):
     group = "The plot"
 
-    kind: Annotated[PlotKind, Flag("NAME", f"By default roc: {', '.join(get_args(PlotKind))}.")] = "roc"
+    kind: Annotated[
+        Literal[PlotKind, ClassPlotKind],
+        Flag("NAME", f"By default roc: {', '.join(get_args(PlotKind))}. For many classes or labels also macro or auc."),
+    ] = "roc"
     band: Annotated[bool, Flag(None, "A confidence band, for roc, pr, calibration and net_benefit.")] = False
     interval: Annotated[bool, Flag(None, "Put the AUC's confidence interval in the legend.")] = False
     confidence_level: options.Level = 0.95
@@ -90,7 +94,7 @@ class _CurvePlot(PlottedJob):
             refuse_given(WITHOUT_A_PLOT, **self._given(_CurvePlot))
 
 
-class CurveJob(HorizonsJob, _CurvePlot, options.AdjustmentFields):
+class CurveJob(HorizonsJob, _CurvePlot, options.TaskFields, options.AdjustmentFields):
     """Print the counts and rates at every threshold, or draw the curve.
 
     \b
@@ -109,7 +113,7 @@ class CurveJob(HorizonsJob, _CurvePlot, options.AdjustmentFields):
     prevalence: options.Prevalence = None
     names: options.Rename = {}
 
-    def call(self) -> "Call[aurocs.Curves]":
+    def call(self) -> "Call[aurocs.Curves | aurocs.ClassCurves]":
         if self.output and all(map(is_picture, self.output)):
             refuse_given("on a plot", step=self.step)
         if not self.draws:

@@ -35,6 +35,10 @@ _LONGEST_LINE = 200  # of the title block
 _WRITE_UPS = {
     "Accuracy": "rates.AccuracyWriteUp",
     "AUCPrecision": "power.PlanWriteUp",
+    "ClassComparison": "class_write_ups.ClassComparisonWriteUp",
+    "ClassCurves": "class_write_ups.ClassCurvesWriteUp",
+    "ClassEvaluation": "class_write_ups.ClassEvaluationWriteUp",
+    "ClassReport": "class_write_ups.ClassReportWriteUp",
     "Comparison": "comparison.ComparisonWriteUp",
     "Concordance": "concordance.ConcordanceWriteUp",
     "Curves": "curves.CurvesWriteUp",

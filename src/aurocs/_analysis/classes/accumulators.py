@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, Self, TypeVar
 from aurocs._analysis.classes.batches import Batches, ClassBatches, LabelBatches
 from aurocs._analysis.classes.multiclass import Multiclass
 from aurocs._analysis.classes.multilabel import Multilabel
-from aurocs._analysis.classes.per_class import PerClass
+from aurocs._analysis.classes.per_class import PerClass, checked_result
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Label, Missing, TableLike
 from aurocs._inputs.gaps import checked_missing
@@ -108,7 +108,7 @@ class _Accumulator(Generic[Found]):
         if streams is None:
             raise undefined_error(self._result.task)
         columns = streams.columns(lost_clusters=self._batches.has_flattened)
-        result = self._result.of(columns, self._reader.options.ignore, is_accumulated=True)
+        result = checked_result(self._result, columns, self._reader.options.ignore, is_accumulated=True)
         if self._max_points is not None and isinstance(columns, TalliedColumns):
             bounds = [auc_bounds(tally) for tally in columns.tallies if tally.has_both_classes]
             coarsen.warn_if_wide("AUC", *max(bounds, key=lambda limits: limits[1] - limits[0]))

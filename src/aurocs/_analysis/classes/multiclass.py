@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aurocs._analysis.classes.per_class import PerClass
+from aurocs._analysis.classes.per_class import PerClass, checked_result
 from aurocs._base.messages import Keyword, Message
 from aurocs._base.results import lazy
 from aurocs._base.types import ColumnLike, Label, Missing, TableLike
@@ -31,7 +31,7 @@ class Multiclass(PerClass):
 
         For the result of a `MulticlassAccumulator` it is an `InputError`.
         """
-        sample = self.rows_for("hand_till_auc", "Use macro_auc")
+        sample = self._rows_for("hand_till_auc", "Use macro_auc")
         return float(np.nanmean(against_each_other(sample.truth, list(sample.scores), sample.design)))
 
     def to_dict(self) -> dict[str, Any]:
@@ -122,4 +122,4 @@ def roc_multiclass(
         ignore=ignore,
     )
     [sample] = reader.samples(labels, [ScoreArgument(scores)])  # type: ignore[arg-type]
-    return Multiclass.of(RowColumns(sample), reader.options.ignore)
+    return checked_result(Multiclass, RowColumns(sample), reader.options.ignore)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from aurocs._analysis.classes.per_class import PerClass
+from aurocs._analysis.classes.per_class import PerClass, checked_result
 from aurocs._base.text import rounded
 from aurocs._base.types import ColumnLike, Direction, Label, Missing, TableLike
 from aurocs._inputs.models import ScoreArgument, reusable_order
@@ -101,4 +101,4 @@ def roc_multilabel(
         ignore=ignore,
     )
     [sample] = reader.samples(labels, [ScoreArgument(scores, direction, reusable_order(order))])  # type: ignore[arg-type]
-    return Multilabel.of(RowColumns(sample))
+    return checked_result(Multilabel, RowColumns(sample), reader.options.ignore)

@@ -1,8 +1,8 @@
 """The result for many classes or many labels: a curve for each, and the means over them."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +25,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import ADVICE, Keyword, MessagePart
 from aurocs._base.results import Estimate, Named, Trackable, lazy, plain
 from aurocs._base.table import Table, as_html, column_of
-from aurocs._base.text import exact, listing, rounded
+from aurocs._base.text import exact, listing, printable, rounded
 from aurocs._base.types import Array, Floats
 from aurocs._inputs.class_sample import ClassSample
 from aurocs._inputs.tasks import undefined_error
@@ -33,6 +33,7 @@ from aurocs._stats.areas.pairs import auc, auc_of_rows
 from aurocs._stats.areas.points import points, tpr_at
 from aurocs._stats.streaming import headlines
 from aurocs._stats.tally.columns import Columns, RowColumns, mean_of
+from aurocs._stats.tally.lost_clusters import LOST_CLUSTERS
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, limits
 from aurocs._stats.uncertainty.class_means import METRICS, ClassMeans
@@ -57,35 +58,27 @@ class PerClass(Trackable):
     _absence: ClassVar[str]  # the warning, with a place for the names
     _other_fix: ClassVar[MessagePart]  # for a column that ranks backwards
 
-    @classmethod
-    def of(cls, columns: Columns, ignore: Hashable = None, *, is_accumulated: bool = False) -> Self:
-        # With its warnings. A class that is ignored may keep its column.
-        result = cls(_columns=columns, _aucs=_aucs_of(columns), _is_accumulated=is_accumulated)
-        if len(result.absent) == len(result.classes):
-            raise undefined_error(cls.task)
-        if absent := [label for label in result.absent if cls.task == "multilabel" or label != ignore]:
-            warn(cls._absence.format(listing(absent)))
-        result._warn_if_backwards()
-        return result
-
-    def _warn_if_backwards(self) -> None:
-        """Once, for all the columns of which `roc` would warn."""
+    def _warn(self, ignore: Hashable, model: str | None) -> None:
+        """A class that is ignored may keep its column. All the columns of which `roc` would warn share one warning."""
+        if absent := [label for label in self.absent if self.task == "multilabel" or label != ignore]:
+            warn(self._absence.format(listing(absent)))
         backwards = []
         for place in np.flatnonzero(self._aucs < 0.5).tolist():
             tally = self._columns.tally(place)
             if not tally.lost_clusters and limits(AUCVariance.of(tally), 0.95, None)[1] < 0.5:
                 backwards.append(place)
         if backwards:
+            names = listing([self.classes[place] for place in backwards]) + (f" in {printable(model)}" if model else "")
             warn(
-                f"The AUC of {listing([self.classes[place] for place in backwards])} is as low as "
-                f"{self._aucs[backwards].min():.3f}, and its whole interval is under one half, so it ranks backwards.",
+                f"The AUC of {names} is as low as {self._aucs[backwards].min():.3f}, and its whole interval is under "
+                "one half, so it ranks backwards.",
                 ADVICE,
                 " Check the order of the columns and the direction of the scores, or ",
                 self._other_fix,
                 ".",
             )
 
-    def rows_for(self, purpose: str, fix: str) -> ClassSample:
+    def _rows_for(self, purpose: str, fix: str) -> ClassSample:
         # Whether an accumulator still holds its rows depends on their number, which must not decide what works.
         if self._is_accumulated or not isinstance(self._columns, RowColumns):
             raise InputError(
@@ -241,11 +234,11 @@ class PerClass(Trackable):
         >>> import aurocs
         >>> wines = aurocs.read("examples/data/wines.csv")
         >>> aurocs.roc_multiclass("cultivar", "new_*", data=wines).interval()
-        <Estimate 0.9109, 95% CI 0.8663 to 0.9405, SE 0.0183, combined_score>
+        <Estimate 0.9109, 95% CI 0.8635 to 0.9418, SE 0.0183, combined_score>
         """
         level = proportion("confidence_level", confidence_level)
         measure, average = metric_of_a_mean(metric), checked_average(average)
-        sample = self.rows_for("The interval of a mean", "Use mean() for its value and table() for each column's")
+        sample = self._rows_for("The interval of a mean", "Use mean() for its value and table() for each column's")
         [found] = ClassMeans([sample], measure, average).mean().estimates
         return found.interval(level)
 
@@ -269,11 +262,20 @@ class PerClass(Trackable):
         Returns
         -------
         Table
-            Columns: `class`, and those of `Groups.table` from `positives` to `reason`.
+            Columns: `class`, and those of `Groups.table` from `positives` to `reason`. Flattened batches have no
+            limits.
         """
         measure = curve_metric(metric, fpr=fpr, tpr=tpr, scale=scale, method=method)
         level = proportion("confidence_level", confidence_level)
-        return self._keyed(headlines.metric_columns(self._tallies, measure, level))
+        if not self._tallies[0].lost_clusters:
+            return self._keyed(headlines.metric_columns(self._tallies, measure, level))
+        # The values hold, so they are given, and only the limits of independent cases are withheld.
+        columns = headlines.metric_columns(
+            [replace(each, lost_clusters=False) for each in self._tallies], measure, level
+        )
+        columns |= dict.fromkeys(("low", "high", "standard_error"), np.full(len(self.classes), np.nan))
+        columns["reason"] = np.where(columns["method"] == "", columns["reason"], LOST_CLUSTERS)
+        return self._keyed(columns | {"method": np.full(len(self.classes), "", object)})
 
     def _keyed(self, columns: dict[str, Array]) -> Table:
         return Table({"class": column_of(self.classes), **columns}, _keys=("class",))
@@ -372,6 +374,20 @@ class PerClass(Trackable):
 
     def _repr_html_(self) -> str:
         return as_html(self._summary(), self._keyed({"auc": self._aucs}))
+
+
+Kind = TypeVar("Kind", bound=PerClass)
+
+
+def checked_result(
+    kind: type[Kind], columns: Columns, ignore: Hashable, *, model: str | None = None, is_accumulated: bool = False
+) -> Kind:
+    """With its warnings, which name the `model` if there are several."""
+    result = kind(_columns=columns, _aucs=_aucs_of(columns), _is_accumulated=is_accumulated)
+    if len(result.absent) == len(result.classes):
+        raise undefined_error(kind.task)
+    result._warn(ignore, model)  # noqa: SLF001
+    return result
 
 
 def _aucs_of(columns: Columns) -> Floats:

@@ -1,7 +1,7 @@
 """Plots of many classes or labels, for one model or several."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 import numpy as np
@@ -19,7 +19,7 @@ from aurocs._base.results import Estimate
 from aurocs._base.table import Table
 from aurocs._base.text import exact, level
 from aurocs._base.types import Floats
-from aurocs._draw.chart import Chart, Forest, ForestSeries, Line
+from aurocs._draw.chart import Chart, Forest, ForestSeries, Line, Size
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,6 +40,13 @@ class PlottedClasses(NamedTuple):
     interval: Callable[[float], Estimate] | None  # of the macro AUC, if the rows are known
 
 
+def split_options(options: Mapping[str, Any]) -> tuple[View, dict[str, Any]]:
+    """Those that `ROC.plot` names, and the rest, which are for matplotlib."""
+    named = {field.name for field in fields(View)} - {"name"}
+    view = View(**{name: value for name, value in options.items() if name in named})
+    return view, {name: value for name, value in options.items() if name not in named}
+
+
 def plot_classes(
     models: Mapping[str, PlottedClasses], kind: str, ax: "Axes | None", view: View, style: Mapping[str, Any]
 ) -> "Axes":
@@ -47,7 +54,7 @@ def plot_classes(
     if one_of("kind", kind, get_args(ClassPlotKind)) == "auc":
         return _plot_aucs(models, ax, view, style)
     if kind == "macro" or (kind == "roc" and len(models) > 1):
-        refuse_given("on a macro curve", method=view.method)
+        refuse_given("on a macro curve", method=view.method, band=view.band, sizes=view.sizes)
         refuse_options_lacking("roc", view)
         view.check("roc")
         for name, model in models.items():
@@ -56,6 +63,8 @@ def plot_classes(
         return ax
     if len(models) > 1:
         raise InputError(Keyword("kind", kind), " draws one model's classes. Give one of ", Option("scores"), ".")
+    if kind == "roc":
+        refuse_given("on the ROC curves of many classes", band=view.band)
     [model] = models.values()
     curves = [(exact(label), curve.plotted) for label, curve in model.curves.items()]
     ax = overlay(curves, kind, ax, view.log_fpr, style, view)
@@ -87,10 +96,17 @@ def _plot_macro_curve(
     return draw((LOG_ROC if view.log_fpr else KINDS["roc"]).frame, chart, ax, style)
 
 
+def size_of_aucs(classes: int, models: int) -> Size:
+    """Of the plot of the kind "auc", before anything in it is computed."""
+    nothing = np.zeros(0)
+    return Forest([""] * (classes + 1), [ForestSeries("", nothing, nothing, nothing)] * models, "").size
+
+
 def _plot_aucs(models: Mapping[str, PlottedClasses], ax: "Axes | None", view: View, style: Mapping[str, Any]) -> "Axes":
     from aurocs._draw.forest import draw_forest
 
     refuse_options_lacking("auc", view)
+    refuse_given("on a plot of the AUCs", sizes=view.sizes)
     proportion("confidence_level", view.level)
     heading = f"AUC with its {level(view.level)} interval"
     series = []

@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, cast
 
+from aurocs._analysis.comparison.classes import ClassTest
 from aurocs._analysis.comparison.difference import Hypothesis, no_worse_side
 from aurocs._analysis.comparison.measures import checked_metric
 from aurocs._analysis.comparison.paired import PairedTest, compare_concordances
 from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.outcomes.concordance import read_pairs
-from aurocs._base.checks import given, one_of
-from aurocs._base.choices import ComparisonMethod, ConcordanceMethod, Metric, Scale
+from aurocs._base.checks import given, one_of, refuse_without_task
+from aurocs._base.choices import ClassAverage, ComparisonMethod, ConcordanceMethod, Metric, Scale, Task
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Gate, Named, plain
@@ -21,6 +22,7 @@ from aurocs._inputs.read import read_sample
 from aurocs._inputs.renaming import labels_of_scores
 from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sources import matching_name
+from aurocs._inputs.tasks import TaskRows
 from aurocs._stats.uncertainty.curve_metrics import refuse_for_metric
 
 
@@ -39,6 +41,10 @@ def compare(
     missing: Missing = "raise",
     ignore: Label | None = None,
     flatten: bool = False,
+    task: Task | None = None,
+    average: ClassAverage | None = None,
+    classes: Iterable[Hashable] | None = None,
+    class_axis: int | None = None,
     metric: Metric | Literal["concordance"] = "auc",
     fpr: float | Sequence[float] | None = None,
     tpr: float | Sequence[float] | None = None,
@@ -66,6 +72,14 @@ def compare(
         As for `roc`.
     direction, order
         As for `roc`: one value for all the scores, or a mapping by name. A `direction` mapping names every score.
+    task : {"multiclass", "multilabel"}, optional
+        For many classes or labels. Each model is then a matrix as `roc_multiclass` or `roc_multilabel` takes it, or
+        with `data` a pattern such as "p_*" or a column of vectors. The metric is "auc", "gini" or "average_precision",
+        and the result is a `ClassComparison`, which tests the models' means and each class.
+    average : {"macro", "weighted", "micro"}, optional
+        With `task`, the mean that is compared. By default "macro".
+    classes, class_axis
+        With `task`, as for `roc_multiclass`.
     metric : str, default "auc"
         What is compared: any metric of `ROC.interval`, "concordance", or for probabilities "brier" or "net_benefit".
     fpr, tpr, scale
@@ -125,6 +139,7 @@ def compare(
     >>> compare([0, 0, 0, 1, 1, 1], models).differences[0]
     <Difference new - old: 0.3333, 95% CI -0.1816 to 0.7304, p 0.251, two-sided, mover>
     """
+    arguments = dict(locals())
     asked: dict[str, Any] = given(fpr=fpr, tpr=tpr, scale=scale, threshold=threshold)
     measure = None if metric == "concordance" else checked_metric(metric, **asked)
     no_worse = no_worse_side(measure is None or measure.higher_is_better)
@@ -132,6 +147,12 @@ def compare(
         needs = Message(" needs ", Keyword("baseline"), ", and sets ", Option("alternative"), " itself.")
         raise InputError(Option("fail_if_worse"), needs)
     hypothesis = Hypothesis.checked(no_worse if fail_if_worse else alternative, margin, confidence_level, no_worse)
+    if task is not None:
+        own = ("metric", "average", "method", "baseline", "alternative", "margin", "fail_if_worse", "confidence_level")
+        class_test = ClassTest.checked(metric, average, method, hypothesis)
+        by_class = class_test.run(TaskRows.of_call(compare, arguments, own), baseline)
+        return _with_gate(by_class, hypothesis) if fail_if_worse else by_class
+    refuse_without_task(average=average, classes=classes, class_axis=class_axis)
     models = _with_last(named_models(scores, data, direction, order), baseline)
     options = RowOptions.of_call(locals())
     if measure is None:
@@ -146,8 +167,10 @@ def compare(
         result = replace(test, against_last=baseline is not None).run(sample)
         result = replace(result, metric_options=Named({name: plain(value) for name, value in asked.items()}))
         result = replace(result, _variable_labels=labels_of_scores(sample.scores))
-    if not fail_if_worse:
-        return result
+    return _with_gate(result, hypothesis) if fail_if_worse else result
+
+
+def _with_gate(result: Comparison, hypothesis: Hypothesis) -> Comparison:
     # Every score must pass, so the p-values need no adjustment (Berger 1982).
     failed = [pair.first for pair in result.differences if not pair.p_value <= 1 - hypothesis.confidence_level]
     return replace(result, gate=Gate(hypothesis.margin, tuple(failed)))

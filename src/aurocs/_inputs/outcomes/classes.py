@@ -109,7 +109,7 @@ def _score_arguments(model: ScoreColumns, data: TableLike | None) -> list[ScoreA
     if model.matrix is None:
         return column_arguments(model.columns, model.names or range(len(model.columns)), data)
     has_gaps = model.matrix.dtype.kind == "f" and np.isnan(model.matrix.min(initial=0))
-    gaps = np.isnan(model.matrix).any(axis=0) if has_gaps else None
+    gaps = np.asarray(np.isnan(model.matrix).any(axis=0)) if has_gaps else None
     return [ScoreArgument(Column(np.arange(model.matrix.shape[1]), gaps))]
 
 

@@ -42,6 +42,7 @@ METHOD = "combined_score"
 METRICS = ("auc", "gini", "average_precision")
 _ENOUGH_UNITS = 30
 _ENOUGH_FOR_PRECISION = 15
+_LONE = 1.5  # effective cases
 _SLIGHT_BIAS = 0.25  # of a standard error
 _NEAR_AN_END = 1e-100
 
@@ -210,7 +211,7 @@ class ClassMeans:
     def _add(self, column: ClassColumn, estimates: list[ClassEstimate], parts: Floats, mass: float) -> None:
         weight = mass if self.average == "weighted" else 1.0
         variances = [each.variance for each in estimates]
-        if math.isnan(sum(variances)):  # a lone case shows no spread, and its class's own interval allows for that
+        if math.isnan(sum(variances)):  # a lone case shows no spread, which `_combined` allows for
             parts = np.nan_to_num(parts)
             variances = [sum_of_products(own, own) for own in parts]
         self._parts[:, column.rows] += parts if weight == 1 else weight * parts
@@ -225,7 +226,7 @@ class ClassMeans:
     def _add_all_cells(self) -> None:
         columns = [sample.pooled() for sample in self.samples]
         found, parts = _of_columns(columns, self.metric)
-        rows, size = np.asarray(columns[0].rows), self._shares.size
+        rows, size = self.samples[0].rows_of_cells(), self._shares.size
         self._parts = np.array([np.bincount(rows, own, size) for own in np.nan_to_num(parts)])
         self._shares = self._masses * np.bincount(rows[columns[0].positive], minlength=size)
         self._by_class, self._weights = [found.estimates], [1.0]
@@ -248,12 +249,17 @@ def _combined(
     ratio = together / apart if apart > 0 else 1.0
     # For one class this is its cases times AUC * (1 - AUC). Classes that err together give less evidence.
     evidence = float(sum_of_products(weights * steps, values * (1 - values)) / step**2 / max(ratio, 1))
-    scale = scale_of(ratio, evidence)
+    # The ratio rests on the same few errors as the mean, and is least when the mean looks best.
+    scale = scale_of(ratio, evidence) * (evidence + 2) / (evidence + 1)
+    # A lone case's value says nothing of its own spread, so it counts as one trial at the mean.
+    lone = auc_inference.marginal(AUCVariance(value, math.nan, 1, 1))
+    marginals = [lone if each.cases < _LONE else each.marginal for each in classes]
+    centres = np.array([each.value for each in marginals])
     bias = sum_of_products(weights, np.array([each.bias for each in classes]))
 
     def limits(tail: float) -> tuple[float, float]:
-        low, high = np.array([each.marginal.limits(tail) for each in classes]).T
-        down, up = _fall(values, low, weights, scale), _fall(1 - values, 1 - high, weights, scale)
+        low, high = np.array([each.limits(tail) for each in marginals]).T
+        down, up = _fall(centres, low, weights, scale), _fall(1 - centres, 1 - high, weights, scale)
         return max(value - down - bias, 0.0), min(value + up, 1.0)
 
     variance = math.nan if any(math.isnan(each.variance) for each in classes) else together
