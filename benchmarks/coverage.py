@@ -296,13 +296,17 @@ def simulate(study: Study, measure: Callable[[list[Any]], tuple[float, ...]]) ->
     return len(cells), found.mean(axis=0), worst, cell
 
 
-def main() -> None:
+def print_tables(intervals: Iterable[Study], tests: Iterable[Study]) -> None:
     header("Default 95% interval", "Cells", "Worst coverage", "Mean coverage", "Width", "No limits", "Worst cell")
-    for study in interval_studies():
+    for study in intervals:
         cells, (misses, width, undefined), worst, cell = simulate(study, measure_interval)
         row(study.name, cells, *percents([1 - worst, 1 - misses]), f"{width:.2f}", *percents(undefined), cell)
     print()
     header("Default test at 5%", "Cells", "Worst size", "Mean size", "Worst cell")
-    for study in test_studies():
+    for study in tests:
         cells, (size,), worst, cell = simulate(study, measure_test)
         row(study.name, cells, *percents([worst, size]), cell)
+
+
+def main() -> None:
+    print_tables(interval_studies(), test_studies())

@@ -1,4 +1,4 @@
-"""Groups and classes"""
+"""Groups"""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import polars_ds
-from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
 import aurocs
@@ -64,28 +63,9 @@ def beside_plain_groups() -> None:
         timing_row(work, {"aurocs": times[work], "a plain `roc_by_group`": times["plain"]})
 
 
-def many_classes() -> None:
-    rng = np.random.default_rng(1)
-    classes = rng.integers(0, 10, 10**6)
-    chances = softmax(rng.normal(size=(10**6, 10)) + np.eye(10)[classes], axis=1)
-    calls = {
-        "aurocs": lambda: aurocs.roc_multiclass(classes, chances).macro_auc,
-        "scikit-learn": lambda: roc_auc_score(classes, chances, multi_class="ovr"),
-    }
-    agree(calls)
-    timing_row("Macro AUC, 1e6 rows of 10 classes", race(calls))
-    calls = {
-        name: partial(score, classes, chances, multi_class="ovo", average="weighted")
-        for name, score in {"aurocs": aurocs.metrics.roc_auc_score, "scikit-learn": roc_auc_score}.items()
-    }
-    agree(calls)
-    timing_row("Weighted one-against-one AUC, the same rows", race(calls, 2))
-
-
 def main() -> None:
     timing_header()
     labels, scores = sample(10**7)
     per_user(labels, scores)
     with_curves(labels, scores)
     beside_plain_groups()
-    many_classes()
