@@ -96,7 +96,7 @@ class Workbench:
             "result",
             title=write_up.labelled.document.title,
             subtitle=write_up.labelled.document.subtitle,
-            warnings=write_up.warnings,
+            warnings=[Spelling(form, task.values).problem(message) for message in dict.fromkeys(write_up.messages)],
             failure=write_up.failure(),
             markup=page.markup,
             style=page.style,

@@ -35,6 +35,9 @@ export function refresh(problem, drawProblem, isTyping = false) {
 function isRelevant(own) {
   if (["sheet", "table"].includes(own.name)) return partsFor(own).length > 1;
   if (own.name === "negative") return contents.outcome?.values.length > 2 && Boolean(given("positive"));
+  if (own.name.startsWith("baseline_join")) return ["join", "join_sheet", "join_table", "baseline_join"].some(given);
+  if (own.name === "baseline_table" && contents.tables.length) return true;
+  if (own.name.startsWith("baseline_")) return ["baseline", "baseline_table"].some(given);
   return !setup.synonyms.includes(own.name);
 }
 

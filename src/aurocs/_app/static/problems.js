@@ -35,10 +35,13 @@ export function drawProblem(problem, retry, beside = null) {
       else byId("output").focus({ preventScroll: true });
     }),
   );
-  const places = new Set([problem.field, ...fixes.map((fix) => fix.field)].filter((name) => name && name !== beside));
-  const links = [...places].map((name) => button(`Go to “${control(name).label}”`, () => goTo(name), { class: "link" }));
-  const actions = [...offered, ...(problem.can_retry ? [button("Try again", retry)] : []), ...links];
+  const actions = [...offered, ...(problem.can_retry ? [button("Try again", retry)] : []), ...linksOf(problem, beside)];
   return message(problem.text, actions.length > 0 && element("div", { class: "row" }, actions));
+}
+
+export function linksOf({ field, fixes = [] }, beside = null) {
+  const places = new Set([field, ...fixes.map((fix) => fix.field)].filter((name) => control(name) && name !== beside));
+  return [...places].map((name) => button(`Go to “${control(name).label}”`, () => goTo(name), { class: "link" }));
 }
 
 // Each is a label, a field and its new entry.
@@ -61,6 +64,6 @@ function offersFor({ field: name, value, grades }, isBeside) {
     return isOpen ? choices.map((each) => [labelOf(each), name, each]) : [];
   }
   if ([entry(name)].flat().includes(value) || own.kind === "pairs") return [];
-  if (own.kind === "conditions") return CONDITION.test(value) ? [[`${own.label} ${value}`, name, adding(value.match(CONDITION).slice(1))]] : [];
+  if (own.kind === "conditions") return CONDITION.test(value) ? [[`Keep only rows with ${value}`, name, adding(value.match(CONDITION).slice(1))]] : [];
   return [[labelOf(value), name, adding(value)]];
 }

@@ -3,6 +3,7 @@
 import { suggestSections } from "./controls.js";
 import { button, byId, download, downloadText, element, fill, message } from "./dom.js";
 import { open } from "./form.js";
+import { linksOf } from "./problems.js";
 import * as progress from "./progress.js";
 import { Question } from "./server.js";
 import { changed, control, enter, entry } from "./state.js";
@@ -18,7 +19,7 @@ export function show(result, wish) {
   fitted.replaceSync(result.style);
   const chapters = element("div");
   chapters.innerHTML = result.markup; // from the report's own templates, which escape all that came from the user
-  const warnings = element("ul", {}, result.warnings.map((text) => element("li", {}, text)));
+  const warnings = element("ul", {}, result.warnings.map((each) => element("li", {}, each.text, " ", element("span", { class: "row" }, linksOf(each)))));
   fill(
     article,
     element("header", {}, element("h2", { class: "title" }, result.title), result.subtitle && element("p", { class: "quiet" }, result.subtitle)),
