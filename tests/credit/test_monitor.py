@@ -222,3 +222,15 @@ def test_a_scale_follows_the_rows_of_a_lazy_frame_in_any_order(book):
     shuffling = pl.from_pandas(book).lazy().map_batches(lambda rows: rows.sample(fraction=1, shuffle=True))
     lazy, eager = (watch(data, score="grade", baseline=baseline_of("grade"), pd=scale) for data in (shuffling, book))
     assert lazy["pd"] == pytest.approx(eager["pd"])
+
+
+@pytest.mark.parametrize("kind", ["periods", "timestamps", "dates"])
+def test_periods_that_are_dates_are_drawn_and_written(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr("aurocs._documents.html._svg", lambda *_: "")
+    quarters = pd.Series(pd.period_range("2024Q1", periods=2, freq="Q").repeat(4))
+    by = {"periods": quarters, "timestamps": quarters.dt.start_time, "dates": quarters.dt.start_time.dt.date}[kind]
+    labels, scores = [0, 0, 1, 1] * 2, [1, 2, 3, 4, 1, 3, 2, 4]
+    table = credit.monitor(labels, scores, by=by, baseline=aurocs.roc(labels, scores))
+    assert [1, 0.75] in [list(line.get_ydata()) for line in table.plot("auc").lines]
+    table.save(tmp_path / "monitoring.html")
+    aurocs.report(labels, scores, by=by, audience="credit", replicates=50).save(tmp_path / "report.html")

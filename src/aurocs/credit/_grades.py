@@ -12,7 +12,7 @@ from aurocs._base.checks import one_of, proportion, within_limit
 from aurocs._base.choices import RateMethod
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
-from aurocs._base.results import Named, Result, lazy
+from aurocs._base.results import Named, Result, lazy, plain
 from aurocs._base.table import Table, as_html, column_of, records, row_count
 from aurocs._base.text import exact, level, rounded
 from aurocs._base.threads import in_blocks
@@ -91,12 +91,12 @@ class GradeTable(Table):
         label = f"Observed, with {level(self._confidence_level)} CI"
         observed = Series(self["observed_rate"], label, (self["low"], self["high"]), shape="points")
         panel = Panel("Default rate", [observed, Series(self["pd"], "PD")], is_share=True)
-        return draw_panels([panel], list(self.names.values()), "Grade, from the safest", ax)
+        return draw_panels([panel], _short_names(self["grade"]), "Grade, from the safest", ax)
 
     @lazy
     def names(self) -> dict[Hashable, str]:
-        # How each grade is written.
-        return dict(zip(self["grade"].tolist(), _short_names(self["grade"]), strict=True))
+        # How each grade is written, by its value in the table's records.
+        return dict(zip(plain(self["grade"]), _short_names(self["grade"]), strict=True))
 
     def _summary(self) -> str:
         return "Portfolio: " + ", ".join(f"{name} {rounded(value)}" for name, value in self.portfolio.items())

@@ -12,6 +12,7 @@ from aurocs._base.checks import checked_floor, number, proportion
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, about_score, warn
 from aurocs._base.messages import ADVICE, Keyword, Option, Phrase
+from aurocs._base.results import plain
 from aurocs._base.table import Table, column_of
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, ColumnsLike, Direction, Labels, Missing, TableLike
@@ -353,7 +354,8 @@ def _period_keys(grouping: Grouping) -> tuple[Segment, ...]:
     """The groups are in the periods' order only if those come first. Otherwise they are dates, which sort."""
     places = [place for place, name in enumerate(grouping.names) if name not in _segment_names(grouping)]
     periods = list(dict.fromkeys(tuple(key[place] for place in places) for key in grouping.keys))
-    return tuple(periods if places == list(range(len(places))) else in_order(periods))
+    ordered = periods if places == list(range(len(places))) else in_order(periods)
+    return tuple(tuple(plain(period)) for period in ordered)  # as the table's records hold them
 
 
 def _lights_by_name(
