@@ -177,8 +177,16 @@ def fit(figure: Figure) -> None:
 
 def _fit_without_growing(figure: Figure) -> None:
     _lay_out_plots(figure)
-    for ax in _plots_in(figure):
-        fit_in_place(ax)
+    unplaced, engine = _plots_in(figure), figure.get_layout_engine()
+    while unplaced:
+        for ax in unplaced:
+            fit_in_place(ax)
+        within = [ax for ax in unplaced if not ((legend := _own_legend(ax)) and legend.get_in_layout())]
+        if not within or within == unplaced or not isinstance(engine, ConstrainedLayoutEngine):
+            break
+        # A legend outside one plot shrinks the others too, whose corners may then be free no longer.
+        engine.execute(figure)
+        unplaced = within
 
 
 def fit_in_place(ax: Axes) -> None:

@@ -193,3 +193,12 @@ def test_a_legend_stands_beside_a_square_plot_that_leaves_room_for_it():
     assert_legend_is_clear(ax)
     assert ax.get_legend().get_window_extent().x0 > ax.bbox.x1
     assert ax.figure.get_figheight() == 3.5
+
+
+def test_a_corner_is_judged_at_the_size_that_the_other_plots_legends_leave(tmp_path):
+    figure = Figure(figsize=(8.5, 4.4), layout="constrained")
+    crowded, plain = figure.subplots(1, 2)
+    groups(16).plot(ax=crowded)
+    curve().plot("cap", ax=plain)
+    aurocs.save_figure(figure, tmp_path / "both.png", dpi=50)
+    assert_legend_is_clear(plain)
