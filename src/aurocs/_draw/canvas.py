@@ -3,6 +3,7 @@
 import io
 import re
 from functools import cache
+from typing import Literal
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -18,6 +19,7 @@ from aurocs._draw.text import POINTS_PER_INCH, escaped, shortened, wrapped
 
 # Okabe and Ito's colours, which survive colour blindness. Yellow is too faint for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = "osD^vP"
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _LEGEND_ORDER: dict[str | None, int] = {"mark": 1, "reference": 2}
 
@@ -40,6 +42,11 @@ def axes_for(ax: Axes | None, size: Size) -> Axes:
 def offscreen(size: Size = SQUARE) -> Axes:
     """Axes that need no display, and that pyplot does not know of."""
     return PlotFigure(figsize=size, layout="constrained").subplots()
+
+
+def add_grid(ax: Axes, axis: Literal["x", "y", "both"]) -> None:
+    ax.grid(True, axis=axis, color="0.92", linewidth=0.7)
+    ax.set_axisbelow(True)
 
 
 def add_legend(ax: Axes, place: LegendPlace = "inside") -> None:

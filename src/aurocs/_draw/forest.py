@@ -10,12 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from aurocs._base.types import Array, Floats
-from aurocs._draw.canvas import COLOURS, add_legend, axes_for, figure_of, finished, literal
+from aurocs._draw.canvas import COLOURS, MARKERS, add_grid, add_legend, axes_for, figure_of, finished, literal
 from aurocs._draw.chart import MOST_NAMES, WIDE, Forest, ForestSeries
 from aurocs._draw.layout import PlotFigure, set_names
 from aurocs._draw.text import POINTS_PER_INCH, closest_names, legend_entry
-
-_MARKERS = "osD^vP"
 
 _NARROW = 5.0  # inches
 _MOST_WORDED = 16
@@ -30,7 +28,7 @@ def draw_forest(forest: Forest, ax: Axes | None, **style: Any) -> Axes:
     step = 0.6 / len(forest.series)
     for index, series in enumerate(forest.series):
         heights = places + step * (index - (len(forest.series) - 1) / 2)
-        look = {"color": COLOURS[index % len(COLOURS)], "marker": _MARKERS[index % len(_MARKERS)], **style}
+        look = {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)], **style}
         ax.hlines(heights, series.low, series.high, color=look["color"], linewidth=1.4)
         ax.plot(
             series.values,
@@ -52,8 +50,7 @@ def draw_forest(forest: Forest, ax: Axes | None, **style: Any) -> Axes:
 
     set_names(ax, ax.yaxis, forest.rows)
     ax.set(xlabel=literal(forest.x_label, 70), ylabel=literal(forest.y_label), ylim=(len(places) - 0.5, -0.5))
-    ax.grid(True, axis="x", color="0.92", linewidth=0.7)
-    ax.set_axisbelow(True)
+    add_grid(ax, "x")
     add_legend(ax, "under")
     return finished(ax)
 
@@ -91,8 +88,7 @@ def draw_intervals(
     _note_undefined(ax, places[np.isnan(values)], in_words=len(names) <= _MOST_WORDED)
     set_names(ax, ax.xaxis, names)
     ax.set(xlabel=literal(x_label, 70), ylabel="AUC", xlim=(-0.6, len(names) - 0.4))
-    ax.grid(True, axis="y", color="0.92", linewidth=0.7)
-    ax.set_axisbelow(True)
+    add_grid(ax, "y")
     add_legend(ax, "under")
     return finished(ax)
 

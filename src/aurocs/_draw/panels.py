@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from aurocs._base.errors import InputError
 from aurocs._base.types import Array
-from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
+from aurocs._draw.canvas import COLOURS, add_grid, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import STACKED, WIDE, Panel, Series
 from aurocs._draw.layout import set_names
 
@@ -62,8 +62,7 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
     elif max(np.nan_to_num(series.values, posinf=0).max() for series in panel.series) >= 1000:
         ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     ax.set_ylabel(panel.y_label)
-    ax.grid(True, axis="y", color="0.92", linewidth=0.7)
-    ax.set_axisbelow(True)
+    add_grid(ax, "y")
     add_legend(ax, "over")
 
 

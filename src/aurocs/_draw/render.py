@@ -15,7 +15,7 @@ from matplotlib.ticker import AutoLocator, FuncFormatter, Locator, LogLocator, M
 from numpy.typing import ArrayLike
 
 from aurocs._base.types import Floats, Ints
-from aurocs._draw.canvas import COLOURS, add_legend, axes_for, finished, literal
+from aurocs._draw.canvas import COLOURS, MARKERS, add_grid, add_legend, axes_for, finished, literal
 from aurocs._draw.chart import STRIP_SHARE, AxisScale, Box, Chart, Frame, Line, Mark, Range, Strip
 from aurocs._draw.layout import set_names
 from aurocs._draw.text import legend_entry
@@ -23,7 +23,6 @@ from aurocs._draw.text import legend_entry
 _DASHES = ("-", "--", "-.", (0, (1, 1)))
 _CURVE_MARKERS = ("", "o", "^", "s", "x", "v", "*")
 _REFERENCE_DASHES = ((0, (1, 2)), (0, (6, 2, 1, 2, 1, 2)))
-_POINT_MARKERS = "osD^vP"
 _STEPS = {"before": "steps-pre", "after": "steps-post"}
 _MOST_BOLD_CURVES = 8
 _PROBIT_TICKS = (1e-6, 1e-4, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999)
@@ -110,8 +109,7 @@ def _set_up(ax: Axes, frame: Frame, chart: Chart, is_overlay: bool) -> None:
         ax.set_box_aspect(1)
     ax.grid(False)
     if chart.has_grid:
-        ax.grid(True, axis="x" if chart.boxes else "both", color="0.92", linewidth=0.7)
-    ax.set_axisbelow(True)
+        add_grid(ax, "x" if chart.boxes else "both")
 
 
 def _probit(rate: ArrayLike) -> Floats:
@@ -244,7 +242,7 @@ def _mark(ax: Axes, mark: Mark) -> None:
         return
     x = np.clip(mark.x, *ax.get_xlim())
     y = mark.y if ax.get_autoscaley_on() else np.clip(mark.y, *ax.get_ylim())
-    marker = _POINT_MARKERS[index % len(_POINT_MARKERS)]
+    marker = MARKERS[index % len(MARKERS)]
     ax.plot(x, y, marker, markerfacecolor="white", markeredgewidth=1.4, clip_on=False, zorder=4, **look)
 
 

@@ -19,6 +19,7 @@ from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.tally.build import tally_groups
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.units import clusters_in_groups
 from aurocs._stats.uncertainty.mover import ratio_limits
 from aurocs._stats.uncertainty.rate_intervals import EstimatedProportion, RateIntervals, undefined
 
@@ -141,4 +142,4 @@ def _shares_clusters(sample: Sample) -> bool:
     clusters, grouping = sample.design.clusters, sample.grouping
     if clusters is None or grouping is None:
         return False
-    return np.unique(clusters * grouping.size + grouping.codes).size > np.unique(clusters).size
+    return bool(clusters_in_groups(clusters, grouping.codes, grouping.size).sum() > np.unique(clusters).size)

@@ -33,8 +33,6 @@ from aurocs.credit._measures import Standing, Yardstick, measures, with_lights
 from aurocs.credit._populations import Population, population_of
 from aurocs.credit._segments import Segment, baselines_of_curves, own_parts, tells_apart
 
-_NOT_TESTED = "The segments of {} are not tested against their own past."
-
 
 def segment_columns(grouping: Grouping) -> list[str]:
     """A period has no part of its own in the baseline, and is held against all of its segment's."""
@@ -83,7 +81,7 @@ class SegmentBaselines:
 
     @property
     def _not_tested(self) -> str:
-        return _NOT_TESTED.format(printable(", ".join(self.names)))
+        return f"The segments of {printable(', '.join(self.names))} are not tested against their own past."
 
 
 def _baselines_of(labels: ColumnLike | Censored, model: ScoreArgument, options: RowOptions) -> dict[Segment, Baseline]:

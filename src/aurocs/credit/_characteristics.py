@@ -18,7 +18,7 @@ from aurocs._inputs.keys import Grouping, sorted_codes
 from aurocs._inputs.models import listed
 from aurocs._inputs.rows import OtherColumn, RowOptions, read_rows
 from aurocs._inputs.sources import fold
-from aurocs._stats.decisions.binning import Distribution
+from aurocs._stats.decisions.binning import MassesByValue
 from aurocs._stats.tally.build import rows_of_groups, sum_by_cell
 from aurocs.credit._baseline import reading_baseline
 from aurocs.credit._cohorts import NoOutcomeNeeded
@@ -65,7 +65,7 @@ def _masses(column: Column, masses: Array, cases: int) -> Masses:
     column = column.with_categories_as_levels()
     if column.levels is None:
         values, codes = factorize(column.values)
-        return Distribution(values, sum_by_cell(codes, masses, values.size), cases)
+        return MassesByValue(values, sum_by_cell(codes, masses, values.size), cases)
     texts, codes = sorted_codes(column)
     return dict(zip(texts, sum_by_cell(codes, masses, len(texts)).tolist(), strict=True))
 

@@ -135,7 +135,7 @@ def ecb_gauc(
     realised, estimates : list, array, series or tensor of shape (n,)
         Each facility's realised and estimated value, as shares: 0.45 for 45%.
     data, counts, missing
-        As for `roc`.
+        As for `aurocs.roc`.
     cut : {"segments", "pools"} or list of float, optional
         "segments" cuts both variables at 0.05, 0.1, 0.2, ..., 1, and a value on an edge goes up. "pools" has a
         row for each distinct estimate and cuts the realised values at those estimates, where a value on an

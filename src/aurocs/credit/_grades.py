@@ -25,7 +25,7 @@ from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.decisions.backtests import jeffreys, jeffreys_limits
-from aurocs._stats.decisions.binning import Bins, Distribution
+from aurocs._stats.decisions.binning import Bins, MassesByValue
 from aurocs._stats.tally.build import sum_by_cell, tally_rows
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
@@ -177,7 +177,7 @@ def grade_table(
     confidence_level = proportion("confidence_level", confidence_level)
     one_of("method", method, (*METHODS, "jeffreys"))
     model = ScoreArgument(grades, direction, reusable_order(order), role="grades")
-    options = RowOptions(data=data, positive=positive, negative=negative, counts=counts, missing=missing)
+    options = RowOptions.of_call(locals())
     options = arguments_of(labels, [model], options, pd_columns(pd)).read()
     own = None if pd is None else PDs.of(pd, model, options)
     sample = read_sample(labels, [model], options, [own.column] if own else [])
@@ -392,7 +392,7 @@ def _grading(scores: Scores, tally: Tally, pds: Floats, bins: int | Array) -> _G
     values, obligors = (
         each[::-1][safest_first] for each in (tally.scores, tally.positives.masses + tally.negatives.masses)
     )
-    bands = Bins.of(Distribution(values, obligors, tally.cases), bins)
+    bands = Bins.of(MassesByValue(values, obligors, tally.cases), bins)
     starts = bands.starts(values)
     shown = bands.shown(np.diff(starts, append=values.size))
     # A row's band is the last one whose lowest score it reaches. An empty band has none.

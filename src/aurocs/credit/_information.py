@@ -100,15 +100,7 @@ def information_value(
     checked_direction(direction)
     if values is None:
         raise InputError("values is None. Give a column of numbers or text.")
-    options = RowOptions(
-        data=data,
-        positive=positive,
-        negative=negative,
-        weights=weights,
-        counts=counts,
-        clusters=clusters,
-        missing=missing,
-    )
+    options = RowOptions.of_call(locals())
     order = None if order is None else checked_order(order)
     sample = read_sample(labels, [], options, [OtherColumn("values", values, may_be_missing=True, known=order or ())])
     sample.require_both_classes()

@@ -17,11 +17,11 @@ from aurocs._inputs.gaps import find_gaps
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.masses import read_weights
 from aurocs._inputs.outcomes.counted import read_complete
-from aurocs._stats.decisions.binning import Bins, Distribution, shared_grades
+from aurocs._stats.decisions.binning import Bins, MassesByValue, shared_grades
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.means import population_shares
 
-Masses: TypeAlias = Distribution | Mapping[Any, float]  # by number, or by grade
+Masses: TypeAlias = MassesByValue | Mapping[Any, float]  # by number, or by grade
 
 
 class Population(NamedTuple):
@@ -51,7 +51,7 @@ def population_of_column(scores: ColumnLike, role: str, missing: Missing) -> Pop
         scored = None
     elif kept.levels is None:
         values, counts = np.unique(kept.values, return_counts=True)
-        scored = Distribution(values, counts, kept.values.size)
+        scored = MassesByValue(values, counts, kept.values.size)
     else:
         grades, codes = sorted_codes(kept)
         scored = dict(zip(grades, np.bincount(codes).tolist(), strict=True))
@@ -90,17 +90,17 @@ def masses_of(tally: Tally, masses: Array, grades: tuple[Hashable, ...] | None) 
     """From a mass for each of the tally's scores."""
     rising = slice(None, None, -1) if tally.direction == "higher" else slice(None)
     if grades is None:
-        return Distribution(tally.scores[rising], masses[rising], tally.positives.cases + tally.negatives.cases)
+        return MassesByValue(tally.scores[rising], masses[rising], tally.positives.cases + tally.negatives.cases)
     return {grades[rank]: mass for rank, mass in zip(tally.scores[rising], masses[rising].tolist(), strict=True)}
 
 
 def _in_bins(bins: Bins, shown: Array | slice, masses: Masses) -> Array:
-    assert isinstance(masses, Distribution)
+    assert isinstance(masses, MassesByValue)
     return bins.add_up(masses.values, masses.masses)[shown]
 
 
 def _by_keys(keys: list[Hashable], masses: Masses) -> Array:
-    assert not isinstance(masses, Distribution)
+    assert not isinstance(masses, MassesByValue)
     return np.array([masses.get(key, 0) for key in keys])
 
 
@@ -119,7 +119,7 @@ class BaselineBins:
     def __init__(self, population: Population, bins: int | Array) -> None:
         if population.scored is None:
             raise InputError("The baseline has no score in any row, so it has no distribution.")
-        if not isinstance(bins, int) and not isinstance(population.scored, Distribution):
+        if not isinstance(bins, int) and not isinstance(population.scored, MassesByValue):
             raise InputError("Edges of bins are given, but the scores are grades, each a bin. Leave the edges out.")
         self.population = population
         self._scored = population.scored
@@ -139,9 +139,9 @@ class BaselineBins:
 
     def _pair_scores(self, current: Masses) -> Paired:
         baseline = self._scored
-        if not isinstance(baseline, Distribution) and not isinstance(current, Distribution):
+        if not isinstance(baseline, MassesByValue) and not isinstance(current, MassesByValue):
             return pair_by_key(baseline, current)
-        if not isinstance(baseline, Distribution) or not isinstance(current, Distribution):
+        if not isinstance(baseline, MassesByValue) or not isinstance(current, MassesByValue):
             raise InputError("One sample holds grades and the other numbers. Give both on one scale.")
         grades = shared_grades(baseline, current) if isinstance(self._bins, int) else None
         if grades is not None:
@@ -160,7 +160,7 @@ class BaselineBins:
     @lazy
     def _in_ranges(self) -> tuple[Bins, Array]:
         baseline = self._scored
-        assert isinstance(baseline, Distribution)
+        assert isinstance(baseline, MassesByValue)
         ranges = Bins.of(baseline, self._bins)
         return ranges, ranges.add_up(baseline.values, baseline.masses)
 

@@ -17,7 +17,7 @@ from aurocs._stats.tally.rates import divide
 FEW_VALUES = 25  # up to this many get a bin each
 
 
-class Distribution(NamedTuple):
+class MassesByValue(NamedTuple):
     values: Array  # distinct, and rising
     masses: Array
     cases: int
@@ -36,7 +36,7 @@ class Bins:
         return cls(values[1:], np.zeros(values.size - 1, bool))
 
     @classmethod
-    def of(cls, sample: Distribution, bins: int | Array) -> Self:
+    def of(cls, sample: MassesByValue, bins: int | Array) -> Self:
         """`bins` is their number, or their edges."""
         return cls._at_quantiles(sample, bins) if isinstance(bins, int) else cls._at_edges(bins)
 
@@ -45,7 +45,7 @@ class Bins:
         return cls(edges, np.zeros(edges.size, bool), are_given=True)
 
     @classmethod
-    def _at_quantiles(cls, sample: Distribution, bins: int) -> Self:
+    def _at_quantiles(cls, sample: MassesByValue, bins: int) -> Self:
         """Cut as the gains table is, but with a bin of its own for any value that holds over one bin's share."""
         size = sample.values.size
         from_the_top = running(sample.masses[::-1])
@@ -110,7 +110,7 @@ def _detection_limit(cut: object, samples: Sequence[Array]) -> str | None:
     return as_detection_limit(cut, min(ends), max(ends)) if ends else None
 
 
-def shared_grades(baseline: Distribution, current: Distribution) -> Array | None:
+def shared_grades(baseline: MassesByValue, current: MassesByValue) -> Array | None:
     """Both samples' values, if they are few enough to be grades, flags or the like."""
     if max(baseline.values.size, current.values.size) > FEW_VALUES:
         return None

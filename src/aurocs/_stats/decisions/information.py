@@ -14,7 +14,7 @@ from aurocs._inputs.column import Column
 from aurocs._inputs.keys import sorted_codes
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, rankable
-from aurocs._stats.decisions.binning import FEW_VALUES, Bins, Distribution, Divergence, divergence
+from aurocs._stats.decisions.binning import FEW_VALUES, Bins, Divergence, MassesByValue, divergence
 from aurocs._stats.tally.build import tally_rows
 
 
@@ -68,8 +68,7 @@ def _of_present(
         return ClassesByBin([scores.grades[rank] for rank in tally.scores], positives, negatives)
     if isinstance(bins, int) and tally.scores.size <= FEW_VALUES:
         return ClassesByBin(tally.scores.tolist(), positives, negatives)
-    cases = tally.positives.cases + tally.negatives.cases
-    ranges = Bins.of(Distribution(tally.scores, positives + negatives, cases), bins)
+    ranges = Bins.of(MassesByValue(tally.scores, positives + negatives, tally.cases), bins)
     positives = ranges.add_up(tally.scores, positives)
     negatives = ranges.add_up(tally.scores, negatives)
     shown = ranges.shown(positives, negatives)
