@@ -51,7 +51,6 @@ void bind_sums(nb::module_& module) {
     bind(module, "weigh_placements", weigh_placements_of_cells);
     bind(module, "scatter", scatter_of_cells);
     bind(module, "gap_range", gap_range_of_cells);
-    bind(module, "largest_gap", +[](In<int64_t> p, In<int64_t> n, double a, double b) { const auto [l, h] = gap_range_of_cells(p, n, a, b); return std::max(h, -l); });
     bind(module, "sum_precisions", sum_precisions_of_cells<int64_t>);
     bind(module, "sum_precisions", sum_precisions_of_cells<double>);
 }
