@@ -105,7 +105,8 @@ def test_numpy_arrays_of_ml_dtypes(dtype):
     expected = aurocs.roc_auc(LABELS, WHOLE)
     assert aurocs.roc_auc(labels, scores) == aurocs.roc_auc(LABELS, list(scores)) == expected
     assert aurocs.metrics.roc_auc_score(labels, scores) == expected
-    assert aurocs.roc_multiclass(labels, np.stack([scores, scores], axis=1)).curves[1].auc == expected
+    matrix = np.c_[8 - WHOLE, WHOLE].astype(np.float32).astype(kind)
+    assert aurocs.roc_multiclass(labels, matrix).curves[1].auc == expected
 
 
 def test_a_jax_array_that_is_sharded_over_two_devices():
