@@ -102,6 +102,8 @@ def test_wrong_shapes_are_both_named_with_the_option_that_fits(function, labels,
     with pytest.raises(InputError, match=advice) as caught:
         function(np.zeros(labels), np.zeros(scores), flatten=flatten)
     assert str(caught.value).startswith(f"labels has shape {labels} and scores has shape {scores}. ")
+    with pytest.raises(InputError, match=advice):
+        function("y", "p", data={"y": np.zeros(labels), "p": np.zeros(scores)}, flatten=flatten)
 
 
 @pytest.mark.parametrize(

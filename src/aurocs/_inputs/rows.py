@@ -15,7 +15,7 @@ from aurocs._base.types import Array, ColumnLike, ColumnsLike, Flags, Label, Lab
 from aurocs._inputs.align import ColumnReader, checked_ignore
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.flatten import Elements, FlatReader
-from aurocs._inputs.frames import is_lazy, with_columns_read
+from aurocs._inputs.frames import frame_columns, is_column_name, is_lazy, with_columns_read
 from aurocs._inputs.gaps import Omitted, find_gaps
 from aurocs._inputs.keys import Grouping, group_rows
 from aurocs._inputs.labels import NOT_OFFERED, mark_positives, named_labels
@@ -25,7 +25,7 @@ from aurocs._inputs.obligors import split_by_outcome
 from aurocs._inputs.periods import Period, check_period, group_dates
 from aurocs._inputs.sample import Design, Sample, require_rows
 from aurocs._inputs.scores import Scores, checked_order, rankable
-from aurocs._inputs.shapes import NotOneColumnError, shape_error, shape_of
+from aurocs._inputs.shapes import NotOneColumnError, Shape, shape_error, shape_of
 from aurocs._inputs.sources import Fetched, Field, Kind, Source, variable_labels
 
 Read_co = TypeVar("Read_co", covariant=True)
@@ -425,7 +425,8 @@ def _refuse_beside_obligors(outcome: Mapping[str, object], options: RowOptions) 
 
 def _check_ignore_and_flatten(outcome: Mapping[str, object], options: RowOptions) -> None:
     if "times" in outcome:
-        refuse_given("with a censored outcome", ignore=options.ignore, flatten=options.flatten or None)
+        option = Option("flatten" if options.flatten else "ignore")
+        raise InputError(option, " does not work with a censored outcome. Give only the cases that count, a row each.")
     if options.flatten and isinstance(options.data, Source | Fetched):
         raise InputError(Option("flatten"), " takes arrays, and a file's columns have one value in each row.")
     if checked_ignore(options.ignore) in named_labels(options.positive, options.negative):
@@ -435,8 +436,12 @@ def _check_ignore_and_flatten(outcome: Mapping[str, object], options: RowOptions
 def _with_both_shapes(
     error: NotOneColumnError, outcome: Mapping[str, object], unread: Sequence[ScoreArgument], options: RowOptions
 ) -> InputError:
-    labels = shape_of(outcome.get("labels"))
-    scores = shape_of(unread[0].scores) if unread else None
+    def shape(value: Any) -> Shape | None:
+        value = value.column if isinstance(value, Spelled) else value
+        return shape_of(frame_columns(options.data).get(value) if is_column_name(value, options.data) else value)
+
+    labels = shape(outcome.get("labels", outcome.get("events")))
+    scores = shape(unread[0].scores) if unread else None
     if labels is None or scores is None:
         return InputError(error.message)
     return shape_error(labels, scores, flatten=options.flatten, role=unread[0].role)
