@@ -26,7 +26,7 @@ class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob, options
 
     audience: Annotated[
         Literal["credit", "clinical"] | None,
-        Flag("FIELD", "credit or clinical: that field's sections, in its order and its words.", keys=("for",)),
+        Flag("FIELD", "Use the sections and the words of this field: credit or clinical.", keys=("for",)),
     ] = None
     by: options.By = []
     period: options.Period = None
@@ -95,7 +95,7 @@ class MonitorJob(options.BaselineFields, PlottedJob):
     ] = None  # type: ignore[assignment]
     by: Annotated[
         Several[str],
-        Flag("COL", "The column of periods, or of dates with --period; then any of segments.", repeats=True),
+        Flag("COL", "The column of periods, or of dates with --period. Any further one makes segments.", repeats=True),
     ]
     period: options.Period = None
     obligors: options.Obligors = None

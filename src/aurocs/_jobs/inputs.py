@@ -57,7 +57,7 @@ class ReadingJob(Job):
         Several[str],
         Flag(
             "NAME",
-            "Which of a file's two readings is meant. Its refusal gives the names.",
+            "Which reading is meant, where a file has two. The error lists the names.",
             repeats=True,
             meanings=MEANINGS,
         ),
@@ -149,7 +149,7 @@ class TimedJob(ScoresJob):
     ] = []
     controls: Annotated[
         Literal["non_cases", "event_free"] | None,
-        Flag("NAME", "non_cases (the default), or event_free to leave out those with a competing event."),
+        Flag("NAME", "Who is a control: non_cases (the default), or event_free to leave out competing events."),
     ] = None
 
     def outcome_horizon(self) -> float | None:

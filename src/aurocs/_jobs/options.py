@@ -21,8 +21,10 @@ Prevalence: TypeAlias = Annotated[
 ]
 Replicates: TypeAlias = Annotated[int | None, Flag("N", "How many resamples to draw, by default 2000.")]
 Seed: TypeAlias = Annotated[int | None, Flag("N", "The seed of the resampling, by default 0.")]
-Alternative: TypeAlias = Annotated[types.Alternative | None, Flag("NAME", "two-sided, greater or less.")]
-Margin: TypeAlias = Annotated[float, Flag("M", "Test non-inferiority: that the first is not worse by M or more.")]
+Alternative: TypeAlias = Annotated[
+    types.Alternative | None, Flag("NAME", "The test's alternative hypothesis: two-sided, greater or less.")
+]
+Margin: TypeAlias = Annotated[float, Flag("M", "Test that the first is not worse by this margin or more.")]
 AUCMethod: TypeAlias = Annotated[
     choices.AUCMethod | None,
     Flag("NAME", "The AUC's interval: delong, score, logit or newcombe. By default, the one that holds in the sample."),
@@ -41,12 +43,15 @@ Scale: TypeAlias = Annotated[choices.Scale | None, Flag("NAME", "For partial_auc
 RateMethod: TypeAlias = Annotated[
     choices.RateMethod | None, Flag("NAME", "The interval of a proportion: wilson or clopper_pearson.")
 ]
-By: TypeAlias = Annotated[Several[str], Flag("COL", "Also by the groups of this column.", repeats=True)]
+By: TypeAlias = Annotated[
+    Several[str], Flag("COL", "Also give the results in each group of this column.", repeats=True)
+]
 Subgroups: TypeAlias = Annotated[
-    Several[str], Flag("COL", "Also in this column's groups by themselves, beside an overall row.", ("subgroup",), True)
+    Several[str], Flag("COL", "Show each group of this column, under an overall row.", ("subgroup",), True)
 ]
 Period: TypeAlias = Annotated[
-    Literal["month", "quarter", "year"] | None, Flag("NAME", "month, quarter or year: how to group the dates of --by.")
+    Literal["month", "quarter", "year"] | None,
+    Flag("NAME", "How to group the dates of --by: by month, quarter or year."),
 ]
 Rename: TypeAlias = Annotated[
     Renamings, Flag("NAME=TEXT", "What to call a column, a label or a group.", keys=("rename",), repeats=True)
@@ -73,7 +78,7 @@ Limits: TypeAlias = Annotated[
 ]
 FailOn: TypeAlias = Annotated[
     Literal["amber", "red"] | None,
-    Flag("LIGHT", "amber or red: once the files are written, exit with status 1 at that light or worse."),
+    Flag("LIGHT", "Write the files, then exit with status 1 at this light or worse: amber or red."),
 ]
 Title: TypeAlias = Annotated[str | None, Flag("TEXT", "The document's heading.")]
 PSIBins: TypeAlias = Annotated[
@@ -99,7 +104,10 @@ class GoalFields(Job):
 
     criterion: Annotated[
         choices.Criterion | None,
-        Flag("NAME", "youden, corner, eer, mcc, f1, cost, tpr or tnr. By default it follows from the other options."),
+        Flag(
+            "NAME",
+            "What to optimise: youden, corner, eer, mcc, f1, cost, tpr or tnr. The other options set the default.",
+        ),
     ] = None
     cost_fp: Annotated[float | None, Flag("X", "The cost of a false positive.")] = None
     cost_fn: Annotated[float | None, Flag("X", "The cost of a false negative.")] = None
@@ -154,7 +162,7 @@ class AdjustmentFields(Job):
     ] = []
     distribution: Annotated[
         Literal["empirical", "normal"] | None,
-        Flag("NAME", "Of that model's residuals: empirical (the default) or normal."),
+        Flag("NAME", "The distribution of the linear model's residuals: empirical (the default) or normal."),
     ] = None
 
 
@@ -166,8 +174,8 @@ class BaselineFields(ScoresJob):
         Conditions | None, Flag("COL=VALUE", "As --where, which does not apply to the baseline.", repeats=True)
     ] = None
     baseline_sheet: Annotated[str | None, Flag("NAME", "As --sheet, for the baseline.")] = None
-    baseline_table: Annotated[str | None, Flag("NAME", "Its table: in --baseline, or else in FILE.")] = None
-    baseline_query: Annotated[str | None, Flag("SQL", "A SELECT that gives its rows.")] = None
+    baseline_table: Annotated[str | None, Flag("NAME", "The baseline's table: in --baseline, or else in FILE.")] = None
+    baseline_query: Annotated[str | None, Flag("SQL", "A SELECT that gives the baseline's rows.")] = None
     baseline_join: Annotated[
         str | None,
         Flag(

@@ -31,7 +31,9 @@ class PowerJob(Job):
 
     auc: Annotated[float | None, Flag("A", "The AUC that you expect.")] = None
     reference: Annotated[float | None, Flag("A", "Another model's AUC to test against, in place of 0.5.")] = None
-    correlation: Annotated[float | None, Flag("R", "Of the two AUCs, when both models score the same cases.")] = None
+    correlation: Annotated[
+        float | None, Flag("R", "The correlation of the two AUCs, when both models score the same cases.")
+    ] = None
     rate: Annotated[float | None, Flag("P", "The rate that you expect, such as a sensitivity, in place of an AUC.")] = (
         None
     )

@@ -37,7 +37,7 @@ class SummaryJob(options.GoalFields, TimedJob, PlottedJob):
     )
     adjustment: Annotated[
         Literal["holm", "fdr"],
-        Flag("NAME", "Of the p-values: holm (the default), or fdr for the false discovery rate."),
+        Flag("NAME", "How to adjust the p-values: holm (the default), or fdr for the false discovery rate."),
     ] = "holm"
     floor: Annotated[
         float | None,
@@ -91,14 +91,15 @@ class ReadersJob(ScoresJob, PlottedJob):
     model: Annotated[str | None, Flag("COL", "A standalone model's score, to compare with the readers.")] = None
     fixed: Annotated[
         Literal["readers", "cases"] | None,
-        Flag("NAME", "readers or cases: what the conclusion is not to generalise over."),
+        Flag("NAME", "Limit the conclusion to these readers, or to these cases."),
     ] = None
-    covariance: Annotated[Literal["jackknife", "delong"], Flag("NAME", "jackknife (the default) or delong.")] = (
-        "jackknife"
-    )
+    covariance: Annotated[
+        Literal["jackknife", "delong"],
+        Flag("NAME", "How the AUCs' covariances are estimated: jackknife (the default) or delong."),
+    ] = "jackknife"
     method: Annotated[
         Literal["obuchowski_rockette"] | None,
-        Flag("NAME", "obuchowski_rockette, to have that method as published even where the cases are few."),
+        Flag("NAME", "Give obuchowski_rockette to use that method as published, even where the cases are few."),
     ] = None
     margin: options.Margin = 0.0
     alternative: options.Alternative = None
