@@ -102,8 +102,8 @@ def _option(field: JobField, annotation: object) -> Option:
     sentences = [prose(flag.help)]
     types = list(_types(annotation))
     choices = [choice for each in types if get_origin(each) is Literal for choice in get_args(each)]
-    if any(str(choice) not in flag.help for choice in choices):
-        sentences.append(f"It is {series(map(code, choices), 'or')}.")
+    if unnamed := [code(choice) for choice in choices if str(choice) not in flag.help]:
+        sentences.append(f"It {'also ' if len(unnamed) < len(choices) else ''}takes {series(unnamed, 'or')}.")
     if flag.repeats:
         sentences.append("Repeatable.")
     if field.is_required:

@@ -21,8 +21,10 @@ LGD = "follow_up.csv --where status=default --label lgd --score lgd_estimate"
 READS = "reads.csv --label truth --score rating --reader reader --case case"
 MONITORED = f"{RATING} --by booked --period year --baseline loans_2023.csv"
 COUNTS = "--tp 90 --fn 10 --fp 50 --tn 950"
+WINES = "wines.csv --task multiclass --label cultivar --score 'old_*'"
 FEW = "--replicates 200"
 
+# By the command, and any option that gives it another kind of result.
 EXAMPLES = {
     "auc": [
         Variant("", CRP),
@@ -106,11 +108,16 @@ EXAMPLES = {
         Variant("`--rate`", "--rate 0.9 --width 0.1"),
         Variant("`--prevalence`", "--rate 0.9 --width 0.1 --prevalence 0.2"),
     ],
+    "auc --task": [Variant("", WINES), Variant("a gate", f"{WINES} --fail-under 0.5")],
+    "curve --task": [Variant("", WINES)],
+    "compare --task": [Variant("", f"{WINES} --score 'new_*'")],
+    "report --task": [Variant("", WINES), Variant("several scores", f"{WINES} --score 'new_*'")],
 }
 
 GROUP_COLUMNS = {"booked", "sex", "verification_status"}  # those of the examples, which the reference shows as COL
 # The objects whose keys come from the data or the options, and what those keys are.
 KEYED = {
+    "estimates": "name",
     "key": "column",
     "libraries": "library",
     "limits": "measure",
@@ -140,6 +147,7 @@ MEANINGS = {
     "readers.aucs": "Each reader's AUC.",
     "summary.rows": "A row for each score, group and cut-off.",
     "models": "One for each score.",
+    "models[].absent": "The classes that have no curve, and are left out of the means.",
     "models[].auc": "The area under the ROC curve.",
     "models[].gini": "Twice the AUC, less 1.",
     "models[].cutoff": "The cut-off as a lender sees it, among the other approval rates.",

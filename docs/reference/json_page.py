@@ -29,11 +29,13 @@ HEADINGS = ("Field", "Holds", "Needs", "Meaning")
 
 
 def json_page() -> Iterator[str]:
-    survey, commands = Survey(), {command: Shape(condition="") for command in COMMANDS}
+    if missing := COMMANDS.keys() - EXAMPLES.keys():
+        raise LookupError(f"The commands {sorted(missing)} have no example. Add one to EXAMPLES.")
+    survey, commands = Survey(), {command: Shape(condition="") for command in EXAMPLES}
     with contextlib.chdir(DATA):
         for command, shape in commands.items():
             for condition, words in EXAMPLES[command]:
-                write_up = _write_up(command, words)
+                write_up = _write_up(command.split()[0], words)
                 survey.add_members(shape, write_up.content(), [write_up.result], condition)
     objects = {kind.__name__: shape for kind, shape in survey.of_class.items()}
     used = {end for name, shape in (commands | objects).items() for end in _explain(shape, name)}

@@ -95,7 +95,7 @@ def _class_of(value: object) -> type | None:
     if not isinstance(value, dict):
         return None
     if {"values", "differences", "metric"} <= value.keys():
-        return aurocs.Comparison
+        return aurocs.ClassComparison if "task" in value else aurocs.Comparison
     common = (aurocs.Estimate, aurocs.HypothesisTest, aurocs.Difference)
     return next((kind for kind in common if list(value) == [each.name for each in fields(kind)]), None)
 
