@@ -9,8 +9,8 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import average_precision_score, roc_auc_score
 from click.testing import CliRunner
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import aurocs
 from aurocs._cli.app import app
@@ -101,6 +101,12 @@ def test_a_column_of_vectors(name):
     assert macro_aucs(f"{name} --task multilabel --label tags --score p") == expected
 
 
+def test_columns_that_are_listed_with_commas():
+    WINES.rename(columns=lambda name: name.removeprefix("new_")).to_csv("listed.csv", index=False)
+    line = "listed.csv --task multiclass --label cultivar --score C,A,B --score old_*"
+    assert macro_aucs(line) == pytest.approx([roc_auc_score(FLAGS, NEW), roc_auc_score(FLAGS, OLD)])
+
+
 def test_vectors_with_gaps_or_of_two_lengths():
     rows = ["y,p", 'b,"[0.9, 0.1]"', "a,", 'a,"[0.2, 0.8]"', 'b,"[null, 1]"']
     Path("v.csv").write_text("\n".join(rows))
@@ -141,6 +147,7 @@ def test_labels_and_scores_pair_off_by_what_the_star_stands_for():
         (f"report {BOTH} --json --max-fpr 0.1", "--max-fpr has no effect"),
         (f"report {BOTH} --json --rename D=x", "the models and classes are"),
         (f"auc {TASK} --score p_*", "No column fits the pattern 'p_*'"),
+        ("auc wines.csv --task multiclass --label old_* --score new_*", "as a label with --task multilabel"),
         (f"auc {TASK} --score *_*", "more than one *"),
         (f"auc {TASK} --score old_A", "give a pattern"),
         (f"auc {TASK} --score *_A", "Name each column's class with --class"),

@@ -1,34 +1,41 @@
-"""How a table names the scores of many classes: by a pattern such as ``p_*``, or as one column of vectors."""
+"""How a table names the scores of many classes: by a pattern, by a list with commas, or as one column of vectors."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
 from aurocs._base.text import listing
-from aurocs._base.types import Array, TableLike
+from aurocs._base.types import Array, SupportsColumns, TableLike
 from aurocs._inputs.column import Column
 from aurocs._inputs.frames import frame_columns, with_columns_read
-from aurocs._inputs.sources import FileSource, fold
+from aurocs._inputs.sources import Source, fold
 
+ONE_MODEL = (
+    "If each class has a column of its own, give a pattern such as 'p_*', in which * stands for the class, or join the "
+    "columns' names with commas."
+)
 _WORDS = {"null": "nan", "none": "nan", "true": "1", "false": "0"}
 
 
-def with_patterns_expanded(arguments: Sequence[Any], data: TableLike | None, taken: Iterable[Any]) -> list[Any]:
-    """Each pattern becomes a mapping of class to the name of its column. Other arguments stay as they are.
+def with_patterns_expanded(arguments: Sequence[Any], data: TableLike, taken: Iterable[Any]) -> list[Any]:
+    """Each "p_*" becomes a mapping of class to its column's name, and each "a,b,c" a list, unless it names a column.
 
     A column goes to the longest pattern that it fits, so "p_*" leaves "p_new_*" its own, and none that is `taken`.
     """
-    patterns = {each for each in arguments if data is not None and isinstance(each, str) and "*" in each}
-    if not patterns:
+    texts = {each for each in arguments if isinstance(each, str) and ("*" in each or "," in each)}
+    if not texts:
         return list(arguments)
     header = _header(data)
-    free = set(header).difference(patterns)
-    used = {fold(name) for name in (*taken, *arguments) if isinstance(name, str)}
-    expanded = {}
-    for pattern in sorted(patterns.difference(header), key=lambda pattern: (-len(pattern), pattern)):
+    known, free = set(map(fold, header)), set(header)
+    texts = {text for text in texts if fold(text) not in known}
+    lists = {text: [name.strip() for name in text.split(",")] for text in texts if "*" not in text}
+    used = {fold(name) for name in chain(taken, arguments, *lists.values()) if isinstance(name, str)}
+    expanded: dict[str, object] = dict(lists)
+    for pattern in sorted(texts.difference(lists), key=lambda pattern: (-len(pattern), pattern)):
         columns = _fitting(pattern, [name for name in header if name in free and fold(name) not in used])
         if not columns:
             raise InputError(
@@ -42,7 +49,9 @@ def with_patterns_expanded(arguments: Sequence[Any], data: TableLike | None, tak
 
 
 def _header(data: Any) -> list[str]:
-    names = data.columns if isinstance(data, FileSource) else frame_columns(with_columns_read(data, []))  # type: ignore[attr-defined]
+    names = (
+        cast(SupportsColumns, data).columns if isinstance(data, Source) else frame_columns(with_columns_read(data, []))
+    )
     return [name for name in names if isinstance(name, str)]
 
 
@@ -100,5 +109,5 @@ def _vector(text: str) -> Array | None:
 def _not_a_vector(column: Column, text: str, row: int) -> InputError:
     return InputError(
         f"{column.locate(row)}, column {column.name!r}: {text[:80]!r} is not a vector of numbers, with one for each "
-        "class. If each class has a column of its own, give a pattern such as 'p_*', in which * stands for the class."
+        f"class. {ONE_MODEL}"
     )

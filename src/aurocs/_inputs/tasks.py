@@ -14,7 +14,7 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import exact, listing
 from aurocs._base.types import TableLike
 from aurocs._inputs.align import checked_ignore
-from aurocs._inputs.class_columns import vectors_in, with_patterns_expanded
+from aurocs._inputs.class_columns import ONE_MODEL, vectors_in, with_patterns_expanded
 from aurocs._inputs.class_sample import ClassSample
 from aurocs._inputs.flatten import checked_class_axis, flatten_classes, flatten_labels
 from aurocs._inputs.frames import is_frame
@@ -77,11 +77,16 @@ class TaskReader:
         if self.flatten:
             labels, models, options = self._flattened(labels, models, options)
         elif self.task == "multiclass" and _is_nested(labels):
-            raise self._shape_error(labels, models) or InputError("labels must have one class for each case.")
+            raise self._shape_error(labels, models) or InputError(
+                "labels has several columns. Give one, with each case's class, or take each column as a label with ",
+                Keyword("task", "multilabel"),
+                ".",
+            )
         try:
             return read(labels, models, self.classes, options, allow_empty=allow_empty)
         except NotAMatrixError as error:
-            raise self._shape_error(labels, models) or InputError(error.message) from None
+            advice = "" if options.data is None else f" {ONE_MODEL}"
+            raise self._shape_error(labels, models) or InputError(error.message, advice) from None
 
     def _shape_error(self, labels: Any, models: Sequence[ScoreArgument]) -> InputError | None:
         shapes = [shape_of(model.scores) for model in models]
@@ -133,6 +138,8 @@ def _names_in(columns: Any) -> list[str]:
 
 
 def _is_nested(labels: Any) -> bool:
+    if isinstance(labels, Mapping):
+        return True
     if isinstance(labels, list | tuple) and not (labels and isinstance(labels[0], list | np.ndarray)):
         return False
     return len(without_unit_axes(shape_of(labels) or ())) > 1

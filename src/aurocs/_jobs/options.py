@@ -133,8 +133,8 @@ class TaskFields(Job):
         choices.Task | None,
         Flag(
             "NAME",
-            "multiclass or multilabel. Each score is then a pattern such as 'p_*', where * stands for the class, or a "
-            "column of vectors. For multilabel, so is the label.",
+            "multiclass or multilabel. Each score is then a pattern such as 'p_*', where * stands for the class, a "
+            "list of columns with commas, or a column of vectors. For multilabel, so is the label.",
         ),
     ] = None
     classes: Annotated[

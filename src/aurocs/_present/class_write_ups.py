@@ -12,7 +12,18 @@ from aurocs._base.messages import Message, Option
 from aurocs._base.results import lazy
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital, exact, printable, rounded
-from aurocs._documents.blocks import SQUARE, Block, Chapter, Columns, Document, Fact, Facts, Figure, Heading, Paragraph
+from aurocs._documents.blocks import (
+    PAGE_WIDE,
+    Block,
+    Chapter,
+    Columns,
+    Document,
+    Fact,
+    Facts,
+    Figure,
+    Heading,
+    Paragraph,
+)
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.class_report import ClassReport
 from aurocs._evaluation.classes import ClassCurves, ClassEvaluation
@@ -180,20 +191,20 @@ class ClassReportWriteUp(WriteUp[ClassReport]):
     def _classes(self) -> Section:
         report, section = self.result, classes.classes_section(self.result)
         draw = partial(report.plot, "auc", confidence_level=report.study.confidence_level, method=report.study.method)
-        figure = Figure(f"Each {classes.noun(report.task)}'s AUC, and their mean.", draw, _auc_size(report))
+        size = PAGE_WIDE[0], _auc_size(report)[1]
+        figure = Figure(f"Each {classes.noun(report.task)}'s AUC, and their mean.", draw, size)
         return replace(section, blocks=[figure, *section.blocks])
 
     def _curves(self) -> Section:
         report, one = self.result, classes.noun(self.result.task)
         figures = []
         for name, model in report.models.items():
-            subject = name if len(report) > 1 else None
             figures += [
-                Figure(f"Each {one}'s ROC curve, and their mean.", model.plot, subject=subject),
-                Figure(f"Each {one}'s precision and recall.", partial(model.plot, "pr"), subject=subject),
+                Figure(f"Each {one}'s ROC curve under {name}, and their mean.", model.plot),
+                Figure(f"Each {one}'s precision and recall under {name}.", partial(model.plot, "pr")),
             ]
         if len(report) > 1:
-            figures.append(Figure("The models' macro curves together.", report.plot, SQUARE))
+            figures.append(Figure("The models' macro curves together.", report.plot))
         method = "The macro curve is the mean true positive rate at each false positive rate."
         return Section(title="Curves", blocks=[Columns(figures)], methods=[method])
 

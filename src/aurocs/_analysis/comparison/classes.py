@@ -78,7 +78,7 @@ class ClassComparison(Comparison):
         dict
             Every attribute but `models`, `curves` and `concordances`. "by_class" is a list of rows.
         """
-        content = super(ClassComparison, replace(self, models=Named({}))).to_dict()
+        content = Comparison.to_dict(replace(self, models=Named({})))  # whose own would be slow to make
         del content["models"]
         return content | {"by_class": records(self.by_class)}
 
@@ -143,12 +143,11 @@ class ClassTest:
     def _tests(
         self, names: Sequence[str], pairs: Sequence[tuple[int, int]], found: Influences
     ) -> tuple[list[Difference], HypothesisTest]:
+        """This uses up the terms."""
         is_known = not any(math.isnan(each.variance) for each in found.estimates)
-        # It changes its terms, which the mean of the classes has used by now.
-        joint = JointVariance([each.marginal.value for each in found.estimates], found.terms, _NOISE)
+        terms = found.terms * math.nan if self.is_textbook and not is_known else found.terms
+        joint = JointVariance([each.marginal.value for each in found.estimates], terms, _NOISE)
         intervals = [OwnInterval(each.marginal, each.cases, each.is_ordinary) for each in found.estimates]
-        if self.is_textbook and not is_known:
-            joint = JointVariance(joint.values, found.terms * math.nan, _NOISE)
         wald = "delong" if self.metric.is_auc else "influence"
         differences, overall = paired_tests(
             names, pairs, joint, self.hypothesis, wald, None if self.is_textbook else intervals
