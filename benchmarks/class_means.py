@@ -93,12 +93,12 @@ def equal_means(metric: str, average: str, design: str, rng: Generator, task: st
 def studies(trial: Any) -> Iterator[Study]:
     cells = list(product(TASKS, SIZES, AUCS, SHAPES))
     few = list(product(TASKS, SIZES, AUCS[:2], SHAPES[:1]))
-    yield Study("Macro AUC", partial(trial, "auc", "macro", "plain"), cells, 100, 1000)
+    yield Study("Macro AUC", partial(trial, "auc", "macro", "plain"), cells, 100)
     for metric, words in (("auc", "AUC"), ("average_precision", "average precision")):
         for average in ("macro", "weighted", "micro")[metric == "auc" :]:
-            yield Study(f"{average.title()} {words}", partial(trial, metric, average, "plain"), few, 60, 400)
+            yield Study(f"{average.title()} {words}", partial(trial, metric, average, "plain"), few, 60, 500)
     for design in ("weights", "clusters"):
-        yield Study(f"Macro AUC, with {design}", partial(trial, "auc", "macro", design), few, 60, 400)
+        yield Study(f"Macro AUC, with {design}", partial(trial, "auc", "macro", design), few, 60, 500)
     tail = list(product(TASKS[:1], LONG_TAIL, AUCS[:2], SHAPES[:1]))
     yield Study("Macro AUC, 40 classes of 1 to 20 cases", partial(trial, "auc", "macro", "plain"), tail, 20, 150)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing
 from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, TableLike
@@ -59,6 +60,8 @@ def score_columns(scores: object, data: TableLike | None, each: str = "class", r
     """The columns of a matrix, mapping, table or column of vectors, or those that a list names. One is for `each`."""
     if is_column_name(scores, data):
         scores = look_up(scores, role, frame_columns(data))
+    elif isinstance(scores, str):
+        raise InputError(f"{role} is the text {scores!r}. To name columns, pass their table as ", Keyword("data"), ".")
     if isinstance(scores, Mapping) or is_frame(scores):
         columns = frame_columns(scores)
         return ScoreColumns(list(columns.values()), names=list(columns))

@@ -137,6 +137,15 @@ def test_perfect_scores_and_lone_cases_still_have_an_interval():
         assert np.isnan(estimate.standard_error)
 
 
+def test_a_class_whose_weights_vanish_counts_only_in_the_macro_mean():
+    labels, _, models = drawn("multiclass")
+    result = aurocs.roc_multiclass(labels, models["a"], weights=np.where(labels == 0, 1e-300, 1e300))
+    with pytest.warns(ROCWarning, match="No row has the class 0"):
+        others = aurocs.roc_multiclass(labels[labels > 0], models["a"][labels > 0], classes=range(3))
+    assert result.interval(average="weighted").value == pytest.approx(others.weighted_auc)
+    assert result.interval().value == pytest.approx(result.macro_auc)
+
+
 def test_the_gini_is_the_auc_on_another_scale():
     labels, _, models = drawn("multiclass")
     auc, gini = (aurocs.compare(labels, models, task="multiclass", metric=metric) for metric in ("auc", "gini"))

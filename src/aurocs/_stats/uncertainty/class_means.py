@@ -216,7 +216,8 @@ class ClassMeans:
             variances = [sum_of_products(own, own) for own in parts]
         self._parts[:, column.rows] += parts if weight == 1 else weight * parts
         members = np.flatnonzero(column.positive) if isinstance(column.rows, slice) else column.rows[column.positive]
-        self._shares[members] += self._masses[members] * (weight / mass)
+        if mass:  # unless its weights vanish beside another class's
+            self._shares[members] += self._masses[members] / mass * weight
         if self._pulls is not None:
             self._pulls[:, members] += np.outer([each.marginal.value for each in estimates], self._masses[members])
         self._by_class.append(estimates)
