@@ -19,7 +19,7 @@ from aurocs._inputs.class_sample import ClassSample
 from aurocs._inputs.flatten import checked_class_axis, flatten_classes, flatten_labels
 from aurocs._inputs.frames import is_frame
 from aurocs._inputs.labels import is_several
-from aurocs._inputs.matrix import NotAMatrixError
+from aurocs._inputs.matrix import NotAMatrixError, places_by_name
 from aurocs._inputs.models import Directions, Orders, ScoreArgument, named_models, reusable_order
 from aurocs._inputs.outcomes.classes import ClassRows, listed_classes, read_classes
 from aurocs._inputs.outcomes.multilabel import LabelRows, read_labels
@@ -61,7 +61,7 @@ class TaskReader:
         by_model = self.class_rows(labels, models)
         if not by_model[0].codes.size:
             raise undefined_error(self.task)
-        first, *others = (rows.matched(rows.clues.classes(rows.found)) for rows in by_model)
+        first, *others = (rows.matched(_classes_of(rows, by_model[0])) for rows in by_model)
         return [first, *(_in_order_of(first, each, model) for each, model in zip(others, models[1:], strict=True))]
 
     def class_rows(self, labels: Any, models: Sequence[ScoreArgument], allow_empty: bool = False) -> list[ClassRows]:
@@ -143,6 +143,15 @@ def _is_nested(labels: Any) -> bool:
     if isinstance(labels, list | tuple) and not (labels and isinstance(labels[0], list | np.ndarray)):
         return False
     return len(without_unit_axes(shape_of(labels) or ())) > 1
+
+
+def _classes_of(rows: ClassRows, first: ClassRows) -> tuple[Hashable, ...]:
+    """The classes that were listed are those of the first model's columns, which another may have in another order."""
+    clues = rows.clues
+    places = places_by_name(first.clues.names, clues.names) if clues.names and first.clues.names else None
+    if rows is not first and clues.given and places:
+        return tuple(clues.given[place] for place in places)
+    return clues.classes(rows.found)
 
 
 def _in_order_of(first: ClassSample, sample: ClassSample, model: ScoreArgument) -> ClassSample:

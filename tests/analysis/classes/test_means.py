@@ -164,6 +164,8 @@ def test_models_are_matched_by_class_and_judged_on_the_same_rows():
     expected = aurocs.compare(names[kept], {name: own[kept] for name, own in models.items()}, task="multiclass")
     assert (found.omitted, found.table(), found.by_class) == (1, expected.table(), expected.by_class)
     assert pickle.loads(pickle.dumps(found)) == found
+    numbered = aurocs.compare(labels, frames, task="multiclass", missing="omit", classes=[0, 1, 2])
+    assert numbered.table() == expected.table()
 
 
 def test_a_baseline_comes_second_and_can_fail_a_gate():
