@@ -116,8 +116,8 @@ def test_the_methods_are_those_that_were_used(folder, monkeypatch, command, name
     ("options", "words"),
     [
         ("partial_auc --fpr 0,0.2 --scale mcclish", "The partial AUC for FPRs from 0 to 0.2, on McClish's scale: p 0."),
-        ("specificity --tpr 0.9", "Specificity at a TPR of 0.9: p 0."),
-        ("net_benefit --threshold 0.3", "Net benefit at a risk of 0.3: p 0."),
+        ("specificity --tpr 0.9", "The specificity at a TPR of 0.9: p 0."),
+        ("net_benefit --threshold 0.3", "The net benefit at a risk of 0.3: p 0."),
     ],
 )
 def test_a_comparison_says_where_its_metric_was_read(folder, options, words):
