@@ -24,8 +24,8 @@ _ENOUGH_EVIDENCE = 5
 _ENOUGH_IN_RANGE = 5
 _READINGS = 8
 _SLOPE_REACH = 3  # standard errors
-# Both classes bear on the EER, so it rests on 1 to 4 times the smaller one. At 2, small samples cover too little.
-_EER_SIZE = 1.5
+# Both classes bear on the EER, so it rests on 1 to 4 times the smaller one. From 1.5, small samples barely cover.
+_EER_SIZE = 1.25
 
 
 def of_average_precision(tally: Tally) -> AtLevel:
