@@ -42,5 +42,6 @@ def time_batches(size: int) -> None:
 
 
 def main() -> None:
+    torch.set_num_threads(1)  # on a busy machine its threads wait for each other, which would flatter us
     timing_header()
     time_batches(64)
