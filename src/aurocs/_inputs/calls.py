@@ -54,7 +54,9 @@ def fingerprint_of_values(name: str, values: object) -> Fingerprint:
 
 def _pieces(value: object) -> Iterator[bytes | memoryview]:
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.itemsize <= 8:  # wider ones are padded
-        yield f"{value.dtype}{value.shape}".encode()
+        if value.dtype.kind == "i" and value.size and 0 <= np.bitwise_or.reduce(value, axis=None) < 2**8:
+            value = value.astype(np.uint8)  # as most labels and counts are, which then take an eighth of the time
+        yield f"{value.dtype.str}{value.shape}".encode()
         yield np.ascontiguousarray(value).data
     elif isinstance(value, np.ndarray | np.generic):
         yield repr(value.tolist()).encode()

@@ -11,6 +11,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing, plural
 from aurocs._base.types import Array, ColumnLike, Flags
+from aurocs._inputs.calls import fingerprint_of_values
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.labels import mark_positives
@@ -42,6 +43,13 @@ class Cohort:
     @property
     def size(self) -> float:
         return self.observed.positives.size + self.observed.negatives.size + self.pending.negatives.size
+
+    def fingerprint(self) -> str:
+        """Where every row has a score and an outcome, the other parts only repeat the observed ones."""
+        observed = self.observed
+        cells = observed.scores, observed.positives.masses, observed.negatives.masses, observed.rows
+        others = () if self.population.cases == observed.cases else (self.pending, self.population)
+        return fingerprint_of_values("", (*cells, self.mean_pd, self.omitted, *others)).sha256
 
 
 @dataclass(frozen=True)
@@ -87,16 +95,21 @@ def read_cohorts(
     positive = columns["labels"].values & (states == _OBSERVED) if "labels" in columns else np.zeros(states.size, bool)
     tallies = tally_groups(positive[scored], scores, rows.design.take(scored), slots[scored], _NO_SCORE * count)
 
-    def by_state(values: Array) -> Array:
-        return sum_by_cell(slots, values, len(_STATES) * count).reshape(-1, count)
+    def by_state(values: Array, of_rows: Any = slice(None)) -> Array:
+        return sum_by_cell(slots[of_rows], values, len(_STATES) * count).reshape(-1, count)
 
-    cases = by_state(rows.design.cases(states.size))
+    if rows.design.counts is None:
+        cases = np.bincount(slots, minlength=len(_STATES) * count).reshape(-1, count)
+    else:
+        cases = by_state(rows.design.counts)
     masses = cases if rows.design.weights is None else by_state(rows.design.masses(states.size))
     mean_pds = np.full(count, np.nan)
     if pds is not None:
-        row_pds = np.zeros(states.size)
-        row_pds[scored] = pds.of_rows(scores, columns["pd"].take(scored) if "pd" in columns else None)
-        means = divide(by_state(row_pds * rows.design.masses(states.size)), masses)
+        row_pds = pds.of_rows(scores, columns["pd"].take(scored) if "pd" in columns else None)
+        expected = row_pds.astype(np.float64, copy=False)
+        if not rows.design.is_plain:
+            expected = expected * rows.design.masses(states.size)[scored]
+        means = divide(by_state(expected, scored), masses)
         mean_pds = np.where(cases[_OBSERVED] > 0, means[_OBSERVED], means[_PENDING])
     omitted = cases[_NO_PD] + cases[_NO_SCORE] + _omitted_for_design(rows, grouping)
     if not may_omit:

@@ -17,7 +17,7 @@ from aurocs.credit._baseline import Baseline, gini_drop
 from aurocs.credit._cohorts import Cohort
 from aurocs.credit._limits import LightLimits, worst
 from aurocs.credit._populations import BaselineBins, Population
-from aurocs.credit._stability import psi_of
+from aurocs.credit._stability import psi_value
 
 NO_JEFFREYS_TEST = "no Jeffreys test"
 
@@ -81,7 +81,7 @@ def measures(
         if id(baseline) not in cuts:
             cuts[id(baseline)] = BaselineBins(baseline.population, how.bins)
         if population.cases:
-            indexes[row] = psi_of(cuts[id(baseline)], population, how.floor)
+            indexes[row] = psi_value(cuts[id(baseline)], population, how.floor)
     return {
         **_defaults(standings, can_test=how.backtest_obstacle is None),
         **{name: ranking[name] for name in ("auc", "low", "high", "gini")},

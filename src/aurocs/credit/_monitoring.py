@@ -1,7 +1,7 @@
 """A model's volume, defaults, ranking and stability, period by period."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from aurocs._base.messages import ADVICE, Keyword, Option, Phrase
 from aurocs._base.results import plain
 from aurocs._base.table import Table, column_of
 from aurocs._base.text import listing
+from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, ColumnLike, ColumnsLike, Direction, Labels, Missing, TableLike
 from aurocs._inputs.calls import as_call, fingerprint_of_values
 from aurocs._inputs.keys import Grouping, in_order
@@ -292,8 +293,13 @@ class _Periods:
 def _read_periods(labels: ColumnLike | None, model: ScoreArgument, pds: PDs | None, options: RowOptions) -> _Periods:
     split = read_cohorts(labels, model, pds, options)
     assert split.grouping is not None
-    standings = [Standing.of(cohort) for cohort in split.cohorts]
-    fingerprint = None if provenance_of(options.data) else fingerprint_of_values(model.label, split)
+    cohorts = split.cohorts
+    cells = sum(cohort.observed.scores.size for cohort in cohorts)
+    standings = parallel_map(lambda place: Standing.of(cohorts[place]), len(cohorts), cells)
+    fingerprint = None
+    if not provenance_of(options.data):
+        hashes = parallel_map(lambda place: cohorts[place].fingerprint(), len(cohorts), cells)
+        fingerprint = fingerprint_of_values(model.label, (hashes, replace(split, cohorts=[])))
     return _Periods(
         standings, split.grouping, split.scale, None if pds is None else split.backtest_obstacle, fingerprint
     )

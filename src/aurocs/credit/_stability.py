@@ -103,6 +103,12 @@ def psi_of(baseline: BaselineBins, current: Population, floor: float | None) -> 
     return _index(baseline.pair(current), (baseline.population.cases, current.cases), floor)
 
 
+def psi_value(baseline: BaselineBins, current: Population, floor: float | None) -> float:
+    """`psi_of` without its table, whose bins take longer to name than to count."""
+    paired, cases = baseline.pair(current), (baseline.population.cases, current.cases)
+    return float(divergence(paired.baseline, paired.current, cases, floor).contributions.sum())
+
+
 def psi_from_counts(
     baseline: ColumnLike | Mapping[Any, float], current: ColumnLike | Mapping[Any, float], *, floor: float | None = None
 ) -> PSI:
