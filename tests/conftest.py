@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -66,3 +67,12 @@ def shared():
 @pytest.fixture(scope="session")
 def faults():
     return Path(__file__).parent / "data/faults"
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

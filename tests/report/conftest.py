@@ -1,15 +1,4 @@
-import shutil
-
 import pytest
-
-
-@pytest.fixture(scope="module")
-def browser(require):
-    from playwright.sync_api import sync_playwright
-
-    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

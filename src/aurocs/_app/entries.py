@@ -30,7 +30,7 @@ class FieldError(InputError):
 
 def job_values(form: Form, entries: Mapping[str, Any], files: Files) -> dict[str, Any]:
     """As they would be typed after flags, for the job to convert and check."""
-    values: dict[str, Any] = dict(form.audience)
+    values: dict[str, Any] = {} if "task" in entries else dict(form.audience)  # many classes have no field's sections
     for name, entry in entries.items():
         if name not in form.controls:
             raise InputError(f"The form has no field {name!r}. Reload the page.")

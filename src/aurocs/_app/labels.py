@@ -144,6 +144,7 @@ HELP = {
     "limits": "Your own limits, for the lights. aurocs has no pass mark.",
     "fail_on": "Say above the result that it has failed, at this light or worse.",
     "fail_under": "Say above the result that it has failed, if any score is under this.",
+    "fail_over": "Say above the result that it has failed, if any score is over this.",
     "fail_if_worse": "Say above the result that it has failed, unless each other score is shown non-inferior.",
     "assume": "For a file that can be read in two ways. aurocs asks when it matters.",
     "criterion": "By default it follows from the costs or the limits that you give.",

@@ -41,7 +41,7 @@ SECTIONS: Mapping[str, Sequence[str]] = {
     "Weights and clusters": ("weights", "counts", "clusters", "prevalence"),
     _CENSORING: ("time", "horizon"),
     _BASELINE: ("baseline", "baseline_where", "initial_auc", "psi_bins", "psi_floor"),
-    "Limits": ("limits", "fail_on", "fail_under", "fail_if_worse", "margin"),
+    "Limits": ("limits", "fail_on", "fail_under", "fail_over", "fail_if_worse", "margin"),
     "Many classes or labels": ("task", "average", "classes", "ignore"),
     "Adjusting for covariates": (),
     "Intervals and tests": ("confidence_level", "method", "rate_method", "alternative", "replicates", "seed"),

@@ -17,7 +17,7 @@ from typing import BinaryIO, NoReturn
 from aurocs._app.tasks import Task, Workbench
 from aurocs._app.workers import DONE, STOP, event
 from aurocs._base import progress
-from aurocs._base.errors import warn
+from aurocs._base.errors import is_lack_of_memory, warn
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 _SECONDS_TO_KEEP_A_RESULT = 900
@@ -77,11 +77,11 @@ def _carry_out(task: Task, workbench: Workbench, channel: _Channel) -> None:
             if not channel.is_wanted:
                 return
             channel.send(answer)
-    except MemoryError:
-        channel.send(event("problem", text=_OUT_OF_MEMORY, can_retry=True))
     except Exception as error:
-        traceback.print_exc()
-        text = f"aurocs itself failed, with {type(error).__name__}. The window that started it has the details."
+        text = _OUT_OF_MEMORY
+        if not is_lack_of_memory(error):
+            traceback.print_exc()
+            text = f"aurocs itself failed, with {type(error).__name__}. The window that started it has the details."
         channel.send(event("problem", text=text, can_retry=True))
 
 

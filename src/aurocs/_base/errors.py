@@ -9,6 +9,15 @@ from contextvars import ContextVar
 from aurocs._base.messages import Message, MessagePart
 
 _collected: ContextVar[list[Message] | None] = ContextVar("collected", default=None)
+# How a lack of memory shows where a library is being loaded, or a thread started.
+_SIGNS_OF_NO_MEMORY = (
+    "failed to map segment",
+    "cannot map zero-fill pages",
+    "allocate memory",
+    "bad_alloc",
+    "start new thread",
+    "Resource temporarily unavailable",
+)
 
 
 class InputError(ValueError):
@@ -73,3 +82,10 @@ def about(subject: str) -> Iterator[None]:
 def about_score(name: str, among: int) -> AbstractContextManager[None]:
     """Among several scores, say which one an error or a warning is about."""
     return about(f"For the score {name!r}: ") if among > 1 else nullcontext()
+
+
+def is_lack_of_memory(error: BaseException) -> bool:
+    if isinstance(error, MemoryError) or any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY):
+        return True
+    cause = error.__cause__ or error.__context__
+    return cause is not None and is_lack_of_memory(cause)

@@ -8,21 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn, TextIO
 
+from aurocs._base.errors import is_lack_of_memory
+
 GATE_FAILED = 1
 BAD_INPUT = 2
 INTERNAL_ERROR = 70
 INTERRUPTED = 130
 
 OUT_OF_MEMORY = "The data does not fit in memory. `aurocs auc --memory-limit 1GB` works on disk."
-# How a lack of memory shows where a library is being loaded, or a thread started.
-_SIGNS_OF_NO_MEMORY = (
-    "failed to map segment",
-    "cannot map zero-fill pages",
-    "allocate memory",
-    "bad_alloc",
-    "start new thread",
-    "Resource temporarily unavailable",
-)
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
@@ -102,10 +95,3 @@ def discard(stream: TextIO) -> None:
 def is_closed_pipe(error: OSError) -> bool:
     """Whether the reader has seen enough, as `head` does."""
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
-
-
-def is_lack_of_memory(error: BaseException) -> bool:
-    if isinstance(error, MemoryError) or any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY):
-        return True
-    cause = error.__cause__ or error.__context__
-    return cause is not None and is_lack_of_memory(cause)

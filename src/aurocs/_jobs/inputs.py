@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 import aurocs
+from aurocs._base.checks import given
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import listing, suggestion
@@ -64,7 +65,7 @@ class ReadingJob(Job):
     ] = []
 
     def dataset(self, **changes: Any) -> "Call[aurocs.Dataset]":
-        options = self._given(ReadingJob) | changes
+        options = given(**self._given(ReadingJob) | changes)
         return Call(aurocs.read, options.pop("files"), **options)
 
     def keywords(self) -> dict[str, Any]:

@@ -34,6 +34,8 @@ export function refresh(problem, drawProblem, isTyping = false) {
 // The common path shows only what this file calls for.
 function isRelevant(own) {
   if (["sheet", "table"].includes(own.name)) return partsFor(own).length > 1;
+  if (["pd", "obligors"].includes(own.name)) return state.profession !== "clinical";
+  if (own.name === "positive") return !["task", "obligors"].some(given);
   if (own.name === "negative") return contents.outcome?.values.length > 2 && Boolean(given("positive"));
   if (own.name.startsWith("baseline_join")) return ["join", "join_sheet", "join_table", "baseline_join"].some(given);
   if (own.name === "baseline_table" && contents.tables.length) return true;
@@ -83,7 +85,7 @@ function fieldOf(name) {
   const body = element("div", { class: "body" });
   const problem = element("div", { id: `problem-${name}` });
   const help = element("p", { id: `help-${name}`, class: "help", hidden: !own.help }, own.help);
-  const isGroup = own.repeats || ["file", "label"].includes(own.kind);
+  const isGroup = own.repeats || own.kind === "file";
   const label = isGroup ? element("legend", {}, own.label) : element("label", { for: `field-${name}` }, own.label);
   const attributes = { class: `field is-${own.kind}`, "data-field": name, "aria-describedby": isGroup && `${help.id} ${problem.id}` };
   const made = element(isGroup ? "fieldset" : "div", attributes, label, body, problem, help);

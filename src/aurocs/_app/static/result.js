@@ -117,7 +117,8 @@ for (const each of document.querySelectorAll("[data-copies]")) {
 for (const each of document.querySelectorAll("[data-closes]")) each.addEventListener("click", () => each.closest("dialog").close());
 byId("save-job").addEventListener("click", () => downloadText(shown.job, `${shown.wish.command}-job.toml`));
 byId("more").addEventListener("click", () => {
-  byId("code-command").textContent = shown.command;
+  const word = (text) => (text.startsWith("-") ? element("span", { class: "number" }, text) : text); // no flag breaks at its hyphen
+  fill(byId("code-command"), shown.command.split(/( )/).map(word));
   byId("code-python").textContent = shown.python;
   byId("code").querySelector('[data-suffix=".csv"]').hidden = !shown.has_table;
   byId("code").showModal();
