@@ -21,6 +21,7 @@ from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.rows import CheckedRows, RowOptions, Spelled, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.sources import matching_name
+from aurocs._kernel import kernel_for
 
 _NAME_THEM = Message("Name each column's class with ", Keyword("classes"), ".")
 
@@ -108,8 +109,9 @@ def _score_arguments(model: ScoreColumns, data: TableLike | None) -> list[ScoreA
     """A matrix is read as one column of its rows' numbers, since a thousand columns would slow every batch."""
     if model.matrix is None:
         return column_arguments(model.columns, model.names or range(len(model.columns)), data)
-    has_gaps = model.matrix.dtype.kind == "f" and np.isnan(model.matrix.min(initial=0))
-    gaps = np.asarray(np.isnan(model.matrix).any(axis=0)) if has_gaps else None
+    cells = model.matrix.ravel()
+    is_complete = cells.dtype.kind != "f" or kernel_for(cells).is_finite(cells)
+    gaps = None if is_complete else np.asarray(np.isnan(model.matrix).any(axis=0))
     return [ScoreArgument(Column(np.arange(model.matrix.shape[1]), gaps))]
 
 

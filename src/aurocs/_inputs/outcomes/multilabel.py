@@ -55,10 +55,10 @@ class _Labels:
         truths, *by_model = (rows.score_columns[at : at + count] for at in range(0, len(rows.score_columns), count))
         gaps = rows.gaps() or {}
         cells = [self._cells(rows, truth, scores, gaps) for truth, *scores in zip(truths, *by_model, strict=True)]
-        kept = np.stack([each.kept for each in cells])
+        kept = np.array([each.kept for each in cells])
         shared = ClassSample(
             self.classes,
-            np.stack([each.positive for each in cells]),
+            np.array([each.positive for each in cells]),
             kept,  # until each model's own scores take its place
             rows.design.copy(),
             [each.omitted for each in cells],
@@ -70,6 +70,10 @@ class _Labels:
         return LabelRows(samples, values, None)
 
     def _cells(self, rows: CheckedRows, truth: Column, scores: list[Column], gaps: dict[str, int]) -> _Cells:
+        if self.options.ignore is None and all(column.missing is None for column in (truth, *scores)):
+            flags = mark_positives(truth, self.options.positive)
+            positive = rows.select(flags)
+            return _Cells(positive, np.ones(positive.size, bool), rows.omitted(flags), labels_seen(truth, flags))
         unlabelled = np.zeros(rows.size, bool) if truth.missing is None else truth.missing
         counted = np.ones(rows.size, bool)
         if self.options.ignore is not None:

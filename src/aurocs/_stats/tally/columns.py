@@ -44,14 +44,12 @@ class RowColumns:
 
     def positives(self) -> Floats:
         """Each column's mass of positives, on the scale of `safe_masses`."""
-        sample = self.sample
-        masses = safe_masses(sample.design, sample.size)
+        sample, design = self.sample, self.sample.design
+        masses = None if design.weights is None and design.counts is None else safe_masses(design, sample.size)
         if sample.truth.ndim == 1:
             return np.bincount(sample.truth, masses, len(sample.classes)).astype(np.float64)
         flags = sample.truth if sample.kept is None else sample.truth & sample.kept
-        if sample.design.weights is None and sample.design.counts is None:
-            return np.array(list(map(np.count_nonzero, flags)), np.float64)
-        return np.array([masses[own].sum() for own in flags])
+        return np.array([np.count_nonzero(own) if masses is None else masses[own].sum() for own in flags], np.float64)
 
 
 def safe_masses(design: Design, rows: int) -> Floats:
