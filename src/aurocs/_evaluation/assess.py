@@ -190,28 +190,23 @@ class Assessor:
         return replace(model, time_to_event=time_to_event(rows.sample, rows.column, model.probability, self._level))
 
     def _with_segments(self, model: Assessment, rows: _Placed) -> Assessment:
-        (score, sample, _), level, method = rows, self._level, self.study.method
-        past, is_shown = self.baselines.by_segment, model.curve is not None
-        if sample.grouping is not None and "segments" in self.sections:
-            parts = GroupTallies.of(sample, rows.column)
-            if past is not None:
-                how = self._yardstick(score)
-                checks = segment_checks(
-                    model, sample, rows.column, parts, score.argument, self.options, past, how, self.limits
-                )
-                model = replace(model, segment_checks=checks)
-            if is_shown:
-                model = replace(
-                    model, segments=segments_of(sample, rows.column, level, method, parts, model.sampled_curve)
-                )
+        score, sample, column = rows.score, rows.sample, rows.column
+        if sample.grouping is None or "segments" not in self.sections:
+            return model
+        parts = GroupTallies.of(sample, column)
+        if (past := self.baselines.by_segment) is not None:
+            how = self._yardstick(score)
+            checks = segment_checks(model, sample, column, parts, score.argument, self.options, past, how, self.limits)
+            model = replace(model, segment_checks=checks)
+        if (whole := model.sampled_curve) is not None:
+            model = replace(model, segments=segments_of(sample, column, self._level, self.study.method, parts, whole))
         return model
 
     def _with_subgroups(self, model: Assessment, rows: _Placed) -> Assessment:
-        (_, sample, place), level, method = rows, self._level, self.study.method
         if "segments" not in self.sections or (auc := model.auc) is None:
             return model
-        if divided := subgroup_samples(sample, self.study.renaming):
-            parts = subgroup_segments(divided, place, level, method)
+        if divided := subgroup_samples(rows.sample, self.study.renaming):
+            parts = subgroup_segments(divided, rows.place, self._level, self.study.method)
             model = replace(model, subgroups=with_overall(model.description, auc, parts, self.study.clusters))
         return model
 
