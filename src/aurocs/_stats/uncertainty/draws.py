@@ -219,6 +219,11 @@ class RowDraws(Draws):
             (slot_of_row[order].astype(np.uint32), tally.scores.size)
             for tally, slot_of_row in zip(self.tallies, self._slots, strict=True)
         ]
+        if len(urns) == len(models) == 1 and unit_of_row is None and not self.tallies[0].weighted:
+            (urn,), ((slot_of_row, cells),) = urns, models
+            if (mass_of_row == 1).all():  # so each case can be drawn straight into its slot, which saves a pass
+                slot_of_case = slot_of_row if urn.unit_of_case is None else slot_of_row[urn.unit_of_case]
+                return Recipe([UrnRecipe(slot_of_case, 2 * cells, urn.keys)], None)
         return Recipe(urns, RowsRecipe(unit_of_row, mass_of_row, models))
 
 
