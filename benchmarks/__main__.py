@@ -7,6 +7,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from aurocs._base.threads import cpu_count
 from aurocs._kernel import kernel_name
+from benchmarks.harness import compile_package
 
 DEFAULT = [
     "areas",
@@ -69,6 +70,7 @@ def main() -> None:
         parser.error(f"no suite {', '.join(unknown)}")
     print(f"Python {platform.python_version()} on {cpu_count()} {platform.machine()} CPUs, {kernel_name()} kernel")
     print(", ".join(map(installed, PEERS)))
+    compile_package()
     for suite in suites:
         module = import_module(f"benchmarks.{suite}")
         print(f"\n## {module.__doc__}\n")

@@ -1,19 +1,28 @@
 """Data, timing and table rows."""
 
+import compileall
 import math
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+import aurocs
 
 AUROCS = [sys.executable, "-m", "aurocs"]
 _PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); " + (
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
+
+
+def compile_package() -> None:
+    """Installing a package compiles it, as it has the peers. A checkout may not be, and each start would pay."""
+    compileall.compile_dir(Path(aurocs.__file__).parent, quiet=1)
 
 
 def sample(rows: int, prevalence: float = 0.5, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
