@@ -104,7 +104,7 @@ def test_names_and_labels_stay_text_in_sql(read, name):
     )
 
 
-@pytest.mark.parametrize("word", ["défaut", "€", "größer", "niño", "œuvre", "d’ici", "Ærø", "São", "½", "naïve"])  # noqa: RUF001
+@pytest.mark.parametrize("word", ["défaut", "€", "größer", "niño", "œuvre", "d’ici", "Ærø", "São", "½", "naïve"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_windows_1252_and_utf_8_are_told_apart(read, word, encoding):
     with pytest.warns(aurocs.ROCWarning, match="Windows-1252.*encoding=") if encoding == "cp1252" else nullcontext():
@@ -240,7 +240,8 @@ REFUSED = {
     "utf-16 with no mark": (CLEAN.encode("utf-16-le"), "no byte-order mark"),
     "nothing": ("", "is empty"),
     "cut gzip": (gzip.compress((CLEAN + BODY * 999).encode())[:-30], "damaged gzip"),
-    "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x81", "is not UTF-8, UTF-16 or Windows-1252"),
+    "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x81", "is a picture or a PDF"),
+    "other bytes": (b"\x89ABC\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x81", "is not UTF-8, UTF-16 or Windows-1252"),
     "a zip": (b"PK\x03\x04 nothing", "not a workbook"),
     "cut parquet": (b"PAR1\x15\x04" + bytes(50), "damaged"),
     "cut json": ("\n" + JSON_LINES[:-4], "row 8, is malformed JSON"),

@@ -104,6 +104,23 @@ class Dataset(FileSource):
         return in_order(self.fetch([field]).columns[field].distinct())
 
     def preview(self) -> "Preview":
+        """Give the first file's first rows, as they are written and before any filter.
+
+        Returns
+        -------
+        tuple
+            The first 100 `columns`, six `rows` of their cells as text, and the `text_columns` among them.
+
+        Raises
+        ------
+        InputError
+            If the file cannot be read.
+
+        Examples
+        --------
+        >>> read("examples/data/patients.csv").preview().rows[0][:3]
+        ['infection', 'male', '51']
+        """
         from aurocs._files.preview import PREVIEW_COLUMNS
 
         with self._extract(replace(self._request, further_columns=self.columns[:PREVIEW_COLUMNS])) as extract:

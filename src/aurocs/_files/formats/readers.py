@@ -39,6 +39,7 @@ READERS = (
 _MARKUP = re.compile(
     rb"\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table)[\s>]|MIME-Version:)", re.IGNORECASE
 )
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"%PDF-")
 _NOT_FOR_ALL = {
     "sheet": "is not a workbook, so it has no sheets",
     "encoding": "is not a text file, so it has no encoding to name",
@@ -52,6 +53,10 @@ def read_table(source: File, request: Request, engine: Engine) -> FileTable:
     if reader is None:
         if source.starts_with(b"\x93NUMPY"):
             raise InputError(f"{source.name} is one NumPy array, with no names. Save named arrays with numpy.savez.")
+        if source.starts_with(*_PICTURES):
+            raise InputError(
+                f"{source.name} is a picture or a PDF, and no table. Give a file with a row for each case."
+            )
         source = in_utf8(source, request.encoding, engine)
         if _MARKUP.match(source.first_bytes()):
             raise InputError(
