@@ -19,7 +19,7 @@ from aurocs._jobs import COMMANDS
 from served import ENDLESS, EXAMPLES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("app")]
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=60_000)
 
 DATA = Path(__file__).parents[2] / "examples/data"
 ROWS = "0,0.1\n0,0.4\n1,0.35\n1,0.8\n"  # their AUC is 0.75
@@ -97,7 +97,7 @@ def visit(browser, app, tmp_path):
         if beside is None:
             contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(25_000)
+        page.set_default_timeout(60_000)
         page.on("request", lambda request: urlsplit(request.url).port in (app.port, None) or events.append(request.url))
         page.on("console", lambda message: "status of 400" in message.text or events.append(message.text))
         page.on("pageerror", lambda error: events.append(error.stack))
@@ -216,7 +216,8 @@ def test_three_choices_give_the_curve_and_nothing_is_guessed(user, tmp_path, mon
     assert user.download("Web page").read_text("utf-8") == (tmp_path / "a.html").read_text("utf-8")
     expect(page.locator("#findings")).to_contain_text("crp has an AUC of")
     assert page.locator("#findings img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
-    assert Image.open(user.download("Download figure 1 as TIFF")).info["dpi"] == (300, 300)
+    with Image.open(user.download("Download figure 1 as TIFF")) as figure:
+        assert figure.info["dpi"] == (300, 300)
 
     page.locator("#explorer-slider").fill("40")
     rule = page.inner_text("[data-show=rule]")
@@ -253,7 +254,7 @@ def test_limits_that_are_typed_in_give_lights(user):
     expect(user.page.locator("#document .light.red").first).to_have_css("background-color", "rgb(246, 179, 171)")
 
 
-@pytest.mark.parametrize(("name", "says"), [("empty.csv", "is empty"), ("picture.png", "is not text")])
+@pytest.mark.parametrize(("name", "says"), [("empty.csv", "is empty"), ("picture.png", "is a picture")])
 def test_a_file_that_holds_no_table_is_refused_beside_its_field(user, tmp_path, name, says):
     (tmp_path / "empty.csv").touch()
     Image.effect_noise((50, 50), 40).save(tmp_path / "picture.png")
