@@ -22,6 +22,7 @@ DEFAULT = [
     "commands",
     "sources",
     "reports",
+    "app",
 ]
 OTHERS = [
     "release",
