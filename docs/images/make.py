@@ -1,6 +1,8 @@
 """Redraws the manual's pictures. Run it from the repository's root; it needs Playwright and Chromium."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -49,7 +51,25 @@ def photograph_report() -> None:
         tab.screenshot(path=HERE / "report.png")
 
 
+def photograph_app() -> None:
+    command = [sys.executable, "-m", "aurocs", "app", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+        try:
+            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            tab.set_viewport_size({"width": 1280, "height": 830})
+            tab.goto(server.stdout.readline().strip())
+            for button in ("Credit risk", "Choose these for me"):
+                tab.get_by_role("button", name=button).click()
+            tab.wait_for_selector("#findings img")
+            tab.wait_for_selector("figure > div:empty", state="detached", strict=False)
+            tab.wait_for_selector("#progress", state="hidden")
+            tab.screenshot(path=HERE / "app.png")
+        finally:
+            server.terminate()
+
+
 if __name__ == "__main__":
     draw_kinds()
     draw_tutorial()
     photograph_report()
+    photograph_app()
