@@ -9,6 +9,7 @@ import aurocs.torch
 from benchmarks.harness import agree, race, sample, timing_header, timing_row
 
 ROWS = 64_000
+PEER = "torchmetrics with its checks off"
 
 
 def time_batches(size: int) -> None:
@@ -30,15 +31,13 @@ def time_batches(size: int) -> None:
     calls = {
         "aurocs": accumulate,
         "metric": lambda: epoch(aurocs.torch.AUROC()),
-        "torchmetrics unchecked": lambda: epoch(BinaryAUROC(validate_args=False)),
-        "torchmetrics": lambda: epoch(BinaryAUROC()),
+        PEER: lambda: epoch(BinaryAUROC(validate_args=False)),
     }
     agree(calls, 1e-6)  # torchmetrics sums in float32
     times = race(calls)
     work = f"{ROWS:,} rows of tensors in batches of {size:,}"
-    peers = "torchmetrics unchecked", "torchmetrics"
-    timing_row(f"`ROCAccumulator`, {work}", times, *peers)
-    timing_row(f"`aurocs.torch.AUROC`, {work}", times | {"aurocs": times["metric"]}, *peers)
+    timing_row(f"`ROCAccumulator`, {work}", times, PEER)
+    timing_row(f"`aurocs.torch.AUROC`, {work}", times | {"aurocs": times["metric"]}, PEER)
 
 
 def main() -> None:
