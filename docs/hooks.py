@@ -28,6 +28,6 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
 def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
     """Links are written for the repository. On the site, the pages from outside docs/ lie beside those inside it."""
     if page.file.src_uri in OUTSIDE_DOCS:
-        return markdown.replace("](docs/", "](")
+        return markdown.replace("](docs/", "](").replace('src="docs/', 'src="')
     outside = "|".join(map(re.escape, OUTSIDE_DOCS))
     return re.sub(rf"\]\(\.\./((?:\.\./)*(?:{outside}))", r"](\1", markdown)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import Annotated, Literal, NamedTuple, get_args, get_origin
 
+import click
 from markup import code, link, prose, series, table
 
+from aurocs._cli.commands import app_command, job_command, run_command
 from aurocs._jobs import COMMANDS, job_class
 from aurocs._jobs.command_line import flags_of
 from aurocs._jobs.job import JobField
@@ -16,8 +18,8 @@ OWN = "Options"  # the group of the fields that a job declares itself
 INTRODUCTION = """\
 # Flags and job keys
 
-This page lists every option of every analysis, as `aurocs COMMAND --help` does. Each option is a flag on the command
-line and a key in [a job file](../file-format.md#job-files). [The command line](../command-line.md) explains how they
+This page lists every option of every command, as `aurocs COMMAND --help` does. An option of an analysis is a flag on
+the command line, and also a key in [a job file](../file-format.md#job-files). [The command line](../command-line.md) explains how they
 are used.
 
 A command's own options come under its name. Those that several commands share come once, in the groups at the end."""
@@ -45,13 +47,15 @@ def flags_page() -> Iterator[str]:
         job = job_class(command)
         for name, field in job.job_fields().items():
             commands_of[field.group][_option(field, job.model_fields[name].annotation)].append(command)
+    save_job = next(each for each in job_command("auc").params if each.name == "save_job")
+    commands_of["Output"][_flag_alone(save_job)] = list(COMMANDS)
     users = {group: set().union(*options.values()) for group, options in commands_of.items()}
     shared = [group for group in commands_of if group != OWN and len(users[group]) > 1]
     shared.sort(key=lambda group: (group == "Output", -len(users[group])))
 
     yield INTRODUCTION
     for command in COMMANDS:
-        yield from _description(command)
+        yield from _description(command, job_class(command).__doc__)
         own = [
             _option(field, job_class(command).model_fields[name].annotation)
             for name, field in job_class(command).job_fields().items()
@@ -60,6 +64,10 @@ def flags_page() -> Iterator[str]:
         yield table(HEADINGS, own)
         groups = [link(group, group) for group in shared if command in users[group]]
         yield f"It also takes the options under {series(groups)}."
+    for other in (run_command(), app_command()):
+        yield from _description(other.name, other.help)
+        if flags := [_flag_alone(each) for each in other.params if isinstance(each, click.Option)]:
+            yield table(HEADINGS, flags)
     for group in shared:
         takers = [command for command in COMMANDS if command in users[group]]
         yield f"## {group}"
@@ -67,8 +75,8 @@ def flags_page() -> Iterator[str]:
         yield table(HEADINGS, _rows(commands_of[group], takers))
 
 
-def _description(command: str) -> Iterator[str]:
-    summary, _, examples = inspect.cleandoc(job_class(command).__doc__).partition("\b\n")
+def _description(command: str, help_text: str) -> Iterator[str]:
+    summary, _, examples = inspect.cleandoc(help_text).partition("\b\n")
     yield f"## aurocs {command}"
     yield prose(summary.strip())
     if examples:
@@ -78,8 +86,8 @@ def _description(command: str) -> Iterator[str]:
 
 def _rows(commands_of: dict[Option, list[str]], takers: list[str]) -> Iterator[Option]:
     """A flag that differs between commands has a row for each of its forms, and these stay together."""
-    keys = [option.key.split()[0] for option in commands_of]
-    for option in sorted(commands_of, key=lambda option: keys.index(option.key.split()[0])):
+    keys = [_name(option) for option in commands_of]
+    for option in sorted(commands_of, key=lambda option: keys.index(_name(option))):
         commands = commands_of[option]
         others = [command for command in takers if command not in commands]
         if not others:
@@ -90,8 +98,17 @@ def _rows(commands_of: dict[Option, list[str]], takers: list[str]) -> Iterator[O
             yield option._replace(meaning=f"*In {_listed(commands)}.* {option.meaning}")
 
 
+def _name(option: Option) -> str:
+    return option.key.partition(" ")[0]
+
+
 def _listed(commands: list[str]) -> str:
     return series(map(code, commands))
+
+
+def _flag_alone(option: click.Option) -> Option:
+    """One that belongs to the command line, and is no key of a job."""
+    return Option(code(f"{option.opts[0]} {option.metavar or ''}".strip()), "", prose(option.help))
 
 
 def _option(field: JobField, annotation: object) -> Option:
