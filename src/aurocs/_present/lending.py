@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from aurocs._base.table import records
 from aurocs._base.text import amount, exact, level, percent, printable, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, Block, Document, Figure, Grid, GridColumn, Paragraph
+from aurocs._documents.blocks import PAGE_WIDE, Block, Chapter, Document, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
 from aurocs._evaluation.thresholds import Thresholds
 from aurocs._present import group_rates, prose, thresholds
+from aurocs._present.curves import explorer_section
 from aurocs._present.section import Context, Finding, Section, Topic, document_of
 from aurocs._present.write_up import Content, WriteUp
 from aurocs.credit._strategy import Cutoff, Strategy, SwapSet
@@ -41,6 +43,14 @@ class ThresholdsWriteUp(WriteUp[Thresholds]):
         return document_of(
             f"The {context.words.threshold} of {', '.join(result)}", "", [shown, group_rates.section(context)]
         )
+
+    @property
+    def saved_document(self) -> Document:
+        """A page also gets the explorer, ahead of the methods."""
+        document = self.with_warnings(self.document)
+        explorer = explorer_section(Context(self.result.models, self.result.study))
+        chapters = [*document.chapters, Chapter("explorer", explorer.title, explorer.blocks)]
+        return replace(document, chapters=sorted(chapters, key=lambda chapter: chapter.name == "methods"))
 
     def content(self) -> Content:
         is_for_lender = self.result.study.audience is not None
