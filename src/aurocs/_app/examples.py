@@ -32,8 +32,9 @@ EXAMPLES = (
         "3,000 loans with a rating and two PD models",
         "report",
         "credit",
-        {"labels": "status", "positive": ["default"], "scores": ["pd", "pd_new"], "probabilities": ["pd", "pd_new"]},
-        "The outcome is in “status”, where “default” is the event. “pd” and “pd_new” are two models' PDs.",
+        {"labels": "status", "positive": ["default"], "scores": ["pd", "pd_new"], "max_flag_rate": "0.2"},
+        "The outcome is in “status”, where “default” is the event. “pd” and “pd_new” are two models' PDs. "
+        "The lender rejects at most 20% of its applicants.",
     ),
     Example(
         "patients.csv",

@@ -100,7 +100,8 @@ def form_of(command: str, profession: Profession) -> Form:
     labels["FILE"] = "the data file"
 
     def with_labels(control: Control) -> Control:
-        return replace(control, help=_FLAG.sub(lambda flag: labels.get(flag[0], flag[0][2:]), control.help))
+        text = _FLAG.sub(lambda flag: labels.get(flag[0], flag[0][2:]), control.help)
+        return replace(control, help=re.sub(r"(?<=[a-z])_(?=[a-z])", " ", text))  # as the choices are labelled
 
     return Form(command, profession, kind, {name: with_labels(control) for name, control in controls.items()})
 

@@ -24,7 +24,7 @@ PAGES: Mapping[str, JobPage] = {
     "monitor": JobPage("Monitoring", "Monitor a model", (*_COLUMNS, "by", "period", "baseline", "baseline_where")),
     "concordance": JobPage("C index", "Rank times or grades", (*_COLUMNS, "time", "outcome_order")),
     "confusion": JobPage("2 × 2 table", "Rates from four counts", ("tp", "fp", "fn", "tn", "prevalence")),
-    "power": JobPage("Sample size", "Plan a study", ("auc", "power", "width", "prevalence")),
+    "power": JobPage("Sample size", "Plan a study", ("auc", "power", "width", "positives", "prevalence")),
 }
 
 OTHER_OPTIONS = "More options"

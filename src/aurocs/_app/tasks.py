@@ -91,11 +91,12 @@ class Workbench:
     def _analyse(self, task: Task, form: Form) -> Iterator[bytes]:
         job = _job_of(task, form)
         write_up, page = self._compute(job, task, form)
+        document = write_up.labelled.document
         names = {path: os.path.basename(path) for path in job.paths("input")}
         yield event(
             "result",
-            title=write_up.labelled.document.title,
-            subtitle=write_up.labelled.document.subtitle,
+            title=None if document.is_bare else document.title,
+            subtitle=document.subtitle,
             warnings=[Spelling(form, task.values).problem(message) for message in dict.fromkeys(write_up.messages)],
             failure=write_up.failure(),
             markup=page.markup,

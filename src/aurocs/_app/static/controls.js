@@ -124,8 +124,8 @@ export const KINDS = {
       const free = outcome.values.filter((value) => isEvent || !taken?.includes(value));
       const counts = free.map((value) => outcome.rows[outcome.values.indexOf(value)]);
       const isSingle = isEvent && outcome.values.length === 2 && entry(own.name).length < 2;
-      const undo = isSingle && given(own.name) && button("×", () => set(own, []), { class: "remove", "aria-label": "Undo this choice" });
-      return element("div", { class: "row" }, chips(own, plain(free), { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo);
+      const undo = isSingle && given(own.name) && button("Undo", () => set(own, []), { class: "link undo", "aria-label": `Undo ${own.label}` });
+      return [chips(own, plain(free), { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo];
     },
   },
   conditions: {

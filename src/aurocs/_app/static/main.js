@@ -90,7 +90,10 @@ document.addEventListener("drop", (event) => {
 byId("start-file").addEventListener("change", onPick(takeFiles));
 for (const id of ["start-job", "load-job"]) byId(id).addEventListener("change", onPick(loadJob));
 byId("form").addEventListener("submit", (event) => event.preventDefault());
-byId("skip").addEventListener("click", () => byId("output").focus());
+byId("skip").addEventListener("click", () => {
+  byId("output").focus({ preventScroll: true });
+  byId("output").scrollIntoView();
+});
 byId("clear").addEventListener("click", () => {
   if (!confirm("Clear every choice but the data file?")) return;
   startAfresh(dataFiles());

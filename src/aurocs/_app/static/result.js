@@ -9,6 +9,7 @@ import { Question } from "./server.js";
 import { changed, control, enter, entry } from "./state.js";
 
 const FIGURE_FORMATS = ["png", "svg", "pdf", "tiff"];
+const MARGINS = 30; // in pixels, on a narrow screen
 const article = byId("document");
 const fitted = new CSSStyleSheet();
 document.adoptedStyleSheets = [fitted];
@@ -22,7 +23,7 @@ export function show(result, wish) {
   const warnings = element("ul", {}, result.warnings.map((each) => element("li", {}, each.text, " ", element("span", { class: "row" }, linksOf(each)))));
   fill(
     article,
-    element("header", {}, element("h2", { class: "title" }, result.title), result.subtitle && element("p", { class: "quiet" }, result.subtitle)),
+    element("header", {}, result.title && element("h2", { class: "title" }, result.title), result.subtitle && element("p", { class: "quiet" }, result.subtitle)),
     contentsOf(chapters),
     result.failure && message(`Failed: ${result.failure}`),
     result.warnings.length > 0 && element("div", { class: "warnings", role: "note" }, element("h3", {}, "Warnings"), warnings),
@@ -44,15 +45,15 @@ function contentsOf(chapters) {
   return headings.length > 3 && element("nav", { class: "contents", "aria-label": "Sections of the result" }, links);
 }
 
-// As an image, a drawing can use its own styles, and can run nothing.
+// As an image, a drawing can use its own styles, and can run nothing. A second drawing is for a narrow screen.
 export function showFigure({ number, drawings }) {
   const figure = article.querySelector(`figure[data-number="${number}"]`);
   if (drawings[0].least_width > 480) figure.classList.add("page-wide");
-  const drawing = drawings.find((each) => each.least_width <= figure.clientWidth) ?? drawings.at(-1);
-  const alt = figure.querySelector("figcaption").textContent;
-  const image = element("img", { alt, src: `data:image/svg+xml,${encodeURIComponent(drawing.svg)}` });
-  image.style.minWidth = `${drawing.least_width}px`;
-  fill(figure.firstElementChild, image);
+  const [usual, narrow] = drawings.map(({ svg }) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
+  const source = narrow && element("source", { srcset: narrow, media: `(max-width: ${drawings[0].least_width + MARGINS}px)` });
+  const image = element("img", { alt: figure.querySelector("figcaption").textContent, src: usual });
+  image.style.minWidth = `${drawings.at(-1).least_width}px`;
+  fill(figure.firstElementChild, element("picture", {}, source, image));
 }
 
 function figureButtons(figure) {

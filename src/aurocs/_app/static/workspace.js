@@ -29,7 +29,7 @@ function steps() {
     positive: () => given("positive") || needsNoEvent || (given("labels") ? outcome && (outcome.event !== null || !outcome.values.length) : isDone.labels()),
   };
   if (state.command === "monitor") names.push("baseline");
-  if (state.command === "power") return [["auc", ["auc", "rate"].some(given)]];
+  if (state.command === "power") return [["auc", ["auc", "rate"].some(given)], ["power", ["power", "width", "positives", "size"].some(given)]];
   return names.map((name) => [name, Boolean(isDone[name] ? isDone[name]() : given(name) || (name === "baseline" && given("baseline_table")))]);
 }
 
