@@ -14,7 +14,7 @@ _SCRIPT = "import sys, aurocs._cli.app as app\ntry: app.main()\nfinally: print(*
 def test_auc_on_plain_rows_loads_only_what_it_needs(loans_file):
     arguments = ["auc", loans_file, "--label", "status", "--positive", "bad", "--score", "int_rate"]
     done = subprocess.run([sys.executable, "-c", _SCRIPT, *arguments], capture_output=True, text=True, check=True)
-    ours = {"aurocs.credit", "aurocs._analysis.curve.roc"}
+    ours = {"aurocs.credit", "aurocs._analysis.charts", "aurocs._analysis.curve.roc", "aurocs._analysis.thresholds"}
     heavy = {*ours, "arro3", "charset_normalizer", "docx", "jinja2", "matplotlib", "pandas", "scipy", "xlsxwriter"}
     assert "duckdb" in done.stderr.split()
     assert heavy.intersection(done.stderr.split()) == set()

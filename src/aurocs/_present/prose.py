@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint
 from aurocs._base.method_words import method_words
 from aurocs._base.results import Estimate
 from aurocs._base.text import capital, level
 from aurocs._documents import cells
+
+if TYPE_CHECKING:
+    from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint
 
 _MOST_EXCEPTIONS = 40
 # Those that no plot's legend shows.
@@ -66,14 +69,16 @@ def reasons(given: Iterable[str | None]) -> list[str]:
     return [f"{capital(reason.removesuffix('.'))}." for reason in dict.fromkeys(given) if reason]
 
 
-def nobody_flagged(matrix: Confusion) -> str:
+def nobody_flagged(matrix: "Confusion") -> str:
     """The start of a sentence on a rule that flags nobody, which may be that very rule."""
+    from aurocs._analysis.thresholds.confusion import OperatingPoint  # which a plain AUC does not load
+
     if not isinstance(matrix, OperatingPoint):
         return "Nobody is flagged"
     return capital(matrix.rule) if flags_nobody_by_rule(matrix) else f"Nobody is flagged by {matrix.rule}"
 
 
-def flags_nobody_by_rule(point: OperatingPoint) -> bool:
+def flags_nobody_by_rule(point: "OperatingPoint") -> bool:
     """Its `rule` then says so in words, and is no condition that can go into a sentence."""
     return point.flag_rate == 0 and point.threshold in (math.inf, -math.inf)
 
