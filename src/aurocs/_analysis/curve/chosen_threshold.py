@@ -15,7 +15,7 @@ from aurocs._base.table import Table, as_html, table_of
 from aurocs._base.text import level, rounded
 from aurocs._stats.decisions import optimism
 from aurocs._stats.decisions.best_threshold import Goal
-from aurocs._stats.tally.lookup import nobody
+from aurocs._stats.tally.lookup import threshold_for_nobody
 from aurocs._stats.uncertainty.resample import ResamplingPlan
 
 
@@ -115,7 +115,7 @@ def choose_threshold(named: NamedTally, goal: Goal, plan: ResamplingPlan) -> Cho
     strictest, loosest, method = optimism.point_limits(tally, goal, chosen, plan)
     limits = named.thresholds(np.array([strictest, min(loosest, tally.scores.size)])).tolist()
     if loosest > tally.scores.size:
-        limits[1] = -nobody(tally)
+        limits[1] = -threshold_for_nobody(tally)
     low, high = limits[::-1] if tally.direction == "higher" else limits
     return ChosenThreshold(
         apparent=apparent,

@@ -27,7 +27,7 @@ from aurocs._stats.decisions.best_threshold import Goal, best_points
 from aurocs._stats.streaming import headlines
 from aurocs._stats.streaming.slices import Headline
 from aurocs._stats.tally.build import tally_groups, tally_rows
-from aurocs._stats.tally.lookup import nobody
+from aurocs._stats.tally.lookup import threshold_for_nobody
 from aurocs._stats.tally.units import clusters_in_groups
 from aurocs._stats.uncertainty import auc_inference, rate_intervals
 from aurocs._stats.uncertainty.differences import benjamini_hochberg, holm
@@ -198,7 +198,7 @@ def _measured(named: NamedTally, point: OperatingPoint, plan: SummaryPlan) -> _C
 
 
 def _condition(named: NamedTally, point: OperatingPoint) -> str:
-    if not point.flag_rate and point.threshold == nobody(named.tally):
+    if not point.flag_rate and point.threshold == threshold_for_nobody(named.tally):
         return "none positive"
     return named.condition(point.threshold)
 

@@ -19,7 +19,7 @@ from aurocs._stats.areas.points import counts_at
 from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
 from aurocs._stats.decisions.calibration import require_probabilities
 from aurocs._stats.tally.build import counted_rows
-from aurocs._stats.tally.lookup import nobody, points_at, widened
+from aurocs._stats.tally.lookup import points_at, threshold_for_nobody, without_rounding
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.evidence import Evidence
 
@@ -60,10 +60,10 @@ class NamedTally:
     def thresholds(self, points: Ints | None = None) -> Array:
         """The threshold of each of these points, or of all."""
         scores = self.tally.scores if points is None else self.tally.scores[points - 1]
-        shown = widened(scores) if self.grades is None else np.fromiter(self.grades, object)[scores]
+        shown = without_rounding(scores) if self.grades is None else np.fromiter(self.grades, object)[scores]
         if points is None:
-            return np.concatenate([np.array([nobody(self.tally)], shown.dtype), shown])
-        return np.where(points == 0, nobody(self.tally), shown)
+            return np.concatenate([np.array([threshold_for_nobody(self.tally)], shown.dtype), shown])
+        return np.where(points == 0, threshold_for_nobody(self.tally), shown)
 
     def points(self, thresholds: Sequence[Hashable]) -> Ints:
         if self.grades is None:
@@ -91,7 +91,7 @@ class NamedTally:
         if tally.scores.dtype.kind != "f" or tally.scores.itemsize > 8 or not tally.scores.size:
             return None
         first_scores = tally.scores if tally.first_scores is None else tally.first_scores
-        beyond = tally.scores.dtype.type(nobody(tally))
+        beyond = tally.scores.dtype.type(threshold_for_nobody(tally))
         return Brackets(
             np.where(points == 0, beyond, tally.scores[points - 1]),
             np.where(points == tally.scores.size, -beyond, first_scores[points % tally.scores.size]),
@@ -120,7 +120,7 @@ class NamedTally:
     def rule(self, threshold: Threshold, point: int, printed: str | None = None) -> str:
         """A caller that has the threshold `printed` gives that too."""
         name = self.name or self.label
-        if point == 0 and threshold == nobody(self.tally):
+        if point == 0 and threshold == threshold_for_nobody(self.tally):
             return TextWithName.of("nobody is flagged by ", name, "")
         if self.grades is None:
             return TextWithName.of("", name, f" {self.condition(threshold, point, printed)}")

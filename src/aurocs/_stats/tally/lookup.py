@@ -17,12 +17,12 @@ from aurocs._inputs.scores import fits_float64
 from aurocs._stats.tally.tally import Tally
 
 
-def widened(scores: Array) -> Array:
+def without_rounding(scores: Array) -> Array:
     """float64 where that is exact, and otherwise objects, which Python compares exactly."""
     return scores.astype(np.float64 if fits_float64(scores) else object, copy=False)
 
 
-def nobody(tally: Tally) -> float:
+def threshold_for_nobody(tally: Tally) -> float:
     return math.inf if tally.direction == "higher" else -math.inf
 
 
@@ -45,7 +45,7 @@ def points_at(tally: Tally, thresholds: Sequence[Hashable] | Array) -> Ints:
 
 
 def _count_flagged(scores: Array, values: Array, direction: str) -> Ints:
-    scores = widened(scores)
+    scores = without_rounding(scores)
     if object in (scores.dtype, values.dtype):
         scores, values = scores.astype(object, copy=False), values.astype(object)
     if direction == "lower":

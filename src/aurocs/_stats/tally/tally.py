@@ -9,6 +9,7 @@ import numpy as np
 from aurocs._base.types import Array, Direction, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.censoring import Censoring
+from aurocs._stats.tally.units import case_count
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -146,9 +147,8 @@ class Tally:
             rows = self.rows
             assert rows is not None
             held = (rows.cells >= start) & (rows.cells < end) & (rows.positive == is_positive)
-            cases = np.count_nonzero(held) if rows.design.counts is None else rows.design.counts[held].sum()
             masses = side.masses[start:end]
-            return Side(masses, float(masses.sum()), int(cases), side.squares[start:end], side.unit)
+            return Side(masses, float(masses.sum()), case_count(rows.design, held), side.squares[start:end], side.unit)
 
         return Tally(
             self.scores[start:end], within(self.positives, True), within(self.negatives, False), self.direction
