@@ -12,6 +12,7 @@ import aurocs
 from aurocs import InputError
 from aurocs._analysis.curve.tables import useful_risks
 from aurocs._cli.app import app
+from aurocs._stats.decisions.net_benefit import DecisionCurve
 
 RNG = np.random.default_rng(5)
 RISKS = expit(RNG.normal(-0.5, 1.2, 800)).round(2)
@@ -148,3 +149,19 @@ def test_one_woman_gives_no_finding_on_net_benefit(shared, tmp_path):
     output = CliRunner().invoke(app, ["report", str(shared / "real/pima.csv"), *columns, *options]).output
     assert "is not shown to have more net benefit than treating all or none" in " ".join(output.split())
     assert "96%" not in output
+
+
+@pytest.mark.parametrize("design", ["plain", "weights", "clusters"])
+def test_a_gain_is_shown_exactly_where_its_lower_limit_is_above_zero(design):
+    rng = np.random.default_rng(2)
+    risks = rng.random(120)
+    options = {
+        "plain": {},
+        "weights": {"weights": rng.lognormal(size=120)},
+        "clusters": {"clusters": np.arange(120) // 3},
+    }
+    curve = DecisionCurve(aurocs.roc(rng.random(120) < risks, risks, **options[design]).tally, np.arange(1, 50) / 50)
+    gains = [curve.benefit(index, over_treating_all=rival) for index in range(49) for rival in (False, True)]
+    shown = [gain.is_shown_positive(0.025) for gain in gains]
+    assert shown == [gain.limits(0.025)[0] > 0 for gain in gains]
+    assert 10 < sum(shown) < 88

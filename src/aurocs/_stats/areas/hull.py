@@ -4,21 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from aurocs._base.types import Ints
 from aurocs._stats.areas.points import ROUNDING
 from aurocs._stats.tally.tally import Tally
 
 _FEW_SCORES = 2000  # the loop takes a millisecond on these, and importing SciPy's optimisers takes hundreds
+_SLOW_SHRINKING = 0.8
 
 
 def hull(tally: Tally) -> Tally:
     if tally.clusters is None and tally.censoring is None:  # only these need the rows for a point's intervals
         tally = replace(tally, rows=None)
-    rough = tally
-    for starts_of in (_possible_corners, _rough_starts):
-        if rough.scores.size > _FEW_SCORES:
-            rough = rough.pooled(starts_of(rough))
-    # SciPy compared rounded shares. Cross products settle the blocks that it left apart.
+    rough = tally if tally.scores.size <= _FEW_SCORES else _roughly_pooled(tally)
+    # That compared rounded shares. Cross products settle the blocks that it left apart.
     slack = 1 + ROUNDING if tally.weighted else 1
     blocks: list[tuple[int, float, float]] = []
     for start, (p, n) in enumerate(zip(*(side.masses.tolist() for side in rough.sides), strict=True)):
@@ -29,16 +26,22 @@ def hull(tally: Tally) -> Tally:
     return replace(rough.pooled(np.array([block[0] for block in blocks])), form="hull")
 
 
-def _possible_corners(tally: Tally) -> Ints:
-    """The hull cannot turn before a cell of positives alone, or after one of negatives alone."""
+def _roughly_pooled(tally: Tally) -> Tally:
+    """Neighbours that are out of order are joined, all at once, for as long as that soon shortens the curve."""
     has_positives, has_negatives = (side.masses > 0 for side in tally.sides)
+    # The hull cannot turn before a cell of positives alone, or after one of negatives alone.
     may_turn = (has_negatives[1:] | ~has_positives[1:]) & (has_positives[:-1] | ~has_negatives[:-1])
-    return np.append(0, np.flatnonzero(may_turn) + 1)
+    tally = tally.pooled(np.append(0, np.flatnonzero(may_turn) + 1))
+    while tally.scores.size > _FEW_SCORES:
+        positives, negatives = (side.masses / side.total for side in tally.sides)
+        sizes = np.maximum(positives + negatives, np.finfo(float).tiny)
+        rates = positives / sizes
+        starts = np.append(0, np.flatnonzero(rates[1:] < rates[:-1]) + 1)
+        if starts.size > _SLOW_SHRINKING * rates.size:
+            from scipy.optimize import isotonic_regression
 
-
-def _rough_starts(tally: Tally) -> Ints:
-    from scipy.optimize import isotonic_regression
-
-    positives, negatives = (side.masses / side.total for side in tally.sides)
-    sizes = np.maximum(positives + negatives, np.finfo(float).tiny)
-    return np.asarray(isotonic_regression(positives / sizes, weights=sizes, increasing=False).blocks[:-1], np.int64)
+            return tally.pooled(
+                isotonic_regression(rates, weights=sizes, increasing=False).blocks[:-1].astype(np.int64)
+            )
+        tally = tally.pooled(starts)
+    return tally

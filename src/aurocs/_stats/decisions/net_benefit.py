@@ -103,7 +103,7 @@ class DecisionCurve:
 
         def is_supported(index: int) -> bool:
             gains = (self.benefit(index, over_treating_all=rival) for rival in (False, True))
-            return all(gain.value > 0 and gain.limits((1 - confidence_level) / 2)[0] > 0 for gain in gains)
+            return all(gain.is_shown_positive((1 - confidence_level) / 2) for gain in gains)
 
         runs = (list(run) for supported, run in groupby(range(self.risks.size), is_supported) if supported)
         return [(float(self.risks[run[0]]), float(self.risks[run[-1]])) for run in runs]

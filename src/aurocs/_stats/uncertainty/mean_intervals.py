@@ -163,6 +163,15 @@ class SampledMean:
         # A one-sided level under one half has its limit beyond the estimate.
         return (low, high) if critical >= 0 else (high, low)
 
+    def is_shown_positive(self, tail: float) -> bool:
+        """Whether the lower of `limits` is above 0, for a `tail` under one half. It takes no search for that limit."""
+        if self.reason or not self.value > 0:
+            return False
+        if self.wald_holds or self.bounds[0] > 0:
+            return self.limits(tail)[0] > 0
+        critical = -quantile(tail, self.degrees_of_freedom)
+        return self._tilt(-1).falls_short(self.value, min(critical, 1e50) ** 2 * self.design_effect)
+
     def interval(self, confidence_level: float) -> Estimate:
         low, high = self.limits((1 - confidence_level) / 2)
         return Estimate(
@@ -231,6 +240,13 @@ class _Tilt:
         if not self.extreme > 0 or not chi_square:
             return 0.0
         return self._reach(_pull_where(lambda pull: self._chi_square(pull) - chi_square), chi_square)
+
+    def falls_short(self, reach: float, chi_square: float) -> bool:
+        """Whether `reach_at` is under this reach. It is if the pull that would reach so far is too weak a one."""
+        if not self.extreme > 0 or not chi_square:
+            return True
+        pull = self._reach(1.0, chi_square) / reach
+        return pull < 1 and self._chi_square(pull) < chi_square
 
     def chi_square_at(self, reach: float) -> float:
         """The inverse of `reach_at`."""
