@@ -19,8 +19,8 @@ INTRODUCTION = """\
 # Flags and job keys
 
 This page lists every option of every command, as `aurocs COMMAND --help` does. An option of an analysis is a flag on
-the command line, and also a key in [a job file](../file-format.md#job-files). [The command line](../command-line.md) explains how they
-are used.
+the command line, and also a key in [a job file](../file-format.md#job-files).
+[The command line](../command-line.md) explains how they are used.
 
 A command's own options come under its name. Those that several commands share come once, in the groups at the end."""
 HEADINGS = ("Flag", "Job key", "Meaning")
