@@ -4,7 +4,7 @@ import html
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from aurocs._analysis.charts.view import checked_risk_range
 from aurocs._analysis.comparison.result import Comparison
@@ -26,7 +26,6 @@ from aurocs._base.types import (
 )
 from aurocs._evaluation.assess import Assessor
 from aurocs._evaluation.baselines import GivenBaseline
-from aurocs._evaluation.class_report import ClassReport, class_report
 from aurocs._evaluation.horizons import checked_horizons
 from aurocs._evaluation.lights import named_lights
 from aurocs._evaluation.origin import RowFlow, flow_of, read_notes
@@ -62,6 +61,9 @@ from aurocs.credit._binned import BinsLike
 from aurocs.credit._limits import FailingLight, LightLimits, LimitsLike, check_fail_on, gate_of, not_applied
 from aurocs.credit._pds import pd_columns
 from aurocs.credit._strategy import SwapSet, swap_sets
+
+if TYPE_CHECKING:
+    from aurocs._evaluation.class_report import ClassReport
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -183,7 +185,7 @@ def report(
     replicates: int = 2000,
     seed: int = 0,
     **goal: Unpack[GoalOptions],
-) -> Report | ClassReport:
+) -> "Report | ClassReport":
     """Analyse one score or several, for a document that can be handed in.
 
     Parameters
@@ -289,7 +291,10 @@ def report(
     0.7
     """
     if task is not None:
-        return class_report(report, locals())
+        arguments = dict(locals())
+        from aurocs._evaluation.class_report import class_report  # late, since two classes start sooner without it
+
+        return class_report(report, arguments)
     refuse_without_task(average=average, classes=classes, ignore=ignore)
     call, options = as_call(report, locals()), RowOptions.of_call(locals())
     plan = ResamplingPlan(replicates, seed, confidence_level)

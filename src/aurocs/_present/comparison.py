@@ -15,7 +15,7 @@ from aurocs._documents.blocks import Block, Document, Figure, Grid, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.results import Assessment, Study
-from aurocs._present import concordance, intervals, prose, ranking
+from aurocs._present import intervals, prose, ranking
 from aurocs._present.section import Context, Finding, News, Section, Topic, document_of
 from aurocs._present.words import GENERAL, Words
 from aurocs._present.write_up import Content, WriteUp
@@ -27,6 +27,8 @@ class ComparisonWriteUp(WriteUp[Comparison]):
     def write(self) -> Document:
         result = self.result
         if result.concordances:
+            from aurocs._present import concordance  # late, since it loads the credit measures
+
             opening = concordance.section(list(result.concordances.values()))
         else:
             study = Study.of_curve(next(iter(result.curves.values())), result.differences[0].confidence_level)
@@ -60,6 +62,8 @@ class ComparisonWriteUp(WriteUp[Comparison]):
     def content(self) -> Content:
         result = self.result
         if result.concordances:
+            from aurocs._present import concordance
+
             return concordance.content(list(result.concordances.values()), content(result))
         return {
             "models": list(map(ranking.content, self._models())),

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, cast
 
-from aurocs._analysis.comparison.classes import ClassTest
 from aurocs._analysis.comparison.difference import Hypothesis, no_worse_side
 from aurocs._analysis.comparison.measures import checked_metric
 from aurocs._analysis.comparison.paired import PairedTest, compare_concordances
@@ -148,6 +147,8 @@ def compare(
         raise InputError(Option("fail_if_worse"), needs)
     hypothesis = Hypothesis.checked(no_worse if fail_if_worse else alternative, margin, confidence_level, no_worse)
     if task is not None:
+        from aurocs._analysis.comparison.classes import ClassTest  # late, since two classes start sooner without it
+
         own = ("metric", "average", "method", "baseline", "alternative", "margin", "fail_if_worse", "confidence_level")
         class_test = ClassTest.checked(metric, average, method, hypothesis)
         by_class = class_test.run(TaskRows.of_call(compare, arguments, own), baseline)
