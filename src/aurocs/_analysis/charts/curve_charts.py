@@ -16,6 +16,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import listing
 from aurocs._draw.chart import MOST_NAMED_CURVES, Area, Chart, Line, Mark, Range
+from aurocs._stats.tally.lost_clusters import require_known_clusters
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,6 +37,8 @@ def plot_curve(
     style: Mapping[str, object],
 ) -> "Axes":
     kind = _checked_kind(kind_name, view)
+    if view.band or view.interval:
+        require_known_clusters(curve.tally)
     if roc_band is not None and kind_name != "roc":
         raise InputError(Option("band"), f" is a band for the kind 'roc', not {kind_name!r}. Leave it out.")
     chart = _built(kind, curve, view, _legend_name(curve, kind) if label is None else str(label))

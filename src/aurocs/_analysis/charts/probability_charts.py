@@ -70,7 +70,9 @@ def _fitted(curve: PlottedCurve, view: View, brier: str) -> tuple[list[Line], li
     if curve.tally.censoring is not None:
         label += " with censoring weights"
     areas = [Area(fit.predicted, fit.low, fit.high, f"{level(view.level)} pointwise Wald band")]
-    if fit.reason:
+    if curve.tally.lost_clusters:
+        areas = []
+    elif fit.reason:
         label += ", too few cases for a band"
         areas = []
     if view.band:
@@ -85,7 +87,7 @@ def _binned(curve: PlottedCurve, counted: Tally, view: View, brier: str) -> tupl
         estimator = "Aalen-Johansen" if censoring.counts.competing else "Kaplan-Meier"
     line = Line(bins["predicted"], bins["observed"], f"{view.name}, {estimator} risk by bin ({brier})")
     band = Area(bins["predicted"], bins["low"], bins["high"], f"{level(view.level)} Wilson interval of each bin")
-    return [line], [] if view.band is False else [band]
+    return [line], [] if view.band is False or curve.tally.lost_clusters else [band]
 
 
 def _highest_usual_risk(curve: PlottedCurve) -> float:

@@ -912,6 +912,8 @@ class ROC(Trackable):
         notes = [class_sizes(self.positives, self.negatives) if censoring is None else censoring.counts.describe()]
         if self.tally.clusters is not None:
             notes.append("clustered")
+        if self.tally.lost_clusters:
+            notes.append("flattened")
         if self.tally.set_prevalence is not None:
             notes.append(f"prevalence set to {percent(self.prevalence)}")
         if self.omitted:

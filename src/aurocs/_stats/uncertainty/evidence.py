@@ -23,6 +23,7 @@ class Evidence:
     is_plain: bool
     is_clustered: bool = False
     is_censored: bool = False
+    lost_clusters: bool = False
 
     @classmethod
     def of_counts(cls, counts: Counts) -> "Evidence":
@@ -45,6 +46,8 @@ class Evidence:
             return Counts(*inside, *outside)
 
         plain = cls.of_counts(by_decision(tally.positives.masses, tally.negatives.masses))
+        if tally.lost_clusters:
+            return replace(plain, lost_clusters=True)
         divisors = np.where(plain.sizes > 0, plain.sizes, 1)
 
         def matrix_cells(rows: Rows) -> Ints:

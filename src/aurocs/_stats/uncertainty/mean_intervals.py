@@ -7,7 +7,7 @@ could occur, seen or not. For a proportion that is Wilson's interval, and for pa
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from aurocs._base.results import Estimate
 from aurocs._base.types import Floats
 from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.lost_clusters import LOST_CLUSTERS
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
@@ -84,6 +85,8 @@ class SampledMean:
         With `steady_weights`, a cell of few rows is not believed to hold lighter rows than its class does.
         """
         value, variance = estimate or (mean(tally, values), mean_variance(tally, values))
+        if tally.lost_clusters:
+            return replace(cls.undefined(LOST_CLUSTERS), value=value)
         parts, cases, extremes = [], [], []
         for side, terms in zip(tally.sides, centred(tally, values), strict=True):
             seen = side.masses > 0

@@ -10,6 +10,7 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.types import Floats
+from aurocs._stats.tally.lost_clusters import LOST_CLUSTERS
 from aurocs._stats.tally.rates import PROPORTIONS, RATES, Counts, divide
 from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction, size_factor
 from aurocs._stats.uncertainty.distributions import critical_value
@@ -112,6 +113,8 @@ class RateIntervals:
         value = self._value(rate, self.evidence.counts)
         prevalence = self.prevalence
         self._check_method(rate)
+        if self.evidence.lost_clusters:
+            return undefined(LOST_CLUSTERS)
         if is_proportion(rate, prevalence):
             if rate != "f1":
                 return self.proportion(*PROPORTIONS[rate]).limits
