@@ -291,10 +291,10 @@ def report(
     0.7
     """
     if task is not None:
-        arguments = dict(locals())
+        as_given = dict(locals())
         from aurocs._evaluation.class_report import class_report  # late, since two classes start sooner without it
 
-        return class_report(report, arguments)
+        return class_report(report, as_given)
     refuse_without_task(average=average, classes=classes, ignore=ignore)
     call, options = as_call(report, locals()), RowOptions.of_call(locals())
     plan = ResamplingPlan(replicates, seed, confidence_level)
