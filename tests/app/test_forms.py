@@ -98,6 +98,7 @@ def numbers(content):
         "--horizon pd_new=12 --competing repaid --controls event_free",
         f"curve {LOANS} --score annual_inc --lower annual_inc --kind pr --width 85mm -o plot.svg --where 'int_rate>25'",
         f"compare {LOANS} --score int_rate --baseline revol_util --metric partial_auc --fpr 0,0.2 --replicates 100",
+        f"threshold {LOANS} --score int_rate --score grade --order grade=A,B,C,D,E,F,G --at int_rate=15 --at grade=D",
         "concordance follow_up.csv --label lgd --score lgd_estimate --ecb --omit-missing",
         "compare wines.csv --task multiclass --label cultivar --score 'old_*' --score 'new_*'",
         "confusion --tp 90 --fn 10 --fp 50 --tn 950 --prevalence 0.001",

@@ -53,14 +53,12 @@ def _value(control: Control, field: JobField, entry: object, files: Files) -> ob
         case "conditions":
             return ["".join(parts) for parts in _CONDITIONS.validate_python(entry)]
         case "pairs":
-            gathered: dict[str, list[str]] = {}
-            for name, text in _PAIRS.validate_python(entry):
-                gathered.setdefault(name, []).append(text)
-            if field.flag.gathers:
-                return gathered
-            if any(len(texts) > 1 for texts in gathered.values()):
+            pairs = _PAIRS.validate_python(entry)
+            if field.flag.gathers:  # only the job knows whether it takes several for one score
+                return [f"{name}={text}" if name else text for name, text in pairs]
+            if len(dict(pairs)) < len(pairs):
                 raise InputError(Option(control.name), " has two rows for one name. Remove one.")
-            return {name: texts[0] for name, texts in gathered.items()}
+            return dict(pairs)
     return _TEXTS.validate_python(entry) if control.repeats else _PLAIN.validate_python(entry)
 
 
@@ -90,8 +88,11 @@ def _entry(control: Control, field: JobField, value: Any) -> object:
         case "conditions":
             return [match.groups() if (match := _CONDITION.fullmatch(text)) else (text, "=", "") for text in texts]
         case "pairs":
-            gathered = value if field.flag.gathers else {name: [own] for name, own in value.items()}
-            return [(name or "", as_typed(each)) for name, own in gathered.items() for each in own]
+            return [
+                (name or "", as_typed(each))
+                for name, own in value.items()
+                for each in (own if field.flag.gathers and isinstance(own, list) else [own])
+            ]
     return texts if control.repeats else texts[0]
 
 
