@@ -1,5 +1,6 @@
 """Long work can be cancelled, and neither it nor a worker's death disturbs anything else."""
 
+import asyncio
 import json
 import os
 import signal
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from aurocs._app.workers import Workers
 from served import ENDLESS, EXAMPLES, LOANS, wait_until
 
 pytestmark = [
@@ -62,6 +64,16 @@ def test_a_worker_that_runs_out_of_memory_gives_a_message_and_the_app_goes_on(ap
     for worker in app.workers():
         resource.prlimit(worker, resource.RLIMIT_DATA, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     assert gives_the_auc(app, loans_upload)
+
+
+def test_each_task_gets_a_message_if_no_worker_can_be_started(tmp_path):
+    async def answers():
+        workers, lines = Workers(tmp_path / "absent"), asyncio.Queue()
+        async with workers.running(), asyncio.timeout(30):
+            await asyncio.gather(*(workers.run(b"", lines.put) for _ in range(9)))
+        return [json.loads(lines.get_nowait())["text"] for _ in range(9)]
+
+    assert set(asyncio.run(answers())) == {"The work could not be started: No such file or directory."}
 
 
 def test_a_download_is_of_its_own_entries_whatever_was_run_last(app, loans_upload):

@@ -70,7 +70,7 @@ class Workers:
         self._folder = folder
         self._count = 0  # with those that are starting
         self._all: set[_Worker] = set()
-        self._free: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()  # the last one used still has its result
+        self._free: asyncio.LifoQueue[_Worker | OSError] = asyncio.LifoQueue()  # the last used still has its result
         self._waiting = 0
         self._chores: set[asyncio.Task[None]] = set()
         self._is_running = False
@@ -89,7 +89,9 @@ class Workers:
 
     async def run(self, task: bytes, emit: Callable[[bytes], Awaitable[None]]) -> None:
         """To cancel the work, cancel this."""
-        worker = await self._take()
+        if isinstance(worker := await self._take(), OSError):
+            await emit(event("problem", text=f"The work could not be started: {worker.strerror}.", can_retry=True))
+            return
         line = b""
         try:
             await worker.send(task + b"\n")
@@ -103,15 +105,20 @@ class Workers:
             else:
                 self._do(self._stop(worker))
 
-    async def _take(self) -> _Worker:
+    async def _take(self) -> _Worker | OSError:
         self._waiting += 1
         try:
             self._top_up()
-            while (worker := await self._free.get()).has_started and worker.process.returncode is not None:
+            while isinstance(worker := await self._free.get(), _Worker):
+                if not worker.has_started or worker.process.returncode is None:
+                    return worker
                 self._do(self._replace(worker))
+            self._count -= 1
             return worker
         finally:
             self._waiting -= 1
+            if self._waiting:  # a worker that could not be started has left its place to them
+                self._top_up()
 
     def _top_up(self) -> None:
         starting = self._count - sum(worker.has_started for worker in self._all)
@@ -121,6 +128,16 @@ class Workers:
             self._do(self._start())
 
     async def _start(self) -> None:
+        try:
+            worker = await self._new_worker()
+        except OSError as error:  # such as a full disk
+            self._free.put_nowait(error)
+            return
+        self._all.add(worker)
+        worker.has_started = await worker.becomes_free()
+        self._free.put_nowait(worker)  # even one that could not start, so that a task gets a message and does not wait
+
+    async def _new_worker(self) -> _Worker:
         scratch = tempfile.mkdtemp(dir=self._folder)  # so that what it leaves there can go, however it ends
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "aurocs._app.worker", self._folder),
@@ -130,9 +147,7 @@ class Workers:
             start_new_session=True,  # Ctrl-C is for the server alone
             limit=_LONGEST_LINE,
         )
-        self._all.add(worker := _Worker(process, scratch))
-        worker.has_started = await worker.becomes_free()
-        self._free.put_nowait(worker)  # even one that could not start, so that a task gets a message and does not wait
+        return _Worker(process, scratch)
 
     async def _stop(self, worker: _Worker) -> None:
         await worker.send(STOP)
