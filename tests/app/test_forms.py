@@ -7,6 +7,8 @@ import shutil
 from pathlib import Path
 from typing import Annotated, Literal
 
+import pandas as pd
+import pyreadstat
 import pytest
 from click.testing import CliRunner
 
@@ -73,6 +75,17 @@ def test_each_example_gives_a_result_with_no_warning(example, tmp_path):
     assert (result["kind"], result["warnings"]) == ("result", [])
     if (MANUAL_DATA / example.file).exists():
         assert (MANUAL_DATA / example.file).read_bytes() == example.path.read_bytes()
+
+
+def test_an_outcomes_codes_come_with_their_labels_and_a_message_names_its_field(tmp_path):
+    rows = pd.DataFrame({"y": [0, 0, 1], "p": [3, 2, 1], "arm": ["a", "b", "b"]})
+    pyreadstat.write_sav(rows, str(tmp_path / "a.sav"), variable_value_labels={"y": {0: "Ill", 1: "Well"}})
+    files = Files(tmp_path, [tmp_path / "a.sav"])
+    entries = {"files": [files.first[0].model_dump()]}
+    (found,) = answers(files, "auc", entries, task="values", column="y", is_outcome=True)
+    assert (found["values"], found["labels"], found["rows"]) == (["0", "1"], ["0 = Ill", "1 = Well"], [2, 1])
+    (problem,) = answers(files, "auc", entries | {"labels": "arm", "scores": ["p"]}, "clinical")
+    assert problem["text"].startswith("“Reference standard” (column 'arm') has the values")
 
 
 def printed(*words):

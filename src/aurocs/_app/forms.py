@@ -114,7 +114,7 @@ def _is_offered(job_field: JobField) -> bool:
 
 def _control(job_field: JobField, kind: type[Job], command: str, profession: Profession) -> Control:
     name, flag, info = job_field.name, job_field.flag, kind.model_fields[job_field.name]
-    choices = [(value, capital(meaning)) for value, meaning in (flag.meanings or {}).items()]
+    choices = [(value, f"{capital(value)}: {meaning}") for value, meaning in (flag.meanings or {}).items()]
     choices += [(value, choice_label(value)) for value in _literals(info.annotation)]
     shape = flag.metavar or ""
     has_default = isinstance(info.default, str | float)

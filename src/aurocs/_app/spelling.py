@@ -1,6 +1,7 @@
 """The library's messages in the words of a form: beside which field each belongs, and which choices would mend it."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ _PHRASES: Mapping[str, MessagePart] = {
     "turn_lower": Message("tick it under ", Option("lower")),
     "turn_scores": Message("tick or untick that score under ", Option("lower")),
 }
+_ROLE = re.compile(r"\b[a-z]+(?= \(column ['\"])")  # as in "labels (column 'status') has…"
 
 
 class Fix(NamedTuple):
@@ -37,15 +39,17 @@ class Spelling:
 
     def __call__(self, message: Message) -> str:
         text = message.reworded(_PHRASES).spelled(self._option)
+        text = _ROLE.sub(lambda role: self._option(Option(role[0])), text)
         for folder in self._folders():
             text = text.replace(folder, "").replace(repr(folder)[1:-1], "")
         return text
 
     def problem(self, message: Message, at: str | None = None, otherwise: str | None = None) -> dict[str, Any]:
-        """It stands at the first field that it names."""
+        """It stands at the first field that it names, or else at that of the column that it is about."""
         named = [(option, control) for option in _options(message) if (control := self._control(option))]
         fixes = [_fix(option, control) for option, control in named]
-        place = at or next((control.name for _, control in named), otherwise)
+        roles = [name for name in _ROLE.findall(str(message)) if name in self.form.controls]
+        place = at or next(iter([*(control.name for _, control in named), *roles]), otherwise)
         return {"text": self(message), "field": place, "fixes": [fix._asdict() for fix in dict.fromkeys(fixes)]}
 
     def _control(self, option: Option | Keyword) -> Control | None:

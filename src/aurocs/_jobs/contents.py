@@ -27,6 +27,7 @@ class ColumnValues(NamedTuple):
 
     values: list[str]
     rows: list[int]  # of each value
+    labels: list[str]  # of each value: a code comes with the file's own word for it
     distinct: int
     event: str | None  # the value that is positive without being named
 
@@ -40,19 +41,28 @@ def dataset_of(values: Mapping[str, Any]) -> "aurocs.Dataset":
 def values_of(values: Mapping[str, Any], column: str, *, as_outcome: bool) -> ColumnValues:
     # It counts rows, so an SPSS file's weight need not be settled yet.
     dataset = dataset_of({**values, "assume": [*values.get("assume", ()), "unweighted"]})
-    field = Field(column, "label" if as_outcome else "key")
-    cells = dataset.fetch([field]).columns[field]
+    field, as_shown = Field(column, "label" if as_outcome else "key"), Field(column, "key")
+    columns = dataset.fetch(list(dict.fromkeys([field, as_shown]))).columns
+    cells, shown = columns[field], columns[as_shown]
     found = in_order(cells.distinct())
     if len(found) > _MOST_VALUES:
-        return ColumnValues([], [], len(found), None)
+        return ColumnValues([], [], [], len(found), None)
     is_present = True if cells.missing is None else ~cells.missing
-    rows = [int(np.count_nonzero(cells.equals(value) & is_present)) for value in found]
-    texts = [value if isinstance(value, str) else exact(value) for value in found]
+    texts, rows, labels = list(map(_as_text, found)), [], []
+    for value, text in zip(found, texts, strict=True):
+        has_it = cells.equals(value) & is_present
+        word = _as_text(next(iter(shown.take(has_it.argmax(keepdims=True)).distinct()), text))
+        rows.append(int(np.count_nonzero(has_it)))
+        labels.append(text if word == text else f"{text} = {word}")
     try:
         event = texts[found.index(positive_label(found, None))]
     except ValueError:  # it must be named, or it does not occur
         event = None
-    return ColumnValues(texts, rows, len(found), event)
+    return ColumnValues(texts, rows, labels, len(found), event)
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else exact(value)
 
 
 def existing_files(name: str) -> list[str]:

@@ -123,9 +123,10 @@ export const KINDS = {
       const inferred = isEvent && !taken && !given(own.name) && outcome.event !== null;
       const free = outcome.values.filter((value) => isEvent || !taken?.includes(value));
       const counts = free.map((value) => outcome.rows[outcome.values.indexOf(value)]);
+      const choices = free.map((value) => [value, outcome.labels[outcome.values.indexOf(value)]]);
       const isSingle = isEvent && outcome.values.length === 2 && entry(own.name).length < 2;
       const undo = isSingle && given(own.name) && button("Undo", () => set(own, []), { class: "link undo", "aria-label": `Undo ${own.label}` });
-      return [chips(own, plain(free), { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo];
+      return [chips(own, choices, { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo];
     },
   },
   conditions: {
