@@ -112,15 +112,16 @@ class Workbench:
 
     def _compute(self, job: Job, task: Task, form: Form) -> tuple[JobWriteUp, html.Fragment]:
         self.forget()
+        subject = _subject(job, task, form)
         with collecting_warnings() as messages:
             write_up = job.write_up(Spelling(form, task.values), messages, as_command(form.command, job))
             page = html.fragment(on_screen(write_up.labelled.saved_document))
-        self._last = _Result((form.command, form.profession, task.values), write_up, page.figures)
+        self._last = _Result(subject, write_up, page.figures)
         return write_up, page
 
     def _save(self, task: Task, form: Form) -> Iterator[bytes]:
         wish, job = task.wish, _job_of(task, form)
-        if self._last is None or self._last.of != (form.command, form.profession, task.values):
+        if self._last is None or self._last.of != _subject(job, task, form):
             self._compute(job, task, form)
         assert self._last is not None
         assert task.download is not None
@@ -136,6 +137,12 @@ class Workbench:
                 write_up = replace(write_up, presentation=replace(write_up.presentation, dpi=None))
             write_up.save_figure(figures[number], task.download.folder / f"{stem}-figure-{number + 1}{suffix}")
         yield event("download", address=f"downloads/{task.download.id}")
+
+
+def _subject(job: Job, task: Task, form: Form) -> object:
+    """A file that was named at the start is read where it lies, and may be changed there."""
+    changed_at = [os.stat(path).st_mtime_ns for path in job.paths("input") if os.path.exists(path)]
+    return form.command, form.profession, task.values, changed_at
 
 
 def _job_of(task: Task, form: Form) -> Job:
