@@ -226,6 +226,22 @@ def test_three_choices_give_the_curve_and_nothing_is_guessed(user, tmp_path, mon
     assert user.json()["models"][0]["threshold"]["rule"] == rule
 
 
+def test_the_explorer_sets_the_cut_off_of_the_score_that_it_shows(user):
+    user.start(DATA / "follow_up.csv", "report")
+    user.enter(labels="status", positive=["default"], time="months", competing=["repaid"], max_fpr="0.1")
+    user.enter(scores=["pd_old", "pd_new"], names=("pd_new", "New"), threshold=("pd_old", "0.1"))
+    for row in [("pd_old", "6"), ("pd_new", "6"), ("pd_new", "9"), ("pd_new", "12")]:
+        user.enter(horizon=row)
+    user.result()
+    user.page.select_option("#explorer-model", index=1)
+    user.page.get_by_role("button", name="Use this cut-off").click()
+    expect(user.field("threshold").locator("select").last).to_have_value("pd_new")
+    user.problem_at("max_fpr").get_by_role("button", name="Leave out").click()
+    assert "pd_old >= 0.1" in user.result()
+    user.go_to("monitor")
+    expect(user.page.locator("#unused")).to_contain_text("“Follow-up time”")
+
+
 def test_a_job_file_is_loaded_on_next_months_data(user, tmp_path):
     loans = pd.read_csv(EXAMPLES / "loans.csv")
     loans[:1500].to_csv(tmp_path / "may.csv", index=False)
@@ -324,6 +340,11 @@ def test_no_entry_is_lost_on_an_error_a_reload_or_back(user):
     user.page.reload()
     expect(user.field("confidence_level").locator("input")).to_have_value("ninety")
     user.enter(confidence_level="0.9")
+    user.enter(lower=["pd"], scores=["pd", "pd"], where=("sample",))
+    expect(user.page.locator("#status")).to_have_text("Finish or remove the row under Filter.")
+    assert user.page.get_by_role("button", name="Word").is_disabled()
+    user.field("where").get_by_role("button", name="Remove row 2").click()
+    expect(user.field("lower").locator("input")).to_be_checked()
     before = user.result()
     user.go_to("power")
     user.page.click(".brand")

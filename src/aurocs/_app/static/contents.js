@@ -108,5 +108,5 @@ function showRows({ columns, rows, text_columns }) {
 export function patterns() {
   if (!state.entries[control("task")?.slot]) return [];
   const starts = (contents.columns ?? []).flatMap((name) => [...name.matchAll(/[_. :-]/g)].map((mark) => name.slice(0, mark.index + 1)));
-  return [...new Set(starts.filter((start, place) => starts.indexOf(start) !== place))].map((start) => `${start}*`);
+  return [...Map.groupBy(starts, (start) => start)].filter(([, uses]) => uses.length > 1).map(([start]) => `${start}*`);
 }

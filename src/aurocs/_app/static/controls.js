@@ -3,7 +3,7 @@
 import { contents, patterns, valuesOf } from "./contents.js";
 import { button, counted, element } from "./dom.js";
 import { choose, editLimits, onPick } from "./files.js";
-import { changed, dataFiles, enter, entry, given, namesScores } from "./state.js";
+import { changed, control, dataFiles, enter, entry, given, namesScores } from "./state.js";
 
 const MOST_CHIPS = 60;
 const OPERATORS = [["=", "="], ["!=", "≠"], [">=", "≥"], ["<=", "≤"], [">", ">"], ["<", "<"]];
@@ -59,6 +59,13 @@ function chips(own, choices, { ticked = entry(own.name), isSingle = false, count
   return [all.length > MOST_CHIPS && element("input", finder), element("div", { class: "chips" }, all.map(chip))];
 }
 
+// Of many classes, a model is several columns, which need not start alike.
+function joiner(own) {
+  const loose = entry(own.name).filter((name) => columns().includes(name));
+  const join = () => set(own, [...entry(own.name).filter((name) => !loose.includes(name)), loose.join(",")]);
+  return loose.length > 1 && button("These columns are one model", join, { class: "link" });
+}
+
 // A list to which rows are added. `cells` draws one row, and is given the function that replaces it.
 function rows(own, blank, cells) {
   const replace = (place) => (row, how) => set(own, entry(own.name).with(place, row), how);
@@ -102,11 +109,12 @@ export const KINDS = {
   column: {
     options(own) {
       const all = ["labels", "scores"].includes(own.name) ? [...patterns(), ...columns()] : columns();
-      return { names: all.filter((name) => own.name === "labels" || name !== given("labels")), search: searches.get(own.name) };
+      return { names: all.filter((name) => own.name === "labels" || name !== given("labels")), search: searches.get(own.name), task: given("task") };
     },
-    draw(own, { names }) {
+    draw(own, { names, task }) {
       if (!own.repeats) return oneOf(own, plain(names), own.is_required ? "Choose a column" : "None");
-      return names.length || entry(own.name).length ? chips(own, plain(names)) : note("The file's columns will be listed here.");
+      if (!names.length && !entry(own.name).length) return note("The file's columns will be listed here.");
+      return [chips(own, plain(names)), task && own.name === "scores" && joiner(own)];
     },
   },
   score: {
@@ -126,7 +134,9 @@ export const KINDS = {
       const choices = free.map((value) => [value, outcome.labels[outcome.values.indexOf(value)]]);
       const isSingle = isEvent && outcome.values.length === 2 && entry(own.name).length < 2;
       const undo = isSingle && given(own.name) && button("Undo", () => set(own, []), { class: "link undo", "aria-label": `Undo ${own.label}` });
-      return [chips(own, choices, { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo];
+      const mayBeClasses = isEvent && !given(own.name) && outcome.values.length > 2 && control("task");
+      const everyClass = mayBeClasses && button("Or judge every class", () => set(control("task"), "multiclass"), { class: "link" });
+      return [chips(own, choices, { ticked: inferred ? [outcome.event] : entry(own.name), isSingle, counts }), undo, everyClass];
     },
   },
   conditions: {
@@ -142,7 +152,7 @@ export const KINDS = {
     options: () => ({ scores: [...entry("scores"), given("model")].filter(Boolean), names: columns() }),
     draw(own, { scores, names }) {
       const mayNameNone = own.shape.startsWith("[");
-      const first = scores.length === 1 ? scores[0] : mayNameNone ? "" : null;
+      const first = scores.length === 1 && own.name !== "horizon" ? scores[0] : mayNameNone ? "" : null;
       return rows(own, [namesScores(own) ? first : null, null], (row, cell, replace) => {
         const [takeName, takeValue] = [0, 1].map((place) => (text, how) => replace(row().with(place, text), how));
         const name = namesScores(own)

@@ -3,7 +3,7 @@
 import { byId, downloadText, element, fill, message } from "./dom.js";
 import * as progress from "./progress.js";
 import { Refusal, setup, upload } from "./server.js";
-import { changed, control, remember, state } from "./state.js";
+import { changed, control, dataFiles, remember, state } from "./state.js";
 
 export const uploadProblems = new Map(); // by the field's name
 const sendings = new Map();
@@ -35,10 +35,19 @@ export async function choose(name, files) {
     uploadProblems.set(name, "Choose one file.");
   } else {
     const sent = await send(name, files);
+    if (sent && name === "files") replaceElsewhere(sent);
     if (sent) state.entries[slot] = sent;
     if (sent && name === "files") state.example = null;
   }
   changed();
+}
+
+// A data file that is its own baseline, and is chosen again once it has been mended, is mended there too.
+function replaceElsewhere(sent) {
+  const successors = new Map(dataFiles().map((old) => [old.id ?? old.name, sent.find((file) => file.name === old.name)]));
+  for (const [slot, items] of Object.entries(state.entries)) {
+    if (Array.isArray(items)) state.entries[slot] = items.map((item) => successors.get(item?.id ?? item?.name) ?? item);
+  }
 }
 
 // The input is emptied, so that the same file can be chosen again once it has been mended.

@@ -26,7 +26,7 @@ export function placed(problem) {
 // `beside` names the field that it is drawn at, if any.
 export function drawProblem(problem, retry, beside = null) {
   const fixes = (problem.fixes ?? []).filter((fix) => control(fix.field));
-  const offers = fixes.flatMap((fix) => offersFor(fix, fix.field === beside));
+  const offers = fixes.flatMap((fix) => (isIdle(problem, fix) ? [clearing(control(fix.field))] : offersFor(fix, fix.field === beside)));
   const offered = offers.map(([label, name, value]) =>
     button(label, () => {
       enter(name, value);
@@ -43,6 +43,9 @@ export function linksOf({ field, fixes = [] }, beside = null) {
   const places = new Set([field, ...fixes.map((fix) => fix.field)].filter((name) => control(name) && name !== beside));
   return [...places].map((name) => button(`Go to “${control(name).label}”`, () => goTo(name), { class: "link" }));
 }
+
+const isIdle = (problem, fix) => fix.field === problem.field && given(fix.field) && problem.text.includes(" has no effect ");
+const clearing = (own) => [`Leave out “${own.label}”`, own.name, Array.isArray(entry(own.name)) ? [] : ""];
 
 // Each is a label, a field and its new entry.
 function offersFor({ field: name, value, grades }, isBeside) {

@@ -65,18 +65,25 @@ function figureButtons(figure) {
   return element("div", { class: "formats" }, element("span", { "aria-hidden": "true" }, "Download"), FIGURE_FORMATS.map(saver));
 }
 
+// The score of each of the explorer's curves, whose own names are for show. A score has a curve for each of its horizons.
+function scoresOfCurves({ scores, horizon }) {
+  const horizonsOf = (score) => (Array.isArray(horizon) ? horizon.filter(([name]) => name === score).length : 0);
+  return scores.flatMap((score) => Array(horizonsOf(score) || horizonsOf("") || 1).fill(score));
+}
+
 function addExplorer(data) {
   const explorer = startExplorer(data);
+  const scores = scoresOfCurves(shown.wish.entries);
   const use = () => {
     const { place, point } = explorer.chosen();
-    const model = data.models[place];
-    const scores = entry("scores");
-    const score = scores.find((name) => name === model.name) ?? scores[Math.floor((place * scores.length) / data.models.length)];
-    enter("threshold", [...entry("threshold").filter(([name]) => name && name !== score), [score, model.thresholds[point]]]);
+    if (point === 0) return fill(byId("explorer-problem"), "Nobody is flagged here. Move along the curve first.");
+    const others = entry("threshold").filter(([name]) => name !== scores[place] && (name || entry("scores").length > 1));
+    enter("threshold", [...others, [scores[place], data.models[place].thresholds[point]]]);
     open("threshold");
     changed();
   };
-  if (control("threshold")) byId("explorer-cheapest").after(element("button", { type: "button", onclick: use }, "Use this cut-off"));
+  if (!control("threshold") || scores.length !== data.models.length) return;
+  byId("explorer-cheapest").after(element("button", { type: "button", onclick: use }, "Use this cut-off"));
 }
 
 // A result that the form no longer describes can't be taken for its answer, or downloaded.

@@ -7,16 +7,18 @@ import { drawProblem, placed } from "./problems.js";
 import * as progress from "./progress.js";
 import * as result from "./result.js";
 import { Question, setup } from "./server.js";
-import { changed, control, enter, form, given, givenEntries, state } from "./state.js";
+import { changed, control, enter, form, given, givenEntries, isUnfinished, state, unused } from "./state.js";
 
 const TYPING_PAUSE = 600;
 const analysis = new Question();
-let phase = "waiting"; // or "working", "refused" or "done"
+let phase = "waiting"; // or "unfinished", "working", "refused" or "done"
 let refusal = null;
 let shownCommand = null; // of the result that is on the screen
 let pause = null;
 
 const wish = () => ({ task: "analyse", command: state.command, profession: state.profession, entries: givenEntries() });
+
+const unfinished = () => Object.keys(form().controls).find(isUnfinished);
 
 // The fields to fill in first, each with whether it has been.
 function steps() {
@@ -44,6 +46,7 @@ export function update({ isTyping = false } = {}) {
   }
   if (!pause) look();
   if (!steps().every(([, isDone]) => isDone)) stop("waiting");
+  else if (unfinished()) stop("unfinished");
   else if (!analysis.isAbout(wish()) && pause) stop("working");
   else if (!analysis.isAbout(wish())) run();
   draw(isTyping);
@@ -94,7 +97,8 @@ function draw(isTyping = false) {
   fields.refresh(problem, (beside) => drawProblem(problem, retry, beside), isTyping);
   fillOnChange("problem", [problem, contents.sheets, contents.outcome], () => problem && drawProblem(problem, retry));
   fillOnChange("waiting", [phase, problem, steps(), state.example, form().title, state.profession], () => phase === "waiting" && !problem && checklist());
-  fillOnChange("status", phase, () => ({ working: "Working…", done: "The result is up to date." })[phase]);
+  fillOnChange("status", [phase, unfinished()], status);
+  fillOnChange("unused", unused(), () => unused().length > 0 && `This job has no use for ${unused().map((label) => `“${label}”`).join(", ")}, from another tab.`);
   result.mark({ isVisible: phase !== "refused" && shownCommand === state.command, isCurrent: phase === "done" });
   byId("preview").hidden = !control("files") || !byId("preview").querySelector("table");
   byId("output").dataset.phase = phase;
@@ -105,6 +109,12 @@ function fillOnChange(id, source, content) {
   const [place, key] = [byId(id), JSON.stringify(source)];
   if (place.drawnFrom !== key) fill(place, content());
   place.drawnFrom = key;
+}
+
+function status() {
+  if (phase !== "unfinished") return { working: "Working…", done: "The result is up to date." }[phase];
+  const name = unfinished();
+  return ["Finish or remove the row under ", button(control(name).label, () => fields.goTo(name), { class: "link" }), "."];
 }
 
 function checklist() {
