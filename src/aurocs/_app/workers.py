@@ -31,6 +31,7 @@ _DIED = event(
     text="The work stopped before it had ended, most likely for lack of memory. Try again with fewer rows or scores.",
     can_retry=True,
 )
+_STOPPED = event("problem", text="aurocs has been stopped. Start it again, and open the address that it prints.")
 
 
 @dataclass(eq=False)
@@ -98,7 +99,7 @@ class Workers:
             while (line := await worker.read()) not in (DONE, b""):
                 await emit(line)
             if not line:
-                await emit(_DIED)
+                await emit(_DIED if self._is_running else _STOPPED)
         finally:
             if line == DONE:
                 self._free.put_nowait(worker)

@@ -90,6 +90,10 @@ const texts = (own, suggestions) =>
 
 const oneOf = (own, choices, none) => select({ id: idOf(own) }, [["", none], ...choices], entry(own.name), (value) => set(own, value));
 
+// A baseline of its own may have columns that the data file lacks.
+const isOfOtherRows = (own) =>
+  own.name === "baseline_where" && (["baseline_sheet", "baseline_table"].some(given) || entry("baseline")[0]?.id !== dataFiles()[0]?.id);
+
 // The values that can be picked for a field that otherwise takes text.
 export const partsFor = (own) => ({ sheet: contents.sheets, table: contents.tables })[own.name] ?? [];
 
@@ -140,10 +144,12 @@ export const KINDS = {
     },
   },
   conditions: {
-    options: (own) => ({ names: columns(), values: entry(own.name).map(([column]) => valuesOf(column)) }),
-    draw: (own, { names }) =>
+    options: (own) => ({ names: columns(), values: entry(own.name).map(([column]) => valuesOf(column)), isTyped: isOfOtherRows(own) }),
+    draw: (own, { names, isTyped }) =>
       rows(own, [null, "=", null], (row, cell, replace) => [
-        select(cell(0, "Column"), [["", "Column"], ...plain(names)], row()[0] ?? "", (name) => replace(row().with(0, name || null))),
+        isTyped
+          ? textBox({ ...cell(0, "Column"), placeholder: "Column" }, row()[0], names, (name, how) => replace(row().with(0, name), how))
+          : select(cell(0, "Column"), [["", "Column"], ...plain(names)], row()[0] ?? "", (name) => replace(row().with(0, name || null))),
         select({ ...cell(1, "Comparison"), class: "operator" }, OPERATORS, row()[1], (operator) => replace(row().with(1, operator))),
         textBox({ ...cell(2, "Value"), placeholder: "Value" }, row()[2], valuesOf(row()[0]), (text, how) => replace(row().with(2, text), how)),
       ]),
