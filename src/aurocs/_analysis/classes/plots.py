@@ -117,12 +117,13 @@ def _plot_aucs(models: Mapping[str, PlottedClasses], ax: "Axes | None", view: Vi
         columns = (np.append(table[column], end) for column, end in zip(("auc", "low", "high"), last, strict=True))
         series.append(ForestSeries(name or heading, *columns))
     rows = [*map(exact, table["class"]), _MACRO]
-    is_alone = len(series) == 1
+    is_alone, is_long = len(series) == 1, len(rows) > _MOST_NUMBERED
     forest = Forest(
         rows,
         series,
         "AUC" if series[0].label == heading else heading,
-        numbers=forest_numbers(*series[0][1:]) if is_alone and len(rows) <= _MOST_NUMBERED else (),
+        reference=(series[0].values[-1], _MACRO) if is_alone and is_long else None,  # its row may lose its name
+        numbers=forest_numbers(*series[0][1:]) if is_alone and not is_long else (),
         totals=[len(rows) - 1] if is_alone else (),
     )
     ax = draw_forest(forest, ax, **style)
