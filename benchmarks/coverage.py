@@ -29,6 +29,7 @@ HARD_CELLS = {
     "AUC, weights": [((10, 200), 0.75, _SPREAD, 0.7)],
     "Cross-validated AUC": [((4, 40), 0.96, _STRAYS), ((1, 10), 0.96, _STRAYS)],
     "Two equal models": [(2, (5, 50), 0.6, _SPREAD), (2, (10, 200), 0.75, _SPREAD)],
+    "Macro AUC": [("multilabel", "3 of 20", (0.96, 0.96), _STRAYS), ("multilabel", "10 of 20", (0.75, 0.75), _STRAYS)],
     "Non-inferiority": [((5, 50), (0.6, 0.75), _SPREAD, 0.5), ((30, 1000), (0.9, 0.96), _STRAYS, 0.5)],
 }
 
