@@ -42,11 +42,13 @@ def photograph_report() -> None:
         data=loans,
         positive="bad",
         order={"grade": list("ABCDEFG")},
-        title="Lending Club loans, 2016",
+        by="term",
+        cost_fn=8,
+        cost_fp=1,
     )
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        tab.set_viewport_size({"width": 1000, "height": 1080})
+        tab.set_viewport_size({"width": 1000, "height": 1400})
         tab.set_content(report.to_html())
         tab.screenshot(path=HERE / "report.png")
 
