@@ -151,6 +151,7 @@ def test_labels_and_scores_pair_off_by_what_the_star_stands_for():
         (f"auc {TASK} --score *_*", "more than one *"),
         (f"auc {TASK} --score old_A", "give a pattern"),
         (f"auc {TASK} --score *_A", "Name each column's class with --class"),
+        ("auc wines.csv --label cultivar --score old_*", "for many classes or labels, with --task"),
         ("auc wines.csv --label cultivar --score old_A --average macro", "--average has no effect without --task"),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from aurocs._base.errors import InputError
+from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, suggestion
 from aurocs._files.assumptions import two_readings
 from aurocs._files.request import Request
@@ -58,6 +59,10 @@ class Header:
         message += f"Its columns are {listing(self.names, 30)}."
         if any(map(looks_like_number, self.names)):
             message += " If that is a case and the file has no header, add a first row that names the columns."
+        if "*" in name:
+            return InputError(
+                message, " A pattern of columns is for many classes or labels, with ", Keyword("task"), "."
+            )
         return InputError(message)
 
 

@@ -61,7 +61,7 @@ def _means_grid(rows: Sequence[tuple[str, str, Estimate]], description: str, not
         ("Mean", averages),
         (capital(description), [cells.decimal(each.value) for each in estimates]),
         (
-            prose.interval_heading(estimates[0].confidence_level),
+            prose.interval_heading(estimates[0].confidence_level, [each.method for each in estimates]),
             [cells.interval(each.low, each.high) for each in estimates],
         ),
     ]
