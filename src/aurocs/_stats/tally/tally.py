@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, Direction, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.censoring import Censoring
@@ -129,12 +130,13 @@ class Tally:
         """Join the cells from each start up to the next."""
         lengths = np.diff(starts, append=self.scores.size)
         cell_of = np.repeat(np.arange(starts.size), lengths) if self.rows else starts
+        positives, negatives = parallel_map(lambda side: self.sides[side].pooled(starts), 2, self.scores.size)
         return replace(
             self,
             scores=self.scores[starts + lengths - 1],
             first_scores=(self.scores if self.first_scores is None else self.first_scores)[starts],
-            positives=self.positives.pooled(starts),
-            negatives=self.negatives.pooled(starts),
+            positives=positives,
+            negatives=negatives,
             rows=self.rows and replace(self.rows, cells=cell_of[self.rows.cells]),
         )
 
