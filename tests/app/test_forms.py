@@ -86,6 +86,18 @@ def test_an_outcomes_codes_come_with_their_labels_and_a_message_names_its_field(
     assert (found["values"], found["labels"], found["rows"]) == (["0", "1"], ["0 = Ill", "1 = Well"], [2, 1])
     (problem,) = answers(files, "auc", entries | {"labels": "arm", "scores": ["p"]}, "clinical")
     assert problem["text"].startswith("“Reference standard” (column 'arm') has the values")
+    assert (problem["field"], problem["has_no_effect"]) == ("positive", False)
+    assert [fix["field"] for fix in problem["fixes"]] == ["positive"]
+
+
+def test_a_faulty_column_is_shown_at_its_field_and_an_idle_option_is_marked(tmp_path):
+    (tmp_path / "a.csv").write_text("y,p,w\n0,1,1\n1,2,-1\n0,3,1\n1,4,1\n")
+    files = Files(tmp_path, [tmp_path / "a.csv"])
+    entries = {"files": [files.first[0].model_dump()], "labels": "y", "scores": ["p"]}
+    *_, problem = answers(files, "auc", entries | {"weights": "w"})
+    assert (problem["field"], problem["fixes"], problem["has_no_effect"]) == ("weights", [], False)
+    *_, problem = answers(files, "auc", entries | {"horizon": ["1"]})
+    assert (problem["field"], problem["has_no_effect"]) == ("horizon", True)
 
 
 def printed(*words):

@@ -1,13 +1,12 @@
 """The library's messages in the words of a form: beside which field each belongs, and which choices would mend it."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from aurocs._app.forms import Control, Form
-from aurocs._base.messages import ForScore, Keyword, Message, MessagePart, Option, Phrase
+from aurocs._base.messages import HAS_NO_EFFECT, ForScore, Keyword, Message, MessagePart, Option, Phrase, Role
 from aurocs._base.text import exact
 from aurocs._jobs.advice import PHRASES, field_for
 
@@ -18,7 +17,6 @@ _PHRASES: Mapping[str, MessagePart] = {
     "turn_lower": Message("tick it under ", Option("lower")),
     "turn_scores": Message("tick or untick that score under ", Option("lower")),
 }
-_ROLE = re.compile(r"\b[a-z]+(?= \(column ['\"])")  # as in "labels (column 'status') has…"
 
 
 class Fix(NamedTuple):
@@ -39,7 +37,6 @@ class Spelling:
 
     def __call__(self, message: Message) -> str:
         text = message.reworded(_PHRASES).spelled(self._option)
-        text = _ROLE.sub(lambda role: self._option(Option(role[0])), text)
         for folder in self._folders():
             text = text.replace(folder, "").replace(repr(folder)[1:-1], "")
         return text
@@ -47,10 +44,14 @@ class Spelling:
     def problem(self, message: Message, at: str | None = None, otherwise: str | None = None) -> dict[str, Any]:
         """It stands at the first field that it names, or else at that of the column that it is about."""
         named = [(option, control) for option in _options(message) if (control := self._control(option))]
-        fixes = [_fix(option, control) for option, control in named]
-        roles = [name for name in _ROLE.findall(str(message)) if name in self.form.controls]
-        place = at or next(iter([*(control.name for _, control in named), *roles]), otherwise)
-        return {"text": self(message), "field": place, "fixes": [fix._asdict() for fix in dict.fromkeys(fixes)]}
+        fixes = [_fix(option, control) for option, control in named if not isinstance(option, Role)]
+        places = [*(fix.field for fix in fixes), *(control.name for _, control in named)]
+        return {
+            "text": self(message),
+            "field": at or next(iter(places), otherwise),
+            "fixes": [fix._asdict() for fix in dict.fromkeys(fixes)],
+            "has_no_effect": HAS_NO_EFFECT in message.parts,
+        }
 
     def _control(self, option: Option | Keyword) -> Control | None:
         job_field = field_for(option, self.form.kind.job_fields())
@@ -58,6 +59,8 @@ class Spelling:
 
     def _option(self, option: Option | Keyword) -> str:
         control = self._control(option)
+        if control is None and isinstance(option, Role):
+            return option.name
         if control is None:
             return "a query, on the command line" if option.name.endswith("query") else option.name.replace("_", " ")
         if isinstance(option, ForScore):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Message, MessagePart, Option, joined
+from aurocs._base.messages import HAS_NO_EFFECT, Message, MessagePart, Option, joined
 from aurocs._base.text import listing
 from aurocs._base.types import Alternative, Floats
 
@@ -125,7 +125,7 @@ def given(**options: Any) -> dict[str, Any]:
 def refuse_given(condition: MessagePart, **options: Any) -> None:
     """What has no effect is an error, and is never ignored."""
     for name in given(**options):
-        raise InputError(Option(name), " has no effect ", condition, ". Leave it out.")
+        raise InputError(Option(name), HAS_NO_EFFECT, condition, ". Leave it out.")
 
 
 def refuse_without_task(**options: Any) -> None:

@@ -46,6 +46,11 @@ class ForScore(Option):
 
 
 @dataclass(frozen=True)
+class Role(Option):
+    """The option that a faulty column was given as. It says where the fault lies, and is no way to mend it."""
+
+
+@dataclass(frozen=True)
 class Phrase:
     """Words that suit Python, under a key by which another front end can put in its own."""
 
@@ -58,6 +63,8 @@ class Phrase:
 
 # What follows this in a warning is for whoever can run the analysis again, and is kept out of its documents.
 ADVICE = Phrase("advice", "")
+# It follows an option that is to be left out.
+HAS_NO_EFFECT = Phrase("has_no_effect", " has no effect ")
 # What a document calls an option that the fact itself names.
 _IN_PLAIN_WORDS = {"where": "the filter", "missing_values": "the list of codes for a missing value", "pd": "PDs"}
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from aurocs._base.atomic import PathLike, buffered
 from aurocs._base.checks import number
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import HAS_NO_EFFECT, Option
 from aurocs._base.text import listing
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class PictureFile:
         if suffix not in PICTURES:
             raise InputError(f"{str(path)!r} names no format of a figure. End it with one of {listing(PICTURES)}.")
         if dpi is not None and suffix not in RASTERS:
-            raise InputError(Option("dpi"), f" has no effect on a {suffix} file, which has no pixels. Leave it out.")
+            raise InputError(Option("dpi"), HAS_NO_EFFECT, f"on a {suffix} file, which has no pixels. Leave it out.")
         resolution = _USUAL_DPI if dpi is None else number("dpi", dpi, 50, 2400)
         return cls(path, _inches("width", width), _inches("height", height), resolution)
 

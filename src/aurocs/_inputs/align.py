@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Option
+from aurocs._base.messages import Keyword, MessagePart, Option
 from aurocs._base.types import Label, Labels, TableLike
 from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.convert import to_column
@@ -22,7 +22,7 @@ class ColumnReader:
     def __init__(self, data: TableLike | None) -> None:
         self._data = data
         self._index: Any = None
-        self._index_subject = ""
+        self._index_subject: MessagePart = ""
         self.columns: list[Column] = []
 
     def read(self, value: Any, role: str, name: str | None = None) -> Column:
@@ -35,8 +35,10 @@ class ColumnReader:
             column.name = str(value)
         if self.columns and column.values.size != (first := self.columns[0]).values.size:
             raise InputError(
-                f"{first.subject} has {first.values.size:,} rows but {column.subject} has "
-                f"{column.values.size:,}. Give one value for each row."
+                first.subject,
+                f" has {first.values.size:,} rows but ",
+                column.subject,
+                f" has {column.values.size:,}. Give one value for each row.",
             )
         if not isinstance(found, np.ndarray) and library_of(found) == "pandas" and hasattr(found, "iloc"):
             self._check_index(column.subject, found.index)
@@ -81,14 +83,17 @@ class ColumnReader:
             return not self.columns or list_length != self.columns[0].values.size or item in self._named_columns()
         return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
 
-    def _check_index(self, subject: str, index: Any) -> None:
+    def _check_index(self, subject: MessagePart, index: Any) -> None:
         if self._index is None:
             self._index = index
             self._index_subject = subject
         elif not index.equals(self._index):
             raise InputError(
-                f"{self._index_subject} and {subject} have different pandas indexes, so their rows may not match. "
-                "Align them with reindex(), or call to_numpy() on each to match them by position."
+                self._index_subject,
+                " and ",
+                subject,
+                " have different pandas indexes, so their rows may not match. "
+                "Align them with reindex(), or call to_numpy() on each to match them by position.",
             )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from aurocs._base.checks import IN_ONE_UNIT, duration_text, is_duration
 from aurocs._base.errors import InputError
-from aurocs._base.messages import MessagePart
+from aurocs._base.messages import Message, MessagePart, Role
 from aurocs._base.table import column_of
 from aurocs._base.text import listing
 from aurocs._base.types import Array, Flags, Ints
@@ -47,8 +47,9 @@ class Column:
     assume: Sequence[str] | None = None  # for a file's column, the readings that the user has named
 
     @property
-    def subject(self) -> str:
-        return self.role if self.name in (None, self.role) else f"{self.role} (column {self.name!r})"
+    def subject(self) -> MessagePart:
+        """What an error calls it."""
+        return self.role if self.name in (None, self.role) else Message(Role(self.role), f" (column {self.name!r})")
 
     def take(self, rows: Array | slice) -> Self:
         """These rows, none of them missing. Errors still say where each was in the user's table."""
@@ -75,15 +76,15 @@ class Column:
     def require_numbers(self) -> None:
         if self.levels is not None:
             self.refuse_durations()
-            raise InputError(f"{self.subject} holds {listing(self.distinct())}. Give numbers.")
+            raise InputError(self.subject, f" holds {listing(self.distinct())}. Give numbers.")
 
     def refuse_durations(self) -> None:
         if self.levels and is_duration(self.levels[-1]):
-            raise InputError(f"{self.subject} holds durations, such as {duration_text(self.levels[-1])}. {IN_ONE_UNIT}")
+            raise InputError(self.subject, f" holds durations, such as {duration_text(self.levels[-1])}. {IN_ONE_UNIT}")
 
     def _refuse_dates(self) -> None:
         if self.levels and isinstance(self.levels[-1], date | np.datetime64):
-            raise InputError(f"{self.subject} holds dates, such as {self.levels[-1]}. {DATES_AS_VALUES}")
+            raise InputError(self.subject, f" holds dates, such as {self.levels[-1]}. {DATES_AS_VALUES}")
 
     def present(self) -> Array:
         return self.values if self.missing is None else self.values[~self.missing]

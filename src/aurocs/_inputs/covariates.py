@@ -26,8 +26,9 @@ def finite_numbers(column: Column) -> Floats:
     values = column.values.astype(np.float64)
     if (infinite := np.isinf(values)).any():
         raise InputError(
-            f"{column.subject} is infinite in {column.first(infinite)}, and a linear model needs finite numbers. "
-            "Recode or drop those rows."
+            column.subject,
+            f" is infinite in {column.first(infinite)}, and a linear model needs finite numbers. "
+            "Recode or drop those rows.",
         )
     return values
 
@@ -46,14 +47,15 @@ def linear_terms(columns: Sequence[Column], positive: Flags) -> ModelTerms:
         levels, codes = sorted_codes(column)
         if column.categories is None and not column.ordered:
             _refuse_stray_text(column, levels, codes)
-        fix = Message(f"{column.subject} has a term for each of its values. Give it as ", Keyword("strata"), ".")
+        fix = Message(column.subject, " has a term for each of its values. Give it as ", Keyword("strata"), ".")
         within_limit("model terms", len(names) + len(levels) - 1, fix)
         unmatched = ~np.isin(codes, codes[~positive])
         if unmatched.any():
             raise InputError(
-                f"{column.subject} has a value that no negative has, in {column.first(unmatched)} "
+                column.subject,
+                f" has a value that no negative has, in {column.first(unmatched)} "
                 f"({levels[codes[unmatched.argmax()]]!r}), so the model cannot say what to expect there. "
-                "Merge that value with another, or drop its rows."
+                "Merge that value with another, or drop its rows.",
             )
         # A lone level stays, to be refused as a constant like any other.
         for code in range(min(1, len(levels) - 1), len(levels)):
@@ -68,7 +70,8 @@ def _refuse_stray_text(column: Column, levels: Sequence[Hashable], codes: Ints) 
     is_text = np.array([not _reads_as_number(level) for level in levels])
     if is_text.any() and np.count_nonzero(~is_text) > max(is_text.sum(), _FEW_CODES):
         raise InputError(
-            f"{column.subject} holds numbers, and text such as {levels[int(is_text.argmax())]!r} in "
+            column.subject,
+            f" holds numbers, and text such as {levels[int(is_text.argmax())]!r} in "
             f"{column.first(is_text[codes])}. Mend those values, or if all are categories give it as ",
             Keyword("strata"),
             ".",

@@ -31,9 +31,9 @@ def checked_missing(missing: Missing) -> Missing:
     return one_of("missing", missing, ("raise", "omit", "complete"))
 
 
-def missing_error(subject: str, where: str, advice: MessagePart = "") -> InputError:
+def missing_error(subject: MessagePart, where: str, advice: MessagePart = "") -> InputError:
     return InputError(
-        f"{subject} is missing in {where}. Fill in those values, or pass ", Keyword("missing", "omit"), ".", advice
+        subject, f" is missing in {where}. Fill in those values, or pass ", Keyword("missing", "omit"), ".", advice
     )
 
 

@@ -19,7 +19,7 @@ _EITHER = Message(Keyword("positive"), " or ", Keyword("negative"))
 
 
 def positive_label(
-    found: Collection[Hashable], positive: Labels | None, subject: str = "labels", hint: str = ""
+    found: Collection[Hashable], positive: Labels | None, subject: MessagePart = "labels", hint: str = ""
 ) -> Any:
     """The label of the positive class, given the distinct labels that occur."""
     if is_several(positive) or type(positive).__name__ == "NAType":
@@ -27,11 +27,11 @@ def positive_label(
     if len(found) > 2:
         swapped = any(isinstance(label, float) and not label.is_integer() for label in found)
         fix = "Are labels and scores swapped?" if swapped else "Recode or drop the other rows first."
-        raise InputError(f"{subject} has {len(found):,} distinct values, not two: {listing(found)}. {hint}{fix}")
+        raise InputError(subject, f" has {len(found):,} distinct values, not two: {listing(found)}. {hint}{fix}")
     if positive is None:
         if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
             raise InputError(
-                f"{subject} has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
+                subject, f" has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
             )
         return 1
     if positive not in found:
@@ -40,8 +40,9 @@ def positive_label(
         if len(found) == 2 or misspelt:
             raise InputError(
                 Option("positive"),
-                f" is {positive!r}, but {subject} has the values {listing(found)}."
-                f"{suggestion(positive, found) or ' Name one of them.'}",
+                f" is {positive!r}, but ",
+                subject,
+                f" has the values {listing(found)}.{suggestion(positive, found) or ' Name one of them.'}",
             )
     return positive
 
@@ -96,8 +97,9 @@ def positive_labels(labels: Column, positive: Labels | None, negative: Labels | 
     if len(unnamed) == 2:
         raise InputError(
             Keyword("positive" if events else "negative"),
-            f" names no label: {labels.subject} has the values {listing(found)}."
-            f"{suggestion((events or others)[0], found) or ' Name one of them.'}",
+            " names no label: ",
+            labels.subject,
+            f" has the values {listing(found)}.{suggestion((events or others)[0], found) or ' Name one of them.'}",
         )
     return events or tuple(unnamed)
 
@@ -121,8 +123,8 @@ def _unnamed_labels(labels: Column, found: list[Hashable], unnamed: list[Hashabl
         first = _rows_with(labels, unnamed[0])
         place = f" The label {unnamed[0]!r} is in {labels.first(first)}." if first.any() else ""
         others = f"{plural(len(unnamed), 'label')} that no class is named for: {listing(unnamed)}"
-        return InputError(f"{labels.subject} also has {others}.{place} ", fix)
-    counted = f"{labels.subject} has {len(found):,} distinct values, not two: {listing(found)}. "
+        return InputError(labels.subject, f" also has {others}.{place} ", fix)
+    counted = Message(labels.subject, f" has {len(found):,} distinct values, not two: {listing(found)}. ")
     if any(isinstance(label, float) and not label.is_integer() for label in found):
         return InputError(counted, _rarest(labels, found), "Are labels and scores swapped?")
     return InputError(counted, _rarest(labels, found), fix)

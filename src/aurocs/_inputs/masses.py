@@ -20,7 +20,7 @@ def non_negative(column: Column) -> Array:
         values = np.where(column.missing, values.dtype.type(0), values)
     if values.size and (values.min() < 0 or values.max() == np.inf):
         where = column.first((values < 0) | (values == np.inf))
-        raise InputError(f"{column.subject} is negative or infinite in {where}. Give finite values of 0 or more.")
+        raise InputError(column.subject, f" is negative or infinite in {where}. Give finite values of 0 or more.")
     return values
 
 
@@ -34,14 +34,14 @@ def read_counts(column: Column) -> Ints:
     values = non_negative(column)
     if values.dtype.kind == "f" and (fractional := values != np.floor(values)).any():
         raise InputError(
-            f"{column.subject} is not a whole number in {column.first(fractional)}. "
-            "Counts are frequencies; pass sampling weights as ",
+            column.subject,
+            f" is not a whole number in {column.first(fractional)}. Counts are frequencies; pass sampling weights as ",
             Keyword("weights"),
             ".",
         )
     if values.size and (float(values.max()) >= MAX_TOTAL_COUNT or values.sum(dtype=float) >= MAX_TOTAL_COUNT):
         raise InputError(
-            f"{column.subject} adds up to 2^62 or more, over the limit. Pass it as ", Keyword("weights"), "."
+            column.subject, " adds up to 2^62 or more, over the limit. Pass it as ", Keyword("weights"), "."
         )
     return values.astype(np.int64, copy=False)
 
@@ -49,5 +49,5 @@ def read_counts(column: Column) -> Ints:
 def read_probabilities(column: Column) -> Floats:
     values = read_weights(column)
     if (over := values > 1).any():
-        raise InputError(f"{column.subject} is above 1 in {column.first(over)}. Give probabilities, not percentages.")
+        raise InputError(column.subject, f" is above 1 in {column.first(over)}. Give probabilities, not percentages.")
     return values

@@ -22,7 +22,7 @@ def split_by_outcome(columns: Sequence[Column], obligors: Column) -> None:
         return
     if defaults.levels is not None:
         raise InputError(
-            f"{defaults.subject} holds text. With ", Option("obligors"), ", give each row's number of defaults."
+            defaults.subject, " holds text. With ", Option("obligors"), ", give each row's number of defaults."
         )
     find_gaps([defaults, obligors], "omit")
     sizes, events = read_counts(obligors), read_counts(defaults)
@@ -30,13 +30,15 @@ def split_by_outcome(columns: Sequence[Column], obligors: Column) -> None:
     events = np.where(is_unknown, 0, events)
     if (excess := events > sizes).any():
         raise InputError(
-            f"{defaults.subject} is above {obligors.subject} in {defaults.first(excess)}. "
-            "Count the defaulters among the obligors."
+            defaults.subject,
+            " is above ",
+            obligors.subject,
+            f" in {defaults.first(excess)}. Count the defaulters among the obligors.",
         )
     counts = np.column_stack([events, sizes - events])
     rows, sides = np.nonzero(np.column_stack([events > 0, (sizes > events) | is_unknown]))
     if not rows.size:
-        raise InputError(f"{obligors.subject} is 0 in every row. Give at least one obligor.")
+        raise InputError(obligors.subject, " is 0 in every row. Give at least one obligor.")
     for column in columns:
         column.keep(rows)
     defaults.values, obligors.values = 1 - sides, counts[rows, sides]

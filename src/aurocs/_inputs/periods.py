@@ -54,7 +54,7 @@ def _ranks(items: list[Any]) -> list[int]:
 
 
 def _refusal(key: Column, error: Unreadable) -> InputError:
-    return InputError(f"In {key.subject}, {error.text[:80]!r} ", error.fault)
+    return InputError("In ", key.subject, f", {error.text[:80]!r} ", error.fault)
 
 
 def group_dates(keys: list[Column], period: Period) -> list[bool]:
@@ -106,7 +106,9 @@ def _put_into_periods(key: Column, period: Period) -> None:
         first, last = days or (spans[_text(value)].first, spans[_text(value)].last)
         if Span(first, period).name != Span(last, period).name:
             raise InputError(
-                f"In {key.subject}, {exact(value)!r} does not lie within one {period}. Name a longer ",
+                "In ",
+                key.subject,
+                f", {exact(value)!r} does not lie within one {period}. Name a longer ",
                 Keyword("period"),
                 ", or none.",
             )

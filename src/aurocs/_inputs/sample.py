@@ -111,7 +111,7 @@ NO_ROW_LEFT = "No row is left once those with missing values or no weight are le
 
 def require_rows(column: Column) -> None:
     if not column.values.size:
-        raise InputError(f"{column.subject} is empty. Give at least one positive and one negative row.")
+        raise InputError(column.subject, " is empty. Give at least one positive and one negative row.")
 
 
 def one_class_error(has_positives: bool, has_negatives: bool, omitted: int = 0) -> UndefinedROCError:

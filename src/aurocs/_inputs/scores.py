@@ -67,7 +67,8 @@ def rankable(column: Column, direction: Direction, order: Iterable[Hashable] | N
     if order is None and not column.ordered:
         column.refuse_durations()
         raise InputError(
-            f"{column.subject} holds text or other values that are not numbers ({listing(column.distinct())}). "
+            column.subject,
+            f" holds text or other values that are not numbers ({listing(column.distinct())}). "
             f"List the grades {_FROM_LOW_TO_HIGH[option]} with ",
             Keyword(option),
             ", or convert them to numbers.",
@@ -78,7 +79,8 @@ def rankable(column: Column, direction: Direction, order: Iterable[Hashable] | N
     rank_of = {grade: rank for rank, grade in enumerate(grades)}
     if unknown := [grade for grade in found if grade not in rank_of]:
         raise InputError(
-            f"{column.subject} holds {listing(unknown)}, which ",
+            column.subject,
+            f" holds {listing(unknown)}, which ",
             Option(option),
             f" lacks. It lists {listing(grades)}; add every grade in its place.",
         )

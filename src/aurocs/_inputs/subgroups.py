@@ -65,7 +65,7 @@ def _grouped(sample: Sample, column: Column) -> Sample:
     if column.missing is None or not column.missing.any():
         return replace(sample, grouping=group_rows([column]), omitted=Omitted(), others={})
     if column.missing.all():
-        raise InputError(f"{column.subject} has no value in any row that is used. Fill it in, or leave it out.")
+        raise InputError(column.subject, " has no value in any row that is used. Fill it in, or leave it out.")
     rows = np.flatnonzero(~column.missing)
     return replace(
         sample,

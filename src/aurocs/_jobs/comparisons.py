@@ -7,7 +7,7 @@ import aurocs
 from aurocs._base import choices
 from aurocs._base.checks import refuse_given
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Message, Option
+from aurocs._base.messages import HAS_NO_EFFECT, Keyword, Message, Option
 from aurocs._base.results import Savable
 from aurocs._inputs.sources import matching_name
 from aurocs._jobs import options
@@ -74,7 +74,9 @@ class CompareJob(TimedJob, options.AveragedTaskFields, PlottedJob):
             if list(risks) != [None]:
                 raise InputError(
                     Option("thresholds"),
-                    " names scores, which has no effect with ",
+                    " names scores, which",
+                    HAS_NO_EFFECT,
+                    "with ",
                     Keyword("metric", self.metric),
                     ".",
                 )

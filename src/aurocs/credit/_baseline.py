@@ -16,7 +16,7 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, about, warn
-from aurocs._base.messages import Keyword, Message, MessagePart, Option, Phrase
+from aurocs._base.messages import HAS_NO_EFFECT, Keyword, Message, MessagePart, Option, Phrase
 from aurocs._base.results import HypothesisTest, Result
 from aurocs._base.table import Table, column_of
 from aurocs._base.text import exact, listing
@@ -164,7 +164,7 @@ def baseline_options(current: Arguments, table: Any, weights: str | None, is_unw
     options = current.options
     named = [*current.outcome_columns, *(model.scores for model in current.models)]
     if weights is not None and is_unweighted:
-        raise InputError(Option("baseline_weights"), " has no effect with ", Option("baseline_unweighted"), ".")
+        raise InputError(Option("baseline_weights"), HAS_NO_EFFECT, "with ", Option("baseline_unweighted"), ".")
     own = replace(
         options,
         data=table,
@@ -190,7 +190,7 @@ def baseline_options(current: Arguments, table: Any, weights: str | None, is_unw
 def refuse_baseline_weights(weights: str | None, is_unweighted: bool) -> None:
     if weights is not None or is_unweighted:
         option = Option("baseline_unweighted" if is_unweighted else "baseline_weights")
-        raise InputError(option, " has no effect without a ", Option("baseline"), " of rows. Leave it out.")
+        raise InputError(option, HAS_NO_EFFECT, "without a ", Option("baseline"), " of rows. Leave it out.")
 
 
 def read_beside(arguments: Arguments, other: object) -> RowOptions:

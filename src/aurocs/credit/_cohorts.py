@@ -181,7 +181,8 @@ def _require_all_outcomes_or_none(cases: Array, labels: Column | None, grouping:
     if grouping is not None:
         where = f" of the period {listing([', '.join(map(exact, grouping.keys[place])) for place in partly_known])}"
     raise InputError(
-        f"{labels.subject} is missing in some rows{where}, but not in all. The outcomes that come in first are often "
+        labels.subject,
+        f" is missing in some rows{where}, but not in all. The outcomes that come in first are often "
         "unlike the rest. Empty those labels, or to judge on those that are in, pass ",
         Keyword("missing", "omit"),
         ".",

@@ -43,7 +43,7 @@ def population_of_column(scores: ColumnLike, role: str, missing: Missing) -> Pop
     column = to_column(scores, role)
     cases = column.values.size
     if not cases:
-        raise InputError(f"{column.subject} is empty, so it has no distribution. Give at least one score.")
+        raise InputError(column.subject, " is empty, so it has no distribution. Give at least one score.")
     gaps = find_gaps([column], missing)
     kept = (column if gaps is None else column.take(~gaps)).with_categories_as_levels()
     scored: Masses | None

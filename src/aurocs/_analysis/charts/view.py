@@ -8,7 +8,7 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import given, number, one_of, proportion
 from aurocs._base.choices import AUCMethod, ReferenceLines
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import HAS_NO_EFFECT, Option
 from aurocs._base.types import Floats
 from aurocs._stats.areas.points import Points
 from aurocs._stats.tally.tally import Tally
@@ -79,14 +79,14 @@ class View:
         proportion("confidence_level", self.level)
         if self.confidence_level is not None and not (self.interval or has_band):
             raise InputError(
-                Option("confidence_level"), " has no effect without ", Option("interval"), " or a band. Leave it out."
+                Option("confidence_level"), HAS_NO_EFFECT, "without ", Option("interval"), " or a band. Leave it out."
             )
         if self.method is not None and not self.interval:
-            raise InputError(Option("method"), " has no effect without ", Option("interval"), ". Leave it out.")
+            raise InputError(Option("method"), HAS_NO_EFFECT, "without ", Option("interval"), ". Leave it out.")
         if self.clip is not None and self.binned:
-            raise InputError(Option("clip"), " has no effect with ", Option("binned"), ". Leave it out.")
+            raise InputError(Option("clip"), HAS_NO_EFFECT, "with ", Option("binned"), ". Leave it out.")
         if self.clip is not None and not has_band:
-            raise InputError(Option("clip"), " has no effect without ", Option("band"), ". Leave it out.")
+            raise InputError(Option("clip"), HAS_NO_EFFECT, "without ", Option("band"), ". Leave it out.")
         if self.clip is not None and not 0 < number("clip", self.clip) < 0.5:
             raise InputError(Option("clip"), f" is {self.clip}. Give a number above 0 and under 0.5, such as 0.001.")
         check_method(self.method)

@@ -44,7 +44,7 @@ export function linksOf({ field, fixes = [] }, beside = null) {
   return [...places].map((name) => button(`Go to “${control(name).label}”`, () => goTo(name), { class: "link" }));
 }
 
-const isIdle = (problem, fix) => fix.field === problem.field && given(fix.field) && problem.text.includes(" has no effect ");
+const isIdle = (problem, fix) => fix.field === problem.field && given(fix.field) && problem.has_no_effect;
 const clearing = (own) => [`Leave out “${own.label}”`, own.name, Array.isArray(entry(own.name)) ? [] : ""];
 
 // Each is a label, a field and its new entry.

@@ -216,11 +216,12 @@ def _checked_times(column: Column) -> Array:
     column.refuse_durations()
     if column.levels is not None:
         raise InputError(
-            f"{column.subject} holds {listing(column.distinct(), 3)}. Give the time since each row's start as a "
-            "number, such as of days or months."
+            column.subject,
+            f" holds {listing(column.distinct(), 3)}. Give the time since each row's start as a "
+            "number, such as of days or months.",
         )
     if column.values.dtype.kind == "b":
-        raise InputError(f"{column.subject} holds booleans. Are times and events swapped?")
+        raise InputError(column.subject, " holds booleans. Are times and events swapped?")
     return non_negative(column)
 
 
@@ -252,7 +253,7 @@ def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[
     """The labels of the event, and those of censoring."""
     found = events.distinct()
     if len(found) > _MOST_LIKELY_LABELS and any(isinstance(label, float) and not label.is_integer() for label in found):
-        raise InputError(f"{events.subject} has {len(found):,} distinct values. Are times and events swapped?")
+        raise InputError(events.subject, f" has {len(found):,} distinct values. Are times and events swapped?")
     censored_option = outcome.censored_option
     named = (*outcome.competing, *outcome.censored)
     event = _labels_given("positive", positive)
@@ -260,7 +261,7 @@ def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[
         unnamed = {label for label in found if label not in named}
         if 1 in named or not (unnamed <= {0, 1} or unnamed <= {-1, 1}):
             raise InputError(
-                f"{events.subject} has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
+                events.subject, f" has the values {listing(found)}. Name the event with ", Keyword("positive"), "."
             )
         event = (1,)
     _require_one_role("positive", event, "competing", outcome.competing)
@@ -273,7 +274,8 @@ def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[
             _require_found(option, labels, events, found)
     if len(left) > 1 or (left and outcome.censored):
         raise InputError(
-            f"{events.subject} holds {listing(left)}, which nobody named. Name competing events with ",
+            events.subject,
+            f" holds {listing(left)}, which nobody named. Name competing events with ",
             Keyword("competing"),
             ", and the rest with ",
             Keyword(censored_option),
@@ -287,7 +289,7 @@ def _require_found(option: str, labels: tuple[Hashable, ...], events: Column, fo
         if label not in found:
             fix = suggestion(label, found) or " Name one of them."
             raise InputError(
-                Option(option), f" names {label!r}, but {events.subject} has the values {listing(found)}.{fix}"
+                Option(option), f" names {label!r}, but ", events.subject, f" has the values {listing(found)}.{fix}"
             )
 
 

@@ -27,7 +27,7 @@ class CountTable:
         for column in rows.outcome_columns:
             if column.missing is not None:
                 where = column.first(column.missing)
-                raise InputError(f"{column.subject} is missing in {where}. Fill in those values.")
+                raise InputError(column.subject, f" is missing in {where}. Fill in those values.")
         return rows.outcome_columns
 
 

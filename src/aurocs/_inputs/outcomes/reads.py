@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Option
+from aurocs._base.messages import Keyword, MessagePart, Option
 from aurocs._base.text import plural
 from aurocs._base.types import Array, ColumnLike, Flags, Ints, Label
 from aurocs._inputs.column import Column
@@ -108,7 +108,7 @@ class _Layout:
             self.case_codes = np.arange(labels.values.size)
             self._case_names = self.case_codes.tolist()
 
-    def of_cases(self, values: Array, subject: str) -> Array:
+    def of_cases(self, values: Array, subject: MessagePart) -> Array:
         """From a value for each row, the one that all the rows of each case share."""
         shared = np.empty(len(self._case_names), values.dtype)
         shared[self.case_codes] = values
@@ -119,7 +119,8 @@ class _Layout:
         own_rows = np.flatnonzero(self.case_codes == case)
         other = own_rows[values[own_rows] != values[own_rows[0]]][0]
         raise InputError(
-            f"{subject} differs between the reads of {plural(np.unique(self.case_codes[differs]).size, 'case')}, "
+            subject,
+            f" differs between the reads of {plural(np.unique(self.case_codes[differs]).size, 'case')}, "
             f"first of the case {self._case_names[case]!r}, at {self._locate(own_rows[0])} and "
             f"{self._locate(other)}. Give each case one value, and no two cases the same name in ",
             Option("cases"),

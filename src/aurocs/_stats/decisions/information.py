@@ -7,7 +7,7 @@ import numpy as np
 
 from aurocs._base.checks import within_limit
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import Message, Option
 from aurocs._base.types import Array, Flags
 from aurocs._inputs.by_grade import MISSING_KEY
 from aurocs._inputs.column import Column
@@ -63,8 +63,10 @@ def _of_present(
     positives, negatives = (side.masses if side.unit == 1 else side.masses * side.unit for side in tally.sides)
     if scores.grades is not None:
         if not isinstance(bins, int):
-            raise InputError(Option("bins"), f" gives edges, but {values.subject} holds grades or text. Leave it out.")
-        within_limit("bins", tally.scores.size, f"Is {values.subject} an identifier?")
+            raise InputError(
+                Option("bins"), " gives edges, but ", values.subject, " holds grades or text. Leave it out."
+            )
+        within_limit("bins", tally.scores.size, Message("Is ", values.subject, " an identifier?"))
         return ClassesByBin([scores.grades[rank] for rank in tally.scores], positives, negatives)
     if isinstance(bins, int) and tally.scores.size <= FEW_VALUES:
         return ClassesByBin(tally.scores.tolist(), positives, negatives)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast, get_args
 from aurocs._base.checks import given, number, one_of
 from aurocs._base.choices import RATE_ALIASES, CurveMetricName, usual_name
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword, Option
+from aurocs._base.messages import HAS_NO_EFFECT, Keyword, Option
 from aurocs._base.results import AtLevel, Estimate
 from aurocs._base.text import exact
 from aurocs._stats.areas import bounds
@@ -261,5 +261,5 @@ def curve_metric(
 def refuse_for_metric(metric: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None:
-            no_effect = f" has no effect on the metric {metric!r}. Leave it out, or set "
-            raise InputError(Keyword(name), no_effect, Keyword("metric"), ".")
+            condition = f"on the metric {metric!r}. Leave it out, or set "
+            raise InputError(Keyword(name), HAS_NO_EFFECT, condition, Keyword("metric"), ".")
