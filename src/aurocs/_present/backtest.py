@@ -83,7 +83,7 @@ def _findings(found: Sequence[tuple[Assessment, Backtest]]) -> list[Finding]:
     """One for each model that fails, and one for all that pass."""
     findings, passing = [], []
     for model, backtest in found:
-        if backtest.is_too_low or (backtest.grades["adjusted_p_value"] <= backtest.alpha).any():
+        if backtest.is_too_low or backtest.grades_too_low:
             findings.append(Finding(Topic.WHOLE_SAMPLE, _verdict(model, backtest), News.BAD))
         else:
             passing.append((model, backtest))
@@ -104,11 +104,7 @@ def _verdict(model: Assessment, backtest: Backtest) -> str:
         f"{p_clause(whole['p_value'])})."
     )
     held = [row for row in records(backtest.grades) if row["obligors"]]
-    too_low = [
-        f"{grade_name(backtest, row['grade'])} ({p_clause(row['p_value'])})"
-        for row in held
-        if row["adjusted_p_value"] <= backtest.alpha
-    ]
+    too_low = [f"{grade_name(backtest, row['grade'])} ({p_clause(row['p_value'])})" for row in backtest.grades_too_low]
     if not too_low:
         return f"{sentence} No {unit}'s PD is too low at the {level(backtest.alpha)} level, allowing for their number."
     verdict = f"is too low in {len(too_low)} of {plural(len(held), unit)}: {prose.series(too_low, 'and')}."
@@ -124,10 +120,9 @@ def _segment_findings(model: Assessment, backtest: Backtest) -> list[str]:
         return []
     keys = backtest.segments.key_columns
     too_low = []
-    for row in records(backtest.segments):
-        if row["adjusted_p_value"] <= backtest.alpha:
-            pd, observed = (cells.default_rate(row[name]).text for name in ("pd", "observed_rate"))
-            too_low.append(f"{where(row, keys)} ({pd} against an observed {observed}, {p_clause(row['p_value'])})")
+    for row in backtest.segments_too_low:
+        pd, observed = (cells.default_rate(row[name]).text for name in ("pd", "observed_rate"))
+        too_low.append(f"{where(row, keys)} ({pd} against an observed {observed}, {p_clause(row['p_value'])})")
     return [f"The mean PD of {printable(model.name)} is too low {prose.series(too_low, 'and')}."] if too_low else []
 
 
@@ -162,7 +157,7 @@ def _remarks(backtest: Backtest) -> list[str]:
     if backtest.graded_by == "pd":
         remarks.append(f"The score is continuous, so each value of {printable(backtest.pd)} is taken as a grade.")
     rows = records(backtest.grades)
-    if thin := [row["grade"] for row in rows if not row["defaults"] and row["p_value"] <= backtest.alpha]:
+    if thin := [row["grade"] for row in backtest.grades_too_thin]:
         remarks.append(f"{named(thin)}, nobody defaulted, and p is small only because so few are expected to.")
     if cautious := [row["grade"] for row in rows if row["pd"] > row["high"]]:
         remarks.append(

@@ -98,15 +98,11 @@ def _psi(model: Assessment) -> PSI | None:
     return None if model.baseline is None else model.baseline.psi
 
 
-def _has_fallen(context: Context, change: AUCChange) -> bool:
-    return change.test.p_value <= 1 - context.study.confidence_level
-
-
 def _news(context: Context, model: Assessment) -> News:
     changes = _changes(model)
     if not changes or math.isnan(changes[0].test.p_value):
         return News.DOUBT
-    return News.BAD if _has_fallen(context, changes[0]) else News.GOOD
+    return News.BAD if changes[0].has_fallen(context.study.confidence_level) else News.GOOD
 
 
 def _change_sentence(context: Context, model: Assessment, change: AUCChange) -> str:
@@ -116,7 +112,7 @@ def _change_sentence(context: Context, model: Assessment, change: AUCChange) -> 
     p_value = change.test.p_value
     if math.isnan(p_value):
         verdict = "cannot be tested"
-    elif _has_fallen(context, change):
+    elif change.has_fallen(context.study.confidence_level):
         verdict = f"has deteriorated to {current:.3f}"
     else:
         verdict = f"shows no significant deterioration at {current:.3f}"

@@ -34,6 +34,7 @@ from aurocs._present.credit_measures import (
 )
 from aurocs._present.section import Finding, Findings, News, Section, Topic, methods_chapter
 from aurocs._present.write_up import Content, WriteUp
+from aurocs.credit._latest import WorstSegment, clearest_fall, latest_rows, most_understated_pd
 from aurocs.credit._limits import noun_of, worst
 from aurocs.credit._measures import NO_JEFFREYS_TEST
 from aurocs.credit._monitoring_table import MonitoredModel, Monitoring
@@ -154,9 +155,9 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         rows = [row for own in segments for row in own]
         findings = [
             self._on_lights(name, rows),
-            self._on_ranking(name, _latest(segments, "gini")),
-            self._on_pd(name, _latest(segments, "default_rate")),
-            self._on_stability(name, _latest(segments, "psi")),
+            self._on_ranking(name, clearest_fall(segments, self.result.confidence_level)),
+            self._on_pd(name, most_understated_pd(segments, self.result.confidence_level)),
+            self._on_stability(name, latest_rows(segments, "psi")),
         ]
         if omitted := sum(row["omitted"] for row in rows):
             text = f"The figures of {name} omit {plural(omitted, 'account')} with missing values."
@@ -186,29 +187,23 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
             text += f" It is amber in {amber:,} more."
         return Finding(Topic.RANKING, text, NEWS[light], is_answer=True)
 
-    def _is_significant(self, p_value: float, among: int) -> bool:
-        """The worst of several segments is picked for being so, which its level allows for."""
-        return p_value <= (1 - self.result.confidence_level) / among
-
-    def _on_ranking(self, name: str, latest: Sequence[Row]) -> Finding | None:
-        if not latest:
+    def _on_ranking(self, name: str, segment: WorstSegment | None) -> Finding | None:
+        if segment is None:
             return None
-        row = min(latest, key=lambda row: 2 if math.isnan(row["change_p_value"]) else row["change_p_value"])
+        row, has_fallen = segment
         text = f"In {place(self.result, row)}, the Gini of {name} is {shown('gini', row['gini'])}"
         if math.isnan(row["earlier_gini"]):
             return Finding(Topic.RANKING, f"{text}.")
         text += f", against an initial {shown('gini', row['earlier_gini'])}"
         evidence = f"(ECB test, {p_clause(row['change_p_value'])})"
-        if self._is_significant(row["change_p_value"], len(latest)):
+        if has_fallen:
             return Finding(Topic.RANKING, f"{text}: a significant fall {evidence}.", News.BAD)
         return Finding(Topic.RANKING, f"{text} {evidence}.")
 
-    def _on_pd(self, name: str, latest: Sequence[Row]) -> Finding | None:
-        tested = [row for row in latest if row["defaults"] > 0 and row["jeffreys_p_value"] >= 0]
-        if not tested:
+    def _on_pd(self, name: str, segment: WorstSegment | None) -> Finding | None:
+        if segment is None:
             return None
-        row = min(tested, key=lambda row: row["jeffreys_p_value"])
-        is_too_low = self._is_significant(row["jeffreys_p_value"], len(tested))
+        row, is_too_low = segment
         text = (
             f"In {place(self.result, row)}, the mean PD of {name}, {shown('pd', row['pd'])}, "
             f"{'is' if is_too_low else 'is not shown to be'} too low for the default rate of "
@@ -230,7 +225,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         names: list[str] = []
         for model in self.result.models:
             for own in self._segments_of(model):
-                known = [row for row in _latest([own], "default_rate") if row is not own[-1]]
+                known = [row for row in latest_rows([own], "default_rate") if row is not own[-1]]
                 rows += [*known, own[-1]]
                 names += [model.name] * (len(known) + 1)
         keys: list[GridColumn] = [("Model", names), *period_columns(self.result, rows)]
@@ -352,12 +347,6 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
     @property
     def _command(self) -> str:
         return self.presentation.command or self.result.call
-
-
-def _latest(segments: Sequence[Sequence[Row]], column: str) -> list[Row]:
-    """Each segment's last row that has a value of this measure."""
-    known = [[row for row in rows if not math.isnan(row[column])] for rows in segments]
-    return [rows[-1] for rows in known if rows]
 
 
 def _reasons(row: Row) -> list[str]:

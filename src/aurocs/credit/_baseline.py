@@ -285,6 +285,21 @@ class AUCChange(Result):
         """The fall in the Gini, as a share of the earlier one. NaN unless that is above 0."""
         return gini_drop(self.earlier_auc, self.current_auc)
 
+    def has_fallen(self, confidence_level: float = 0.95) -> bool:
+        """Tell whether the test shows a deterioration.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+            Of the one-sided test.
+
+        Returns
+        -------
+        bool
+            False if there is no p-value.
+        """
+        return bool(self.test.p_value <= 1 - confidence_level)
+
     def __repr__(self) -> str:
         return f"<AUCChange from {self.earlier_auc:.4f} to {self.current_auc:.4f}, p {self.test.p_value:.3g}>"
 

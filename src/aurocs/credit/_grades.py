@@ -302,6 +302,24 @@ class Backtest(Result):
         whole = self.grades.portfolio
         return bool(whole["defaults"] > 0 and whole["p_value"] <= self.alpha)
 
+    @property
+    def grades_too_low(self) -> list[dict[str, Any]]:
+        """The rows of the grades whose PD is shown to be too low, allowing for their number."""
+        return self._too_low(self.grades)
+
+    @property
+    def segments_too_low(self) -> list[dict[str, Any]]:
+        """The same for the segments' mean PDs."""
+        return [] if self.segments is None else self._too_low(self.segments)
+
+    @property
+    def grades_too_thin(self) -> list[dict[str, Any]]:
+        """The rows of the grades with no default, whose p-value is small only because so few are expected."""
+        return [row for row in records(self.grades) if not row["defaults"] and row["p_value"] <= self.alpha]
+
+    def _too_low(self, table: Table) -> list[dict[str, Any]]:
+        return [row for row in records(table) if row["adjusted_p_value"] <= self.alpha]
+
     def to_dict(self) -> dict[str, Any]:
         """Give the back-test as plain Python values, at full precision.
 
