@@ -18,7 +18,7 @@ from aurocs._app import forms
 from aurocs._app.entries import FieldError, entries_of_job_file, job_values
 from aurocs._app.examples import EXAMPLES
 from aurocs._app.files import MOST_UPLOAD_BYTES, TOO_LARGE, Files, TooLarge
-from aurocs._app.spelling import Spelling
+from aurocs._app.spelling import FormSpelling
 from aurocs._app.tasks import Task, Wish
 from aurocs._app.workers import Workers, event
 from aurocs._base.errors import InputError
@@ -84,7 +84,9 @@ class Routes:
         try:
             values = job_values(form, wish.entries, self._files)
         except FieldError as error:
-            return Response(event("problem", **Spelling(form).problem(error.message, error.field)), media_type=_EVENTS)
+            return Response(
+                event("problem", **FormSpelling(form).problem(error.message, error.field)), media_type=_EVENTS
+            )
         download = self._files.new_download() if wish.task == "save" else None
         task = Task(wish=wish, values=values, download=download)
         return _Events(lambda emit: self._workers.run(task.model_dump_json().encode(), emit))
@@ -128,7 +130,7 @@ async def _body(request: Request) -> bytes:
 
 async def _refusal(_: Request, error: Exception) -> Response:
     assert isinstance(error, InputError)
-    return JSONResponse({"text": Spelling.without_form(error.message)}, 413 if isinstance(error, TooLarge) else 400)
+    return JSONResponse({"text": FormSpelling.without_form(error.message)}, 413 if isinstance(error, TooLarge) else 400)
 
 
 async def _malformed(_: Request, __: Exception) -> Response:

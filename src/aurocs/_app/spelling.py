@@ -27,7 +27,7 @@ class Fix(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spelling:
+class FormSpelling:
     form: Form
     values: Mapping[str, Any] = field(default_factory=dict)  # the job's, whose folders no message is to show
 

@@ -14,7 +14,7 @@ from aurocs._app.files import Download
 from aurocs._app.forms import Form, form_of
 from aurocs._app.labels import Profession
 from aurocs._app.screen import on_screen
-from aurocs._app.spelling import Spelling
+from aurocs._app.spelling import FormSpelling
 from aurocs._app.workers import event
 from aurocs._base import progress
 from aurocs._base.checks import one_of, whole
@@ -82,7 +82,7 @@ class Workbench:
             with collecting_warnings():  # a result has its own, and drawing it can only repeat them
                 yield from steps[task.wish.task](task, form)
         except InputError as error:
-            spelling = Spelling(form, task.values)
+            spelling = FormSpelling(form, task.values)
             is_of_file = task.wish.task == "preview"
             yield event("problem", **spelling.problem(error.message, otherwise="files" if is_of_file else None))
         except OSError as error:
@@ -97,7 +97,7 @@ class Workbench:
             "result",
             title=None if document.is_bare else document.title,
             subtitle=document.subtitle,
-            warnings=[Spelling(form, task.values).problem(message) for message in dict.fromkeys(write_up.messages)],
+            warnings=[FormSpelling(form, task.values).problem(message) for message in dict.fromkeys(write_up.messages)],
             failure=write_up.failure(),
             markup=page.markup,
             style=page.style,
@@ -114,7 +114,7 @@ class Workbench:
         self.forget()
         subject = _subject(job, task, form)
         with collecting_warnings() as messages:
-            write_up = job.write_up(Spelling(form, task.values), messages, as_command(form.command, job))
+            write_up = job.write_up(FormSpelling(form, task.values), messages, as_command(form.command, job))
             page = html.fragment(on_screen(write_up.labelled.saved_document))
         self._last = _Result(subject, write_up, page.figures)
         return write_up, page

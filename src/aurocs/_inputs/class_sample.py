@@ -12,7 +12,7 @@ from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, join_scores
 
 
-class Origin(NamedTuple):
+class GivenRows(NamedTuple):
     """What a report says of the rows as they were given."""
 
     label: str = "labels"  # the column's name
@@ -41,7 +41,7 @@ class ClassSample:
     kept: Flags | None = None  # the cells that count, if some were ignored or omitted
     direction: Direction = "higher"
     grades: tuple[Hashable, ...] | None = None
-    origin: Origin = field(default_factory=Origin, compare=False)
+    origin: GivenRows = field(default_factory=GivenRows, compare=False)
 
     @property
     def size(self) -> int:

@@ -22,7 +22,7 @@ from aurocs._inputs.tensors import as_array
 from aurocs._stats.uncertainty.curve_metrics import CurveMetric, curve_metric
 from aurocs.metrics._areas import average_precision_score, roc_auc_score
 
-Metric: TypeAlias = Literal[CurveMetricName, "roc_auc", "roc_auc_score", "average_precision_score"]
+ScorerMetric: TypeAlias = Literal[CurveMetricName, "roc_auc", "roc_auc_score", "average_precision_score"]
 
 _CURVE_OPTIONS = ("fpr", "tpr", "scale")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -33,7 +33,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _SYMMETRIC = ("auc", "gini", "ks", "eer", "roc_auc", "roc_auc_score")
 
 
-def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Scorer":
+def scorer(metric: ScorerMetric | Callable[..., Any] = "auc", **options: Any) -> "_Scorer":
     """Make a scorer for `cross_validate` or `GridSearchCV`. Higher is always better.
 
     So "eer", "fpr" and "fnr" come with a minus sign, as scikit-learn's "neg_" scorers do.
@@ -68,7 +68,7 @@ def scorer(metric: Metric | Callable[..., Any] = "auc", **options: Any) -> "_Sco
     >>> scorer("partial_auc", fpr=(0, 0.1), scale="mcclish")
     scorer('partial_auc', fpr=(0, 0.1), scale='mcclish')
     """
-    name = usual_name(str(one_of("metric", getattr(metric, "__name__", metric), get_args(Metric))))
+    name = usual_name(str(one_of("metric", getattr(metric, "__name__", metric), get_args(ScorerMetric))))
     if name in _FUNCTIONS:
         given_at_scoring = ("y_true", "y_score", "sample_weight")
         allowed = [option for option in signature(_FUNCTIONS[name]).parameters if option not in given_at_scoring]

@@ -28,7 +28,7 @@ from aurocs._inputs.sample import Sample
 from aurocs._stats.areas import points
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.studies.adjusted import Distribution
+from aurocs._stats.studies.adjusted import ResidualDistribution
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.uncertainty import auc_inference
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
@@ -249,7 +249,7 @@ def adjusted_roc(
     *,
     strata: ColumnsLike | None = None,
     covariates: ColumnsLike | None = None,
-    distribution: Distribution = "empirical",
+    distribution: ResidualDistribution = "empirical",
     data: TableLike | None = None,
     positive: Labels | None = None,
     negative: Labels | None = None,
@@ -320,12 +320,12 @@ def adjusted_roc(
     return adjusted_curve(sample, distribution)
 
 
-def check_distribution(distribution: Distribution, role: str) -> None:
+def check_distribution(distribution: ResidualDistribution, role: str) -> None:
     if one_of("distribution", distribution, ("empirical", "normal")) != "empirical" and role == "strata":
         raise InputError(Keyword("distribution", distribution), " is for ", Option("covariates"), ". Leave it out.")
 
 
-def adjusted_curve(sample: Sample, distribution: Distribution) -> AdjustedROC:
+def adjusted_curve(sample: Sample, distribution: ResidualDistribution) -> AdjustedROC:
     """Of a sample with one score, whose further columns are its "strata" or its "covariates"."""
     if sample.design.follow_up is not None:
         raise InputError("A censored outcome cannot be adjusted for covariates. Take its AUC in each group instead.")

@@ -14,7 +14,7 @@ from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.covariates import ModelTerms, finite_numbers, linear_terms
 from aurocs._inputs.keys import group_rows
 from aurocs._inputs.sample import Sample
-from aurocs._stats.studies.adjusted import Distribution, LocationModel, Placements, Strata
+from aurocs._stats.studies.adjusted import LocationModel, Placements, ResidualDistribution, Strata
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
@@ -73,7 +73,7 @@ def by_strata(sample: Sample, columns: Sequence[Column]) -> CovariateAdjustment:
     )
 
 
-def by_model(sample: Sample, columns: Sequence[Column], distribution: Distribution) -> CovariateAdjustment:
+def by_model(sample: Sample, columns: Sequence[Column], distribution: ResidualDistribution) -> CovariateAdjustment:
     scores, positive = sample.scores[0], sample.positive.copy()
     if scores.grades is not None:
         raise InputError("Grades have no scale to fit a linear model on. Use ", Keyword("strata"), ".")

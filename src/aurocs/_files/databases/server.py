@@ -30,7 +30,7 @@ _SAME_IN_BINARY = {16, 20, 21, 23, 25, 701, 1042, 1043, 1082, 1114, 1700}
 _KNOWN = (*_READ_ONLY, "mssql")
 
 
-class _Server(Database):
+class _ServerDatabase(Database):
     def __init__(self, connection: "Connection", engine: Engine) -> None:
         self._connection = connection
         self._engine = engine
@@ -118,7 +118,7 @@ def open_server(url: ServerURL, engine: Engine) -> Iterator[Database]:
             if kind in _READ_ONLY:
                 connection.exec_driver_sql(_READ_ONLY[kind])
             try:
-                yield _Server(connection, engine)
+                yield _ServerDatabase(connection, engine)
             finally:
                 connection.invalidate()  # closing commits nothing, and a rollback would fail if the server has gone
     except ImportError as error:

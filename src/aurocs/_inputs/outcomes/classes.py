@@ -11,7 +11,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import exact, listing
 from aurocs._base.types import Array, ColumnLike, Ints, Label, TableLike
-from aurocs._inputs.class_sample import ClassSample, Origin
+from aurocs._inputs.class_sample import ClassSample, GivenRows
 from aurocs._inputs.column import Column, python_value
 from aurocs._inputs.frames import is_column_name
 from aurocs._inputs.gaps import Omitted
@@ -66,7 +66,7 @@ class ClassRows:
     design: Design
     omitted: dict[Any, Omitted]  # as each label in `found` against the rest sees them
     omitted_by_others: Omitted
-    origin: Origin
+    origin: GivenRows
 
     def matched(self, classes: tuple[Any, ...]) -> ClassSample:
         place = {label: index for index, label in enumerate(classes)}
@@ -94,7 +94,7 @@ class Classes:
         found = kept_labels if codes.size == labels.values.size else labels.distinct()
         omitted = {label: rows.omitted(labels.equals(label)) for label in found} if rows.has_gaps else {}
         by_others = rows.omitted(np.zeros(labels.values.size, bool))
-        design, origin = rows.design.copy(), Origin(labels.name or "labels", rows.size, rows.gaps() or {})
+        design, origin = rows.design.copy(), GivenRows(labels.name or "labels", rows.size, rows.gaps() or {})
         unread = iter(rows.score_columns)
         read = []
         for model in self.models:

@@ -10,7 +10,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnsLike, Flags, Labels
-from aurocs._inputs.class_sample import ClassSample, Origin
+from aurocs._inputs.class_sample import ClassSample, GivenRows
 from aurocs._inputs.column import Column
 from aurocs._inputs.gaps import Omitted, missing_error
 from aurocs._inputs.labels import labels_seen, mark_positives, positive_label
@@ -27,7 +27,7 @@ class LabelRows(NamedTuple):
     column_names: list[Any] | None  # in the order of the classes, which may call them something else
 
 
-class _Cells(NamedTuple):
+class _LabelRows(NamedTuple):
     """One label, in the rows that the design keeps."""
 
     positive: Flags
@@ -63,17 +63,17 @@ class _Labels:
             rows.design.copy(),
             [each.omitted for each in cells],
             None if kept.all() else kept,
-            origin=Origin(", ".join(str(truth.name) for truth in truths), rows.size, gaps),
+            origin=GivenRows(", ".join(str(truth.name) for truth in truths), rows.size, gaps),
         )
         samples = [_scored(shared, model, columns, rows) for model, columns in zip(self.models, by_model, strict=True)]
         values = joint_values([value for each in cells for value in each.values], self.options.positive)
         return LabelRows(samples, values, None)
 
-    def _cells(self, rows: CheckedRows, truth: Column, scores: list[Column], gaps: dict[str, int]) -> _Cells:
+    def _cells(self, rows: CheckedRows, truth: Column, scores: list[Column], gaps: dict[str, int]) -> _LabelRows:
         if self.options.ignore is None and all(column.missing is None for column in (truth, *scores)):
             flags = mark_positives(truth, self.options.positive)
             positive = rows.select(flags)
-            return _Cells(positive, np.ones(positive.size, bool), rows.omitted(flags), labels_seen(truth, flags))
+            return _LabelRows(positive, np.ones(positive.size, bool), rows.omitted(flags), labels_seen(truth, flags))
         unlabelled = np.zeros(rows.size, bool) if truth.missing is None else truth.missing
         counted = np.ones(rows.size, bool)
         if self.options.ignore is not None:
@@ -93,7 +93,7 @@ class _Labels:
         if lacking.any():
             kinds = (positive, labelled & ~positive, unlabelled)
             omitted = Omitted.total([omitted, Omitted(*(_cases(rows, lacking & kind) for kind in kinds))])
-        return _Cells(rows.select(positive), rows.select(counted & ~lacking), omitted, labels_seen(known, flags))
+        return _LabelRows(rows.select(positive), rows.select(counted & ~lacking), omitted, labels_seen(known, flags))
 
 
 def _cases(rows: CheckedRows, flags: Flags) -> int:

@@ -20,7 +20,7 @@ from aurocs._stats.tally.units import matrix_product, sum_of_products
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.variance import correction, independent_units, variance
 
-Distribution: TypeAlias = Literal["empirical", "normal"]
+ResidualDistribution: TypeAlias = Literal["empirical", "normal"]
 
 # A covariate is explained by the others if they leave less than this share of its spread.
 _COLLINEAR = 1e-7
@@ -153,7 +153,7 @@ class LocationModel:
     covariates: Floats  # a row for each covariate
     is_descending: bool  # whether high scores point to a positive
     negatives: int  # how many cases they are
-    distribution: Distribution
+    distribution: ResidualDistribution
 
     def _weighted_negatives(self, masses: Array) -> tuple[Floats, Floats, Floats]:
         """Their shares, their covariates' means, and the covariates centred and scaled for least squares."""

@@ -94,16 +94,16 @@ class Mover(NamedTuple):
         return statistic, p_value(statistic, alternative)
 
 
-class Interval(NamedTuple):
+class ValueWithLimits(NamedTuple):
     value: float
     low: float
     high: float
 
 
-def ratio_limits(above: Interval, below: Interval, correlation: float = 0.0) -> tuple[float, float]:
+def ratio_limits(above: ValueWithLimits, below: ValueWithLimits, correlation: float = 0.0) -> tuple[float, float]:
     """The ratios r for which the limits of `above - r below`, squared and added, hold 0 (Donner and Zou 2012)."""
 
-    def lowest(top: Interval, bottom: Interval) -> float:
+    def lowest(top: ValueWithLimits, bottom: ValueWithLimits) -> float:
         drop, rise = top.value - top.low, bottom.high - bottom.value
         constant = top.low * (top.value + drop)
         linear = top.value * bottom.value - correlation * drop * rise

@@ -14,7 +14,7 @@ from aurocs._stats.areas.points import Reading, precision_of
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
 from aurocs._stats.uncertainty.distributions import critical_value
-from aurocs._stats.uncertainty.mover import Interval, ratio_limits
+from aurocs._stats.uncertainty.mover import ValueWithLimits, ratio_limits
 from aurocs._stats.uncertainty.variance import degrees_of_freedom, effective_sizes, variance
 
 _LARGEST_LOG_FACTOR = 30.0
@@ -27,8 +27,8 @@ def intervals(tally: Tally, *, recall: float) -> AtLevel:
     def at_level(confidence_level: float) -> Estimate:
         fpr = of_fpr(confidence_level)
         odds_factor = math.exp(min(critical_value(confidence_level, df) * odds_error, _LARGEST_LOG_FACTOR))
-        relative_odds = Interval(1.0, 1 / odds_factor, odds_factor)
-        least, most = ratio_limits(Interval(fpr.value, fpr.low, fpr.high), relative_odds)
+        relative_odds = ValueWithLimits(1.0, 1 / odds_factor, odds_factor)
+        least, most = ratio_limits(ValueWithLimits(fpr.value, fpr.low, fpr.high), relative_odds)
         value, low, high = (precision_of(rate, recall, tally.class_shares) for rate in (fpr.value, most, least))
         return replace(fpr, value=value, low=min(low, value), high=max(high, value))
 

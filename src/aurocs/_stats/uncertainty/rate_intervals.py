@@ -15,7 +15,7 @@ from aurocs._stats.tally.rates import PROPORTIONS, RATES, Counts, divide
 from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction, size_factor
 from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.evidence import IS_POSITIVE, Evidence
-from aurocs._stats.uncertainty.mover import Interval, ratio_limits
+from aurocs._stats.uncertainty.mover import ValueWithLimits, ratio_limits
 
 METHODS = ("wilson", "clopper_pearson")
 RATIO_METHODS = ("log", "logit")
@@ -60,8 +60,8 @@ class EstimatedProportion(NamedTuple):
     size: float  # how many plain rows its interval takes it to rest on
 
     @property
-    def interval(self) -> Interval:
-        return Interval(self.value, self.limits.low, self.limits.high)
+    def interval(self) -> ValueWithLimits:
+        return ValueWithLimits(self.value, self.limits.low, self.limits.high)
 
 
 def is_proportion(rate: str, prevalence: float | None) -> bool:
