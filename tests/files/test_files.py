@@ -104,7 +104,7 @@ def test_names_and_labels_stay_text_in_sql(read, name):
     )
 
 
-@pytest.mark.parametrize("word", ["défaut", "€", "größer", "niño", "œuvre", "d’ici", "Ærø", "São", "½", "naïve"])
+@pytest.mark.parametrize("word", ["défaut", "€", "größer", "niño", "œuvre", "d\u2019ici", "Ærø", "São", "½", "naïve"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_windows_1252_and_utf_8_are_told_apart(read, word, encoding):
     with pytest.warns(aurocs.ROCWarning, match="Windows-1252.*encoding=") if encoding == "cp1252" else nullcontext():

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from datetime import timedelta
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def one_of(name: str | Message, value: Choice, choices: Collection[str]) -> Choi
 
 
 def alternative_hypothesis(value: Alternative) -> Alternative:
-    return one_of("alternative", value, ("two-sided", "greater", "less"))
+    return one_of("alternative", value, get_args(Alternative))
 
 
 def is_duration(value: object) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS = 30
 _ROWS_AT_A_TIME = 1000
+_CSV_ROWS_AT_A_TIME = 10_000
 # Stops a notebook from typesetting dollar signs as mathematics.
 _NO_MATHEMATICS = 'class="tex2jax_ignore mathjax_ignore"'
 
@@ -202,9 +203,10 @@ def write_csv(table: Table, file: TextIO) -> None:
 
     writer = csv.writer(file)
     writer.writerow(map(inert, table))
-    for first in range(0, row_count(table), 10_000):
-        block = [column[first : first + 10_000] for column in table.values()]
-        writer.writerows(zip(*(map(inert, c) if c.dtype.kind in "OU" else c.tolist() for c in block), strict=True))
+    for first in range(0, row_count(table), _CSV_ROWS_AT_A_TIME):
+        block = [column[first : first + _CSV_ROWS_AT_A_TIME] for column in table.values()]
+        cells = [map(inert, column) if column.dtype.kind in "OU" else column.tolist() for column in block]
+        writer.writerows(zip(*cells, strict=True))
 
 
 class TextRows(Sequence[list[str]]):

@@ -44,7 +44,7 @@ def save(document: Document, path: PathLike, template: Template | None = None) -
     grids = [block for block in blocks if isinstance(block, Grid)]
     for grid in grids:
         require_room(len(grid.rows), len(grid.headings))
-    if document.is_bare and template is None:
+    if document.is_bare and template is None:  # only our own page can be turned for a wide table
         parts = [part for grid in grids for part in grid.split(lambda each: len(each.headings) <= _MOST_COLUMNS)]
         tables = [_table(part) for part in parts]
         file = WordFile(document.title, document.author, is_landscape=not all(map(fits_across, tables)))

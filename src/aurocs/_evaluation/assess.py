@@ -16,9 +16,7 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base import progress
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError
-from aurocs._base.types import (
-    Floats,
-)
+from aurocs._base.types import Floats
 from aurocs._evaluation.baselines import Baselines
 from aurocs._evaluation.curve_views import curve_band
 from aurocs._evaluation.decision import decision_at, point_of
@@ -27,9 +25,7 @@ from aurocs._evaluation.lending import at_champions_rate
 from aurocs._evaluation.lights import lights_of
 from aurocs._evaluation.probabilities import net_benefits, probability_check
 from aurocs._evaluation.results import Assessment, Study
-from aurocs._evaluation.scores import (
-    Score,
-)
+from aurocs._evaluation.scores import Score
 from aurocs._evaluation.segment_checks import segment_checks
 from aurocs._evaluation.segments import segments_of
 from aurocs._evaluation.subgroups import subgroup_segments, with_overall
@@ -43,9 +39,7 @@ from aurocs._inputs.subgroups import subgroup_samples
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.uncertainty.resample import ResamplingPlan
-from aurocs.credit._baseline import (
-    AUCChange,
-)
+from aurocs.credit._baseline import AUCChange
 from aurocs.credit._grades import backtest, obstacle_to_backtest
 from aurocs.credit._limits import LightLimits
 from aurocs.credit._measures import Yardstick

@@ -53,10 +53,7 @@ from aurocs._inputs.subgroups import subgroup_columns, subgroup_samples
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.uncertainty.auc_inference import check_method
 from aurocs._stats.uncertainty.resample import ResamplingPlan
-from aurocs.credit._baseline import (
-    BaselineLike,
-    read_beside,
-)
+from aurocs.credit._baseline import BaselineLike, read_beside
 from aurocs.credit._binned import BinsLike
 from aurocs.credit._limits import FailingLight, LightLimits, LimitsLike, check_fail_on, gate_of, not_applied
 from aurocs.credit._pds import pd_columns

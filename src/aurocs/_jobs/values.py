@@ -23,15 +23,14 @@ class Flag:
     keys: tuple[str, ...] = ()  # its names, the usual one first, unless that is just the field's
     repeats: bool = False
     path: Literal["input", "output"] | None = None
+    is_recorded: bool = False  # in a document's command, though it is among the options of the output
+    meanings: Mapping[str, str] | None = None  # of the values that it takes, where its type does not list them
+    takes_url: bool = False  # whether a database's URL may stand for the path
 
     @property
     def gathers(self) -> bool:
         """Whether a score's list comes from several uses of the flag, and not from one value with commas."""
         return self.metavar == "[COL=]T"
-
-    is_recorded: bool = False  # in a document's command, though it is among the options of the output
-    meanings: Mapping[str, str] | None = None  # of the values that it takes, where its type does not list them
-    takes_url: bool = False  # whether a database's URL may stand for the path
 
 
 def _as_list(value: Any) -> Any:

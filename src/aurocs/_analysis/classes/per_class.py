@@ -12,15 +12,7 @@ from aurocs._analysis.classes import plots
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.checks import one_of, proportion, rates_given
-from aurocs._base.choices import (
-    AUCMethod,
-    ClassAverage,
-    ClassPlotKind,
-    CurveMetricName,
-    ReferenceLines,
-    Scale,
-    Task,
-)
+from aurocs._base.choices import AUCMethod, ClassAverage, ClassPlotKind, CurveMetricName, ReferenceLines, Scale, Task
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import ADVICE, Keyword, MessagePart
 from aurocs._base.results import Estimate, Named, Trackable, lazy, plain

@@ -7,7 +7,6 @@ import numpy as np
 from aurocs._base.checks import whole
 from aurocs._base.errors import warn
 from aurocs._base.types import Array, Flags, Floats
-from aurocs._stats.areas.bounds import auc_bounds as auc_bounds
 from aurocs._stats.areas.points import points_reaching
 from aurocs._stats.tally.merge import merge_tallies
 from aurocs._stats.tally.tally import Tally

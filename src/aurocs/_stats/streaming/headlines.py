@@ -12,14 +12,13 @@ from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._stats.areas.points import ks
-from aurocs._stats.streaming.slices import Headline, SideSums, Slice, combine_slices
+from aurocs._stats.streaming.slices import NO_AUC, Headline, SideSums, Slice, combine_slices
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, check_method, limits, method_name
 from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 
-_UNDEFINED = AUCVariance(math.nan, math.nan, math.nan, math.nan)
 _FEWEST_ROWS = 10**6  # under which the whole tally is as quick
 
 
@@ -29,7 +28,7 @@ def summarise(tally: Tally) -> Headline:
 
 
 def _sizes_of(tally: Tally) -> Headline:
-    return Headline(tally.positives.size, tally.negatives.size, math.nan, _UNDEFINED, tally.censoring)
+    return Headline(tally.positives.size, tally.negatives.size, math.nan, NO_AUC, tally.censoring)
 
 
 def reason(headline: Headline) -> str | None:

@@ -15,6 +15,8 @@ from aurocs._stats.tally.tally import Side, Tally
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 from aurocs._stats.uncertainty.variance import correction
 
+NO_AUC = AUCVariance(math.nan, math.nan, math.nan, math.nan)
+
 
 class SideSums(NamedTuple):
     """One class in one slice. `ahead` is the other class's mass that the slice flags before a row."""
@@ -27,6 +29,8 @@ class SideSums(NamedTuple):
 
 
 class Slice(NamedTuple):
+    """The sums of one range of scores. The first three are the masses of the pairs within it."""
+
     concordant: float
     tied: float
     discordant: float
@@ -104,7 +108,7 @@ def combine_slices(slices: Sequence[Slice]) -> Headline:
     """The slices come in the order in which they are flagged, and no score lies in two of them."""
     p, n = sum(each.positives.total for each in slices), sum(each.negatives.total for each in slices)
     if not (p and n):
-        return Headline(p, n, math.nan, AUCVariance(math.nan, math.nan, math.nan, math.nan))
+        return Headline(p, n, math.nan, NO_AUC)
     concordant = tied = discordant = tp = fp = 0 * p  # integers unless there are weights
     ks = 0.0
     before = []

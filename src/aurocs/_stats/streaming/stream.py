@@ -41,7 +41,9 @@ class Stream:
         self.waiting_rows = 0
         self._direction = direction
         self._max_points = max_points
-        self._patience = _WAITING_ROWS if max_points is None else max(_FEWEST_WAITING_WHEN_BOUNDED, 8 * max_points)
+        self._most_waiting_rows = (
+            _WAITING_ROWS if max_points is None else max(_FEWEST_WAITING_WHEN_BOUNDED, 8 * max_points)
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -49,13 +51,13 @@ class Stream:
 
     def add_rows(self, positive: DeviceArray, scores: Scores, design: Design) -> None:
         size = positive.shape[0]
-        if size and (size >= self._patience or not isinstance(positive, np.ndarray)):
+        if size and (size >= self._most_waiting_rows or not isinstance(positive, np.ndarray)):
             self._add_tally(tally_rows(positive, scores, design))
         elif size:
             batch = _Batch(positive.copy(), scores.values.copy(), _copied(design.weights), _copied(design.counts))
             self.waiting[batch.kind].append(batch)
             self.waiting_rows += size + _ROWS_PER_BATCH
-            if self.waiting_rows >= self._patience:
+            if self.waiting_rows >= self._most_waiting_rows:
                 self.flush()
         self.rows += size
 

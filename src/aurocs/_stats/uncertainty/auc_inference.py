@@ -3,9 +3,10 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from aurocs._base.checks import one_of
+from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import ADVICE, Keyword, Message, Phrase
 from aurocs._base.results import Estimate, HypothesisTest
@@ -17,7 +18,7 @@ from aurocs._stats.uncertainty.distributions import logit_limits, quantile, wald
 from aurocs._stats.uncertainty.mover import Marginal
 from aurocs._stats.uncertainty.variance import auc_variance, effective_rows, effective_sizes
 
-METHODS = ("delong", "score", "logit", "newcombe")
+METHODS = get_args(AUCMethod)
 _SCORE_METHODS = ("score", "score_t", "newcombe")
 ENOUGH_EVIDENCE = 5
 _MOST_ROUNDS = 50

@@ -85,7 +85,8 @@ def half_width(tally: Tally, plan: ResamplingPlan) -> float:
 
 
 def simultaneous(tally: Tally, grid: Floats, plan: ResamplingPlan) -> BandEdges:
-    width, method = half_width(tally, plan) if percentile.holds_for_curve(tally) else 0.0, "bootstrap"
+    method = "bootstrap"
+    width = half_width(tally, plan) if percentile.holds_for_curve(tally) else 0.0
     if not width:
         # On the sheared axes the gap is a weighted mean of the two classes' own, so Kolmogorov's quantile is enough.
         width, method = math.sqrt(math.log(2 / (1 - plan.confidence_level)) / 2), "kolmogorov"

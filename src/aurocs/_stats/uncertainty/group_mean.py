@@ -10,7 +10,7 @@ from aurocs._stats.areas.pairs import dot
 from aurocs._stats.uncertainty.distributions import boundary, critical_value
 
 _ENOUGH_UNITS = 19.5
-_ENOUGH_SHORTFALL = 50
+_ENOUGH_EVIDENCE = 50
 
 
 class WeightedMean(NamedTuple):
@@ -23,7 +23,7 @@ class WeightedMean(NamedTuple):
         """Whether Student's interval holds: there are enough units, and the skew near 0 or 1 is slight."""
         if self.effective_units < _ENOUGH_UNITS or not self.variance > 0:
             return False
-        return self._trials * self.value * (1 - self.value) >= _ENOUGH_SHORTFALL
+        return self._trials * self.value * (1 - self.value) >= _ENOUGH_EVIDENCE
 
     @property
     def _trials(self) -> float:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
+from aurocs._base.choices import RateMethod
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.types import Floats
@@ -17,7 +18,7 @@ from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.evidence import IS_POSITIVE, Evidence
 from aurocs._stats.uncertainty.mover import ValueWithLimits, ratio_limits
 
-METHODS = ("wilson", "clopper_pearson")
+METHODS = get_args(RateMethod)
 RATIO_METHODS = ("log", "logit")
 _WITHIN_A_CLASS = ("tpr", "fpr", "tnr", "fnr")
 
@@ -33,7 +34,7 @@ _POSTERIORS = {
 _LIKELIHOOD_RATIOS = {"lr_positive": ("tpr", "fpr"), "lr_negative": ("fnr", "tnr")}
 _RANGES = {"mcc": (-1, 1), "kappa": (-1, 1), "youden": (-1, 1), "lift": (0, math.inf)}
 _ENOUGH_IN_A_CELL = 5
-_DOUBT = 10
+_TOO_FEW_CLUSTERS = 10  # a correlation that no more than these estimate is taken as 0
 _EMPTY = "There is no case to take this rate over."
 
 
@@ -200,8 +201,8 @@ class RateIntervals:
         scale = math.sqrt(evidence.variance(first.gradient) * evidence.variance(second.gradient))
         if not scale:
             return 0.0
-        trust = min(evidence.covariance(everyone, everyone) * _DOUBT, 1) if evidence.is_clustered else 0.0
-        return (1 - trust) * evidence.covariance(first.gradient, second.gradient) / scale
+        doubt = min(evidence.covariance(everyone, everyone) * _TOO_FEW_CLUSTERS, 1) if evidence.is_clustered else 0.0
+        return (1 - doubt) * evidence.covariance(first.gradient, second.gradient) / scale
 
     def _ratio(self, rate: str) -> Limits:
         """On the log scale where each cell has enough cases, and otherwise from the two proportions' own limits."""

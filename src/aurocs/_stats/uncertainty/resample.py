@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from aurocs._kernel import CompiledStatistic
     from aurocs._stats.uncertainty.curve_metrics import CurveMetric
 
-# A call of the kernel cannot be interrupted, so each draws about this many rows: some milliseconds' worth.
 RESAMPLING = "Resampling the rows"
+# A call of the kernel cannot be interrupted, so each draws about this many rows: some milliseconds' worth.
 _ROWS_PER_BATCH = 2_000_000
 _FEWEST_BATCHES = 8
 

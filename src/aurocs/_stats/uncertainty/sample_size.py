@@ -15,14 +15,15 @@ _LARGEST_SIZE = 10**15
 
 
 class Effect(NamedTuple):
+    """A difference of AUCs, with its variance where there is none and where it is as expected."""
+
     gap: float
     null_variance: float
     variance: float
 
     def positives(self, power: float, tail: float) -> float:
-        reach = -normal_quantile(tail) * math.sqrt(self.null_variance) + normal_quantile(power) * math.sqrt(
-            self.variance
-        )
+        critical_gap = -normal_quantile(tail) * math.sqrt(self.null_variance)
+        reach = critical_gap + normal_quantile(power) * math.sqrt(self.variance)
         if reach <= 0:
             raise InputError(
                 Option("power"), f" is {power:g}, which a study of any size has. Ask for more, such as 0.8."

@@ -16,11 +16,11 @@ from aurocs._stats.areas.points import ROUNDING, Reading, average_precision, equ
 from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
+from aurocs._stats.uncertainty.auc_inference import scale_of
 from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.point_sizes import wilson_reaches
 from aurocs._stats.uncertainty.variance import Terms, degrees_of_freedom, effective_rows, effective_sizes, variance
 
-_ENOUGH_EVIDENCE = 5
 _ENOUGH_IN_RANGE = 5
 _READINGS = 8
 _SLOPE_REACH = 3  # standard errors
@@ -121,9 +121,7 @@ def score_intervals(tally: Tally, value: float, sample_variance: float, used: tu
     size = min(sizes[0] * used[0], sizes[1] * used[1])
     df = None
     if has_variance:
-        # A variance above the binomial's is believed at once, and one below it only as evidence builds up.
-        ratio, evidence = sample_variance * size / binomial, size * binomial
-        size /= max(ratio, (evidence * ratio + _ENOUGH_EVIDENCE) / (evidence + _ENOUGH_EVIDENCE))
+        size /= scale_of(sample_variance * size / binomial, evidence=size * binomial)
         df = None if tally.clusters is None else degrees_of_freedom(tally)
 
     def at_level(confidence_level: float) -> Estimate:

@@ -52,6 +52,7 @@ def is_simple_sample(tally: Tally) -> bool:
 
 
 def corrections(tally: Tally, stratified: bool) -> tuple[float, float]:
+    """Bessel's, for the positives and for the negatives."""
     if not stratified:
         return correction(sample_size(tally)), correction(sample_size(tally))
     positives, negatives = independent_units(tally)
