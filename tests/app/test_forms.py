@@ -96,8 +96,8 @@ def test_a_faulty_column_is_shown_at_its_field_and_an_idle_option_is_marked(tmp_
     entries = {"files": [files.first[0].model_dump()], "labels": "y", "scores": ["p"]}
     *_, problem = answers(files, "auc", entries | {"weights": "w"})
     assert (problem["field"], problem["fixes"], problem["has_no_effect"]) == ("weights", [], False)
-    *_, problem = answers(files, "auc", entries | {"horizon": ["1"]})
-    assert (problem["field"], problem["has_no_effect"]) == ("horizon", True)
+    *_, problem = answers(files, "auc", entries | {"fpr": "0.1"})
+    assert (problem["field"], problem["has_no_effect"]) == ("fpr", True)
 
 
 def printed(*words):

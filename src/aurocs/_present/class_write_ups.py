@@ -9,7 +9,6 @@ from aurocs._analysis.classes.plots import size_of_aucs
 from aurocs._analysis.comparison.classes import ClassComparison
 from aurocs._base.checks import within_limit
 from aurocs._base.messages import Message, Option
-from aurocs._base.results import lazy
 from aurocs._base.table import Table, records, row_count
 from aurocs._base.text import capital, exact, printable, rounded
 from aurocs._documents.blocks import (
@@ -31,7 +30,6 @@ from aurocs._inputs.sources import Fingerprint
 from aurocs._present import classes, comparison, data, notes, prose, record
 from aurocs._present.section import (
     Finding,
-    Findings,
     Section,
     Topic,
     document_of,
@@ -39,6 +37,7 @@ from aurocs._present.section import (
     methods_of,
     references_of,
 )
+from aurocs._present.sectioned import SectionedWriteUp
 from aurocs._present.tables import grid_of
 from aurocs._present.words import GENERAL
 from aurocs._present.write_up import Content, WriteUp
@@ -159,9 +158,8 @@ class ClassCurvesWriteUp(WriteUp[ClassCurves]):
         return Figure("The curves.", partial(self.result.plot, **options), size)
 
 
-class ClassReportWriteUp(WriteUp[ClassReport]):
-    @lazy
-    def _sections(self) -> dict[str, Section]:
+class ClassReportWriteUp(SectionedWriteUp[ClassReport]):
+    def _write_sections(self) -> dict[str, Section]:
         report = self.result
         sections = {
             "ranking": classes.means_section(report, report.average),
@@ -207,22 +205,6 @@ class ClassReportWriteUp(WriteUp[ClassReport]):
             figures.append(Figure("The models' macro curves together.", report.plot))
         method = "The macro curve is the mean true positive rate at each false positive rate."
         return Section(title="Curves", blocks=[Columns(figures)], methods=[method])
-
-    @lazy
-    def _findings(self) -> Findings:
-        return Findings(self._sections.values())
-
-    def findings(self) -> list[str]:
-        return self._findings.leading
-
-    @property
-    def messages(self) -> Sequence[Message]:
-        return (*self.result.messages, *self.presentation.warnings)
-
-    @property
-    def saved_document(self) -> Document:
-        """It has its warnings already."""
-        return self.document
 
     @property
     def _title(self) -> str:

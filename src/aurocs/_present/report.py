@@ -36,8 +36,9 @@ from aurocs._present import (
     thresholds,
 )
 from aurocs._present.credit_measures import failure_of
-from aurocs._present.section import Context, Findings, Section, methods_chapter, methods_of, references_of, sizes
-from aurocs._present.write_up import Content, WriteUp
+from aurocs._present.section import Context, Section, methods_chapter, methods_of, references_of, sizes
+from aurocs._present.sectioned import SectionedWriteUp
+from aurocs._present.write_up import Content
 
 # A section that goes on from the one before it, with no title of its own, if that is this one.
 _JOINS = {
@@ -47,13 +48,12 @@ _JOINS = {
 }
 
 
-class ReportWriteUp(WriteUp[Report]):
+class ReportWriteUp(SectionedWriteUp[Report]):
     @lazy
     def _context(self) -> Context:
         return Context(self.result.models, self.result.study, self.result.sections)
 
-    @lazy
-    def _sections(self) -> dict[str, Section]:
+    def _write_sections(self) -> dict[str, Section]:
         report, context = self.result, self._context
         time = horizons.time_name(context, report.rows.time)
         decisions: Mapping[str | None, Callable[[], Section]] = {
@@ -121,22 +121,6 @@ class ReportWriteUp(WriteUp[Report]):
             time = horizons.time_name(context, self.result.rows.time)
             return f"{patients or description.size:,} {context.words.cases}, with outcomes at {time} = {times}"
         return f"{patients:,} participants; counted by observation, {text}" if patients else text
-
-    @property
-    def messages(self) -> Sequence[Message]:
-        return (*self.result.messages, *self.presentation.warnings)
-
-    @property
-    def saved_document(self) -> Document:
-        """It has its warnings already."""
-        return self.document
-
-    @lazy
-    def _findings(self) -> Findings:
-        return Findings(self._sections.values())
-
-    def findings(self) -> list[str]:
-        return self._findings.leading
 
     def failure(self) -> str | None:
         return failure_of(self.result.gate)
