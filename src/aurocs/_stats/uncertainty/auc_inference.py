@@ -18,7 +18,7 @@ from aurocs._stats.uncertainty.distributions import logit_limits, quantile, wald
 from aurocs._stats.uncertainty.mover import Marginal
 from aurocs._stats.uncertainty.variance import auc_variance, effective_rows, effective_sizes
 
-METHODS = get_args(AUCMethod)
+METHODS: tuple[str, ...] = get_args(AUCMethod)
 _SCORE_METHODS = ("score", "score_t", "newcombe")
 ENOUGH_EVIDENCE = 5
 _MOST_ROUNDS = 50

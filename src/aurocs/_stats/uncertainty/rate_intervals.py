@@ -18,7 +18,7 @@ from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.evidence import IS_POSITIVE, Evidence
 from aurocs._stats.uncertainty.mover import ValueWithLimits, ratio_limits
 
-METHODS = get_args(RateMethod)
+METHODS: tuple[str, ...] = get_args(RateMethod)
 RATIO_METHODS = ("log", "logit")
 _WITHIN_A_CLASS = ("tpr", "fpr", "tnr", "fnr")
 
