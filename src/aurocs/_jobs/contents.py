@@ -51,7 +51,7 @@ def values_of(values: Mapping[str, Any], column: str, *, as_outcome: bool) -> Co
     texts, rows, labels = list(map(_as_text, found)), [], []
     for value, text in zip(found, texts, strict=True):
         has_it = cells.equals(value) & is_present
-        word = _as_text(next(iter(shown.take(has_it.argmax(keepdims=True)).distinct()), text))
+        word = _as_text(next(iter(shown.take(has_it.argmax(axis=0, keepdims=True)).distinct()), text))
         rows.append(int(np.count_nonzero(has_it)))
         labels.append(text if word == text else f"{text} = {word}")
     try:
