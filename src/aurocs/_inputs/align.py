@@ -40,8 +40,8 @@ class ColumnReader:
                 column.subject,
                 f" has {column.values.size:,}. Give one value for each row.",
             )
-        if not isinstance(found, np.ndarray) and library_of(found) == "pandas" and hasattr(found, "iloc"):
-            self._check_index(column.subject, found.index)
+        if not isinstance(found, np.ndarray):
+            self.check_index(column.subject, found)
         if name is not None:
             if str(name) != column.name:  # the user's own name for it
                 column.label = None
@@ -83,11 +83,13 @@ class ColumnReader:
             return not self.columns or list_length != self.columns[0].values.size or item in self._named_columns()
         return isinstance(item, Column) or (hasattr(item, "__len__") and not isinstance(item, str | bytes | tuple))
 
-    def _check_index(self, subject: MessagePart, index: Any) -> None:
+    def check_index(self, subject: MessagePart, value: Any) -> None:
+        if library_of(value) != "pandas" or not hasattr(value, "iloc"):
+            return
         if self._index is None:
-            self._index = index
+            self._index = value.index
             self._index_subject = subject
-        elif not index.equals(self._index):
+        elif not value.index.equals(self._index):
             raise InputError(
                 self._index_subject,
                 " and ",

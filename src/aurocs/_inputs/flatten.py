@@ -14,7 +14,7 @@ from aurocs._base.types import Array, Ints, TableLike
 from aurocs._inputs.align import ColumnReader
 from aurocs._inputs.column import Column
 from aurocs._inputs.convert import to_column
-from aurocs._inputs.frames import is_column_name, is_frame, library_of, look_up
+from aurocs._inputs.frames import is_column_name, is_frame, look_up
 from aurocs._inputs.shapes import FLATTEN, OF_FUNCTIONS, CallWords, Shape, shape_error, without_unit_axes
 from aurocs._inputs.tensors import as_array
 
@@ -110,8 +110,7 @@ class FlatReader(ColumnReader):
         own_name = str(value) if is_column_name(value, self._data) else None
         if own_name is not None:
             value = look_up(value, role, self._named_columns())
-        if library_of(value) == "pandas" and hasattr(value, "iloc"):
-            self._check_index(role, value.index)
+        self.check_index(role, value)
         if self.elements is None:
             value = array_of(value, role)
             self.elements = Elements(value.shape)

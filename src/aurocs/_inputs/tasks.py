@@ -13,7 +13,7 @@ from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import exact, listing
 from aurocs._base.types import TableLike
-from aurocs._inputs.align import checked_ignore
+from aurocs._inputs.align import ColumnReader, checked_ignore
 from aurocs._inputs.class_columns import ONE_MODEL, vectors_in, with_patterns_expanded
 from aurocs._inputs.class_sample import ClassSample
 from aurocs._inputs.flatten import checked_class_axis, flatten_classes, flatten_labels
@@ -97,6 +97,12 @@ class TaskReader:
         self, labels: Any, models: Sequence[ScoreArgument], options: RowOptions
     ) -> tuple[Any, list[ScoreArgument], RowOptions]:
         refuse_given(Message("with ", Option("flatten"), ", which takes arrays"), data=options.data)
+        indexes = ColumnReader(None)  # the flat arrays have none left to check
+        indexes.check_index("labels", labels)
+        for model in models:
+            indexes.check_index("scores", model.scores)
+        for role in ("weights", "counts", "clusters"):
+            indexes.check_index(role, getattr(options, role))
         flatten = flatten_classes if self.task == "multiclass" else flatten_labels
         flat = [flatten(labels, model.scores, self.class_axis) for model in models]
         flat_models = [model._replace(scores=each.scores) for model, each in zip(models, flat, strict=True)]

@@ -300,3 +300,19 @@ def test_the_warning_names_the_model_that_ranks_backwards():
     labels, _, models = drawn("multiclass")
     with pytest.warns(ROCWarning, match=" in b is as low as"):
         aurocs.compare(labels, {"a": models["a"], "b": -models["b"]}, task="multiclass")
+
+
+@each_task
+@pytest.mark.parametrize("shuffled", ["scores", "weights", "clusters"])
+def test_series_of_masks_must_share_their_index(task, shuffled):
+    labels, flags, models = drawn(task)
+    masks = pd.Series(np.split(labels, 30))
+    given = {
+        "scores": pd.Series(np.split(models["a"], 30)),
+        "weights": pd.Series(np.arange(1, 31)),
+        "clusters": pd.Series(np.arange(30) // 2),
+    }
+    expected = roc_auc_score(flags, models["a"], sample_weight=np.repeat(given["weights"], 5))
+    assert TASKS[task](masks, **given, flatten=True).macro_auc == pytest.approx(expected)
+    with pytest.raises(InputError, match=f"labels and {shuffled} have different pandas indexes"):
+        TASKS[task](masks, **given | {shuffled: given[shuffled][::-1]}, flatten=True)
