@@ -62,7 +62,9 @@ class TaskReader:
         if not by_model[0].codes.size:
             raise undefined_error(self.task)
         first, *others = (rows.matched(_classes_of(rows, by_model[0])) for rows in by_model)
-        return [first, *(_in_order_of(first, each, model) for each, model in zip(others, models[1:], strict=True))]
+        aligned = [_in_order_of(first, each, model) for each, model in zip(others, models[1:], strict=True)]
+        _require_one_reading(by_model, [first, *others], models)
+        return [first, *aligned]
 
     def class_rows(self, labels: Any, models: Sequence[ScoreArgument], allow_empty: bool = False) -> list[ClassRows]:
         return self._read(read_classes, labels, models, allow_empty)
@@ -158,6 +160,24 @@ def _classes_of(rows: ClassRows, first: ClassRows) -> tuple[Hashable, ...]:
     if rows is not first and clues.given and places:
         return tuple(clues.given[place] for place in places)
     return clues.classes(rows.found)
+
+
+def _require_one_reading(
+    by_model: Sequence[ClassRows], samples: Sequence[ClassSample], models: Sequence[ScoreArgument]
+) -> None:
+    """A model whose columns have no names could as well follow another model's columns as the sorted labels."""
+    unnamed = next((place for place, rows in enumerate(by_model) if not rows.clues.names), None)
+    if unnamed is None or by_model[unnamed].clues.given is not None:
+        return
+    for sample, model in zip(samples, models, strict=True):
+        if sample.classes != samples[unnamed].classes:
+            raise InputError(
+                f"The columns of {models[unnamed].label!r} have no names. They could be in sorted order, "
+                f"{listing(samples[unnamed].classes)}, or in that of {model.label!r}, {listing(sample.classes)}. "
+                "Name them, or give every model's columns one order and list it with ",
+                Keyword("classes"),
+                ".",
+            )
 
 
 def _in_order_of(first: ClassSample, sample: ClassSample, model: ScoreArgument) -> ClassSample:

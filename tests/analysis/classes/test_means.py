@@ -316,3 +316,20 @@ def test_series_of_masks_must_share_their_index(task, shuffled):
     assert TASKS[task](masks, **given, flatten=True).macro_auc == pytest.approx(expected)
     with pytest.raises(InputError, match=f"labels and {shuffled} have different pandas indexes"):
         TASKS[task](masks, **given | {shuffled: given[shuffled][::-1]}, flatten=True)
+
+
+@pytest.mark.parametrize("names", [["named", "bare"], ["bare", "named"]])
+def test_unnamed_columns_beside_unsorted_named_ones_need_their_classes(names):
+    codes, flags, models = drawn("multiclass")
+    classes = ["dog", "cat", "ant"]
+    labels, frame = np.array(classes)[codes], pd.DataFrame(models["a"], columns=classes)
+
+    def values(frame, **options):
+        scores = {name: frame if name == "named" else frame.to_numpy() for name in names}
+        return list(aurocs.compare(labels, scores, task="multiclass", **options).values.values())
+
+    with pytest.raises(InputError, match=r"'bare' have no names.*'dog', 'cat', 'ant'.*classes="):
+        values(frame)
+    expected = pytest.approx([roc_auc_score(flags, frame)] * 2)
+    assert values(frame, classes=classes) == expected
+    assert values(frame[sorted(classes)]) == expected
