@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 import aurocs
 from aurocs import InputError, MulticlassAccumulator, MultilabelAccumulator, ROCWarning
+from aurocs._stats.uncertainty.class_means import _precision_bias, _precision_bias_in_clusters
 
 TASKS = {"multiclass": aurocs.roc_multiclass, "multilabel": aurocs.roc_multilabel}
 SCORERS = {"auc": roc_auc_score, "average_precision": average_precision_score}
@@ -333,3 +334,30 @@ def test_unnamed_columns_beside_unsorted_named_ones_need_their_classes(names):
     expected = pytest.approx([roc_auc_score(flags, frame)] * 2)
     assert values(frame, classes=classes) == expected
     assert values(frame[sorted(classes)]) == expected
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_the_bias_of_a_precision_leaves_out_each_positives_whole_cluster(is_weighted):
+    _, flags, models = drawn("multilabel", rows=60)
+    positive, scores, clusters = flags[:, 1] == 1, models["a"][:, 1].round(1), np.arange(60) % 9
+    clusters[positive] %= 3
+    clusters[np.argsort(-scores)[:4]] = 0  # so that the first positives have only their own cluster ahead
+    weights = np.random.default_rng(1).uniform(0.8, 1.2, 60) if is_weighted else np.ones(60)
+
+    def precision(flagged):
+        return np.average(positive[flagged], weights=weights[flagged]) if flagged.any() else np.nan
+
+    gains = [
+        precision(scores >= score) - precision((scores >= score) & (clusters != cluster))
+        for score, cluster in zip(scores[positive], clusters[positive], strict=True)
+    ]
+    expected = np.average(np.nan_to_num(gains), weights=weights[positive])
+    curve = aurocs.roc(positive, scores, clusters=clusters, weights=weights if is_weighted else None)
+    assert _precision_bias_in_clusters(curve.tally) == pytest.approx(expected)
+
+
+def test_copies_within_a_cluster_leave_the_bias_of_a_precision_as_it_is():
+    _, flags, models = drawn("multilabel", rows=60)
+    positive, scores, copies = flags[:, 1], models["a"][:, 1], np.repeat(np.arange(60), 5)
+    alone, copied = aurocs.roc(positive, scores), aurocs.roc(positive[copies], scores[copies], clusters=copies)
+    assert _precision_bias(copied.tally) == pytest.approx(_precision_bias(alone.tally))

@@ -45,6 +45,7 @@ _ENOUGH_FOR_PRECISION = 15
 _LONE = 1.5  # effective cases
 _SLIGHT_BIAS = 0.25  # of a standard error
 _NEAR_AN_END = 1e-100
+_ROUNDING = 1e-9  # of a difference between two running sums, as a share of them
 
 
 class ClassEstimate(NamedTuple):
@@ -138,7 +139,30 @@ def _precision_bias(tally: Tally) -> float:
     false = running(negatives.masses)[1:][gains] * (negatives.unit / positives.unit)
     others = np.maximum(true - own, 0)
     without = np.nan_to_num(divide(others, others + false), nan=1.0)
-    return max(float(np.average(true / (true + false) - without, weights=masses)), 0.0)
+    of_rows = float(np.average(true / (true + false) - without, weights=masses))
+    # Few clusters give a noisy estimate, which must not undercut that of their rows.
+    return max(of_rows, 0.0 if tally.clusters is None else _precision_bias_in_clusters(tally), 0.0)
+
+
+def _precision_bias_in_clusters(tally: Tally) -> float:
+    """A cluster's cases rise and fall together, so each positive's whole cluster is left out of its precision."""
+    rows, clusters, cells = tally.rows, tally.clusters, tally.scores.size
+    assert rows is not None
+    assert clusters is not None
+    keys = clusters.astype(np.int64) * cells + rows.cells
+    order = np.argsort(keys)
+    keys, positive, masses = keys[order], rows.positive[order], rows.masses()[order]
+    cell = keys[positive] % cells
+    start, end = np.searchsorted(keys, keys[positive] - cell), np.searchsorted(keys, keys[positive], "right")
+    flagged, from_others = [], []
+    for side, is_member in zip(tally.sides, (positive, ~positive), strict=True):
+        unit, sums = side.unit / tally.positives.unit, running(masses * is_member)
+        flagged.append(running(side.masses)[cell + 1] * unit)
+        others = flagged[-1] - (sums[end] - sums[start]) * unit
+        from_others.append(np.where(others > _ROUNDING * flagged[-1], others, 0))
+    precision, without = (divide(true, true + false) for true, false in (flagged, from_others))
+    gains = np.nan_to_num(precision - without)  # none where no other cluster is flagged yet
+    return float(np.average(gains, weights=masses[positive]))
 
 
 def _of_columns(columns: Sequence[ClassColumn], metric: CurveMetric) -> tuple[Influences, Floats]:
