@@ -342,6 +342,7 @@ def test_masks_equal_torchmetrics_and_have_no_interval(task):
             np.ones((4, 3, 6)),
             "class_axis",
         ),
+        ({"task": "multilabel", "flatten": True}, np.ones((4, 3, 6)), np.ones((4, 3, 6)), "=1 or class_axis=-1"),
         ({"task": "multiclass"}, np.eye(3), [0, 1, 3], "holds 3. Give the classes 0 to 2"),
         ({}, [0.1, 0.2], [-100, 1], "holds -100.*ignore="),
         ({}, [0, 1], [0.1, 0.2], "swapped"),

@@ -75,6 +75,15 @@ class BatchReader:
             return labels.reshape(-1), scores.reshape(-1), Elements(cases)
         if scores.ndim != 2 and not self.flatten:
             raise self._misfit(labels, scores)
+        if self.task == "multilabel" and scores.ndim > 2 and self.class_axis is None and self.columns is None:
+            raise InputError(
+                f"preds has shape {scores.shape}. The labels could be on axis 1, as in torchmetrics, or on the last. "
+                "Pass ",
+                Keyword("class_axis", 1),
+                " or ",
+                Keyword("class_axis", -1),
+                ".",
+            )
         flatten = flatten_classes if self.task == "multiclass" else flatten_labels
         rows = flatten(labels, scores, self.class_axis, _WORDS)
         found = rows.scores.shape[1]
