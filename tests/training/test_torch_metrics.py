@@ -241,6 +241,8 @@ def test_checkpoints_pickles_and_merging():
         assert metric.compute().item() == near(AUC)
     with pytest.raises(InputError, match="options differ"):
         first.merge_state(AUROC(ignore=-100))
+    with pytest.raises(InputError, match="other options"):
+        AUROC(ignore=-100).load_state_dict(first.state_dict())
     with pytest.raises(InputError, match="cannot be put in a checkpoint"):
         AUROC(max_points=100).persistent(True)
     with pytest.raises(InputError, match="not written by aurocs"):
@@ -377,3 +379,8 @@ def test_ids_are_one_whole_number_for_each_row(ids):
 def test_bad_options(options, message):
     with pytest.raises(InputError, match=message):
         AUROC(**options)
+
+
+def test_a_running_window_has_the_auc_of_its_batches():
+    window = torchmetrics.wrappers.Running(AUROC(), window=3)
+    assert computed(window, SCORES, LABELS) == near(roc_auc_score(LABELS[64:], SCORES[64:]))

@@ -118,6 +118,12 @@ class EpochMetric(Metric):
             epoch = self._epoch()
         return epoch.curves()
 
+    def reset(self) -> None:
+        """Forget every batch, and keep the options."""
+        for name in _LISTS:  # the inherited method empties them in place, under a wrapper such as `Running`
+            setattr(self, name, [])
+        super().reset()
+
     def merge_state(self, incoming_state: dict[str, Any] | Metric) -> None:
         """Add the rows of another metric.
 
@@ -147,6 +153,9 @@ class EpochMetric(Metric):
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any) -> None:
         if state_dict.get(f"{prefix}folded"):  # a pickle, which from a stranger's checkpoint could run any code
             raise InputError(f"The checkpoint's {prefix}folded was not written by aurocs. Delete that entry.")
+        options = state_dict.get(f"{prefix}options")
+        if options is not None and not torch.equal(options.cpu(), self.options.cpu()):
+            raise InputError("The checkpoint's rows were kept by a metric with other options. Give this one the same.")
         super()._load_from_state_dict(state_dict, prefix, *args)
         self._update_count = max(self._update_count, len(self.preds))
         self._computed = None
