@@ -153,3 +153,8 @@ def test_the_other_calls_on_rows_take_masks():
         assert function(PADDED, SCORES, by=sites, **options).to_json() == expected.to_json()
     with pytest.raises(InputError, match=r"\(30, 4, 5\) and scores has shape \(30, 4, 5\).*flatten=True"):
         aurocs.compare(MASKS, {"new": SCORES, "old": other})
+
+
+def test_a_summary_of_tokens_is_refused_with_their_own_shapes():
+    with pytest.raises(InputError, match=r"\(30, 5\) and scores has shape \(30, 5\).*flatten both.*clusters="):
+        aurocs.summary(MASKS[:, 0], SCORES[:, 0])

@@ -43,6 +43,7 @@ from aurocs._inputs.renaming import Renaming
 from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import require_probabilities
+from aurocs._inputs.shapes import shape_of, without_unit_axes
 from aurocs._inputs.sources import Source
 from aurocs._inputs.subgroups import OVERALL, has_subgroups, stacked_subgroups, subgroup_columns, subgroup_samples
 from aurocs._stats.decisions.best_threshold import Goal
@@ -313,7 +314,7 @@ def summary(
     if subgroups is not None:
         refuse_given(Message("with ", Option("subgroups")), by=by, all_scores=all_scores)
     divisions = subgroup_columns(subgroups, missing)
-    models = [] if scores is None else _models(scores, data, direction, order)
+    models = [] if scores is None else _models(labels, scores, data, direction, order)
     options = RowOptions.of_call(locals())
     plan = SummaryPlan(
         goal=Goal.checked(**goal) if given(**goal) else None,
@@ -353,12 +354,15 @@ def _thresholds(
 
 
 def _models(
+    labels: ColumnLike | Censored,
     scores: ColumnsLike,
     data: TableLike | None,
     direction: Direction | Mapping[Any, Direction],
     order: Iterable[Hashable] | None,
 ) -> list[ScoreArgument]:
-    models = one_or_more_models(_split(scores), data, direction, order, "screened scores")
+    # Labels with several columns are refused later, by a message that must give the shape of the whole scores.
+    is_mask = isinstance(scores, np.ndarray) and len(without_unit_axes(shape_of(labels) or ())) > 1
+    models = one_or_more_models(scores if is_mask else _split(scores), data, direction, order, "screened scores")
     if not models:
         raise InputError(Option("scores"), " is empty. Give at least one score.")
     if models[0].name is None:
