@@ -268,7 +268,7 @@ def test_the_det_plots_legend_has_the_eer():
     [
         (lambda curve: curve.interval("precision", tpr=0), "nobody is flagged"),
         (lambda curve: curve.interval("eer", fpr=0.1), "has no effect on the metric 'eer'"),
-        (lambda curve: curve.plot("pr", band=curve.bootstrap(replicates=20).band()), "Set it to True"),
+        (lambda curve: curve.plot("pr", band=curve.bootstrap(replicates=20).band()), "Pass band=True"),
         (lambda curve: curve.hull().plot("pr", band=True), "A hull is fitted"),
         (lambda curve: aurocs.compare_independent(curve, curve.hull(), metric="eer"), "A hull is fitted"),
         (lambda curve: aurocs.compare_independent(curve, curve, metric="tpr", fpr=0.1, threshold=0), "has no effect"),

@@ -31,7 +31,7 @@ class Keyword:
             return f"{self.name}="
         if isinstance(self.value, str):
             return f'{self.name}="{self.value}"'
-        return f"{self.name}={self.value:g}"
+        return f"{self.name}={self.value}" if isinstance(self.value, bool) else f"{self.name}={self.value:g}"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from aurocs._analysis.charts.view import PlottedCurve, View
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.checks import one_of
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Option
+from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import listing
 from aurocs._draw.chart import MOST_NAMED_CURVES, Area, Chart, Line, Mark, Range
 from aurocs._stats.tally.lost_clusters import require_known_clusters
@@ -40,7 +40,7 @@ def plot_curve(
     if view.band or view.interval:
         require_known_clusters(curve.tally)
     if roc_band is not None and kind_name != "roc":
-        fix = "Set it to True." if kind_name in KINDS_WITH["band"] else "Leave it out."
+        fix = Message("Pass ", Keyword("band", True), ".") if kind_name in KINDS_WITH["band"] else "Leave it out."
         raise InputError(Option("band"), f" is a band for the kind 'roc', not {kind_name!r}. ", fix)
     chart = _built(kind, curve, view, _legend_name(curve, kind) if label is None else str(label))
     marks = [_mark(curve, point, kind, chart) for point in _listed(points)]
