@@ -61,7 +61,7 @@ def test_the_table_is_read(read_file, content):
 
 NUMBERED = text("id,y,p", "{n},{y},{p}")
 REFUSED = {
-    "a mean under numbers": (NUMBERED + "Mean,1,0.5\n", "row 12, is headed 'Mean'.*where= 'id!=Mean'"),
+    "a mean under numbers": (NUMBERED + "Mean,1,0.5\n", "row 12, is headed 'Mean'.*where=.id!=Mean"),
     "a mean with a note": (NUMBERED + "Mean (SD),1,0.5\n", "row 12, is headed 'Mean"),
     "a pivot table's sum": (NUMBERED + "Sum of p,1,4.8\n", "row 12, is headed 'Sum of p'"),
     "a short row in a column named #": (text("#,y,p", "#{n},{y},{p}") + "#11,1\n", "row 12, has 2 cells"),
