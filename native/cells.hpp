@@ -88,9 +88,9 @@ inline double precision_of(double right, double wrong) {
 }
 
 // The sum of the precision at each positive. A scale is a class's share of the cases over its mass.
+// The last two masses are flagged before the first of these cells.
 template <class Mass>
-double sum_precisions(Cells<Mass> cells, double positive_scale, double negative_scale) {
-    Mass tp_before = 0, fp_before = 0;
+double sum_precisions(Cells<Mass> cells, double positive_scale, double negative_scale, Mass tp_before, Mass fp_before) {
     return sum_in_halves(0, cells.size, [&](std::size_t first, std::size_t count) {
         double gains[longest_stretch], tp_at[longest_stretch], fp_at[longest_stretch];
         vectorise([&, count, positives = cells.positives + first, negatives = cells.negatives + first] {

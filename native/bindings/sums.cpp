@@ -39,8 +39,10 @@ std::tuple<double, double> gap_range_of_cells(In<int64_t> positives, In<int64_t>
 }
 
 template <class Mass>
-double sum_precisions_of_cells(In<Mass> positives, In<Mass> negatives, double positive_scale, double negative_scale) {
-    return sum_precisions(cells_of(positives, negatives), positive_scale, negative_scale);
+double sum_precisions_of_cells(In<Mass> positives, In<Mass> negatives, double positive_scale, double negative_scale,
+                               int64_t tp_before, int64_t fp_before) {
+    return sum_precisions(cells_of(positives, negatives), positive_scale, negative_scale, static_cast<Mass>(tp_before),
+                          static_cast<Mass>(fp_before));
 }
 
 }  // namespace

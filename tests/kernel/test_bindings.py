@@ -41,7 +41,7 @@ def right_calls():
         "sort_mixed": [keys, 3],
         "fill_mixed": [2 * keys, ROWS, False, scores, counts, counts],
         "count_patterns": [flags, flags, THREADS, np.zeros(2 * 2 * 256, np.uint32)],
-        "sum_precisions": [counts, counts, 1.0, 1.0],
+        "sum_precisions": [counts, counts, 1.0, 1.0, 0, 0],
         "fill_few": [scores, flags, False, THREADS, scores, counts, counts],
         "number_rows": [keys, rows, False, 0, scores, counts],
     }

@@ -60,7 +60,7 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
     _, *cells = twin.count_scores(scores, positive, descending)
     assert native.scatter(*cells, size / 3) == pytest.approx(twin.scatter(*cells, size / 3), rel=1e-12)
     assert native.gap_range(*cells, (3.0, 7.0)) == twin.gap_range(*cells, (3.0, 7.0))
-    assert native.sum_precisions(*cells, (0.3, 0.7)) == twin.sum_precisions(*cells, (0.3, 0.7))
+    assert native.sum_precisions(*cells, (0.3, 0.7), (5, 9)) == twin.sum_precisions(*cells, (0.3, 0.7), (5, 9))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
 

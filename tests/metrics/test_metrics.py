@@ -149,3 +149,14 @@ def test_one_class_warns_in_both_libraries_terms():
     for category in (UndefinedMetricWarning, aurocs.ROCWarning):
         with pytest.warns(category):
             assert np.isnan(metrics.roc_auc_score([1, 1], [1, 2]))
+
+
+@pytest.mark.parametrize("decimals", [3, 12])
+def test_average_precision_adds_up_over_the_kernels_ranges(kernel, decimals):
+    from sklearn.metrics import average_precision_score
+
+    rng = np.random.default_rng(0)
+    labels = rng.random(30_000) < 0.2
+    scores = (rng.normal(size=labels.size) + labels).round(decimals)
+    expected = average_precision_score(labels, scores)
+    assert aurocs.metrics.average_precision_score(labels, scores) == pytest.approx(expected, rel=1e-13)

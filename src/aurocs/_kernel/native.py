@@ -133,19 +133,20 @@ def count_scores(scores: Array, positive: Flags, descending: bool) -> tuple[Arra
 
 
 def summarise_ranges(
-    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints, tuple[int, int]], Summary]
 ) -> list[Summary]:
     if counted := _count_without_sorting(scores, positive, descending):
-        return [summarise(*counted[1:])]
+        return [summarise(*counted[1:], (0, 0))]
     wide = widened(scores)
     ranges = split_ranges(wide, positive, descending)
+    before = list(zip(*ranges.class_sizes_before(), strict=True))
 
     def summarise_range(index: int) -> Summary:
         keys = ranges.keys[ranges.rows(index)]
         cells, lower = _native.sort_mixed(keys, ranges.negative_count(index))
         positives, negatives = np.empty((2, cells), np.int64)
         _native.fill_mixed(keys, lower, descending, np.empty(cells, wide.dtype), positives, negatives)
-        return summarise(positives, negatives)
+        return summarise(positives, negatives, before[index])
 
     return ranges.map(summarise_range)
 
@@ -205,7 +206,7 @@ def count_ahead(scores: Array, positive: Flags, descending: bool, ahead: Floats)
 
 def _place(ranges: Ranges, rows: Array, ordered: Array, ahead: Floats) -> None:
     """`ordered` is the ranges' keys with each class of each range sorted."""
-    positives_before, negatives_before = ((sizes.cumsum() - sizes).tolist() for sizes in ranges.class_sizes())
+    positives_before, negatives_before = ranges.class_sizes_before()
 
     def place(index: int) -> None:
         own, other = ranges.positives(index), ranges.negatives(index)
@@ -293,8 +294,10 @@ def gap_range(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> 
     return _native.gap_range(widened(positives), widened(negatives), *totals)
 
 
-def sum_precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> float:
-    return _native.sum_precisions(widened(positives), widened(negatives), *scales)
+def sum_precisions(
+    positives: Array, negatives: Array, scales: tuple[float, float], before: tuple[int, int] = (0, 0)
+) -> float:
+    return _native.sum_precisions(widened(positives), widened(negatives), *scales, *before)
 
 
 # Pairs of a positive and a negative.

@@ -70,6 +70,10 @@ class Ranges:
         sizes = np.diff(self.starts)
         return sizes[1::2], sizes[::2]
 
+    def class_sizes_before(self) -> list[list[int]]:
+        """The positives and the negatives in all the ranges before each."""
+        return [(sizes.cumsum() - sizes).tolist() for sizes in self.class_sizes()]
+
     def map(self, work: Callable[[int], Answer]) -> list[Answer]:
         return parallel_map(work, len(self), self.keys.size)
 

@@ -95,14 +95,15 @@ def count_scores(
 
 
 def summarise_ranges(
-    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints], Summary]
+    scores: Array, positive: Flags, descending: bool, summarise: Callable[[Ints, Ints, tuple[int, int]], Summary]
 ) -> list[Summary]:
     """Cut the cells of `count_scores` into runs, anywhere, and summarise each run's positives and negatives in order.
 
-    A run may be empty. The native kernel never holds the whole tally, which saves most of the memory.
+    With them come the numbers of each that are before the run. A run may be empty.
+    The native kernel never holds the whole tally, which saves most of the memory.
     """
     _, positives, negatives = count_scores(scores, positive, descending)
-    return [summarise(positives, negatives)]
+    return [summarise(positives, negatives, (0, 0))]
 
 
 def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
@@ -198,16 +199,23 @@ def gap_range(positives: Ints, negatives: Ints, totals: tuple[float, float]) -> 
     return float(gaps.min(initial=0)), float(gaps.max(initial=0))
 
 
-def precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> Floats:
-    """The precision once each cell is flagged. A scale is a class's share of the cases over its mass."""
-    right = scales[0] * np.cumsum(positives) + np.finfo(float).tiny  # which makes 0 of 0 a precision of 1
-    shares: Floats = right / (right + scales[1] * np.cumsum(negatives))
+def precisions(
+    positives: Array, negatives: Array, scales: tuple[float, float], before: tuple[int, int] = (0, 0)
+) -> Floats:
+    """The precision once each cell is flagged, with the cases of each class that were flagged `before` the first.
+
+    A scale is a class's share of the cases over its mass.
+    """
+    right = scales[0] * (before[0] + np.cumsum(positives)) + np.finfo(float).tiny  # which makes 0 of 0 a precision of 1
+    shares: Floats = right / (right + scales[1] * (before[1] + np.cumsum(negatives)))
     return shares
 
 
-def sum_precisions(positives: Array, negatives: Array, scales: tuple[float, float]) -> float:
+def sum_precisions(
+    positives: Array, negatives: Array, scales: tuple[float, float], before: tuple[int, int] = (0, 0)
+) -> float:
     """The sum of `precisions` over the positives."""
-    return float((positives * precisions(positives, negatives, scales)).sum())
+    return float((positives * precisions(positives, negatives, scales, before)).sum())
 
 
 # Pairs of a positive and a negative.

@@ -11,7 +11,7 @@ from aurocs._base.checks import number, one_of
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import listing
-from aurocs._base.types import Array, ColumnLike, Flags, Floats, Label
+from aurocs._base.types import Array, ColumnLike, Flags, Floats, Ints, Label
 from aurocs._inputs.matrix import by_column
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
@@ -233,10 +233,13 @@ def _area_of_points(positive: Flags, scores: Array, weights: Floats | None, max_
 
 def _binary_precision(positive: Flags, scores: Array, weights: Floats | None) -> float:
     if weights is None and (cases := int(np.count_nonzero(positive))):
-        _, positives, negatives = kernel_for(scores).count_scores(scores, positive, True)
-        return kernel_for(positives).sum_precisions(positives, negatives, (1.0, 1.0)) / cases
+        return math.fsum(kernel_for(scores).summarise_ranges(scores, positive, True, _sum_precisions)) / cases
     precision, recall = precision_and_recall(flagged_masses(positive, scores, weights))
     return max(dot(np.diff(recall), precision[1:]), 0.0)
+
+
+def _sum_precisions(positives: Ints, negatives: Ints, before: tuple[int, int]) -> float:
+    return kernel_for(positives).sum_precisions(positives, negatives, (1.0, 1.0), before)
 
 
 def _over_labels(

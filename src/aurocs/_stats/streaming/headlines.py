@@ -117,7 +117,7 @@ def headline_of_rows(positive: Flags, scores: Scores) -> Headline:
     totals = float(all_positives), float(positive.size - all_positives)
     pairs = totals[0] * totals[1]
 
-    def summarise_range(positives: Ints, negatives: Ints) -> Slice:
+    def summarise_range(positives: Ints, negatives: Ints, _before: tuple[int, int]) -> Slice:
         concordant, tied = kernel_for(positives).count_cell_pairs(positives, negatives)
         p, n = int(positives.sum()), int(negatives.sum())
         discordant = p * n - concordant - tied
