@@ -5,6 +5,7 @@ import json
 import signal
 import socket
 import sys
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -193,7 +194,9 @@ def test_an_upload_streams_to_disk_and_goes_if_it_is_cut_short(app):
 
 @on_linux
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGHUP", "SIGKILL"])
-def test_uploads_are_private_and_go_however_it_ends(tmp_path, secret, ending):
+def test_uploads_are_private_and_go_however_it_ends(tmp_path, secret, ending, request):
+    # Under nohup, the app would inherit that a hang-up is to be ignored.
+    request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
     with App(tmp_path, secret, "--no-browser") as own:
         own.upload(EXAMPLES / "loans.csv")
         (folder,) = own.temporary.iterdir()
