@@ -2,11 +2,14 @@
 
 import asyncio
 import os
+import signal
 import socket
+import sys
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -57,5 +60,18 @@ class _Server(uvicorn.Server):
 
     async def main_loop(self) -> None:
         """The workers end first, so that the requests that wait for them end too."""
-        async with self._workers.running():
-            await super().main_loop()
+        with self._ending_on_hang_up():
+            async with self._workers.running():
+                await super().main_loop()
+
+    @contextmanager
+    def _ending_on_hang_up(self) -> Iterator[None]:
+        """As on Ctrl-C. An exception would not do, since uvicorn swallows one that is raised within a request."""
+        if sys.platform == "win32" or (usual := signal.getsignal(signal.SIGHUP)) == signal.SIG_IGN:  # as under nohup
+            yield
+            return
+        signal.signal(signal.SIGHUP, self.handle_exit)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGHUP, usual)
