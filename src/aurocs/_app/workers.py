@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from asyncio.subprocess import PIPE, Process
@@ -58,8 +59,10 @@ class _Worker:
         return line == DONE
 
     async def end(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.kill()
+        if self.process.returncode is None:
+            # Not by `kill`, which would reap one that has just died, behind asyncio's back.
+            with suppress(OSError):
+                os.kill(self.process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
         await self.process.wait()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
