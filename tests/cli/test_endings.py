@@ -61,9 +61,10 @@ def test_a_full_temporary_folder(ending):
 
 
 def test_running_out_of_memory(ending):
-    """There is too little room even to load the libraries."""
+    """There is too little room even to load the libraries that read a file."""
     first = (
-        "import numpy\nsize = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize() + 3 * 10**7\n"
+        "from aurocs._jobs import job_class\njob_class('auc').model_rebuild()\n"
+        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize() + 3 * 10**7\n"
         "resource.setrlimit(resource.RLIMIT_AS, (size, size))"
     )
     status, (line,) = ending(first=first)
@@ -83,6 +84,12 @@ def test_a_signal_during_a_query(ending, number, status):
         f"{timer} or rows.engine.rows('SELECT count(*) FROM range(2000000000)') and time.sleep(30)"
     )
     assert ending(first=first) == (status, [])
+
+
+@pytest.mark.parametrize(("text", "status"), [("MemoryError", 2), ("index out of bounds", 70)])
+def test_a_librarys_panic_is_not_a_failed_gate(ending, text, status):
+    first = f"class Panic(BaseException): pass\ndef panic(): raise Panic({text!r})\n"
+    assert ending(first=first + during_the_scan("panic()"))[0] == status
 
 
 def test_a_fault_of_ours_is_not_a_failed_gate(ending):

@@ -15,6 +15,7 @@ _SIGNS_OF_NO_MEMORY = (
     "cannot map zero-fill pages",
     "allocate memory",
     "bad_alloc",
+    "MemoryError",
     "start new thread",
     "Resource temporarily unavailable",
 )

@@ -61,7 +61,9 @@ def _ending_on_errors() -> Iterator[None]:
         if is_closed_pipe(error):
             sys.exit(0)
         _fail(f"Error: {error}.", BAD_INPUT)
-    except Exception as error:
+    except SystemExit:
+        raise
+    except BaseException as error:  # a panic in a library of Rust's is no Exception
         if is_lack_of_memory(error):
             _fail(f"Error: {OUT_OF_MEMORY}", BAD_INPUT)
         import traceback
