@@ -22,7 +22,7 @@ _WIDEST_TABLE = 56
 _SMALLEST_TEXT = 8  # in pixels, in a figure
 _PHONE_PIXELS = 330  # between the margins of a screen of 360
 _PHONE_INCHES = 3.9  # a figure of this width has text that is large enough there
-COLUMN_PIXELS = 480  # the most that a small figure gets
+_COLUMN_PIXELS = 480  # the most that a small figure gets
 _TEXT_SIZE = re.compile(r'<text style="[^"]*?([\d.]+)px')
 _VIEW_WIDTH = re.compile(r'viewBox="0 0 ([\d.]+)')
 
@@ -104,7 +104,7 @@ def _templates() -> Environment:
         words_of=words_of,
         has_long_word=has_long_word,
         around_unbreakable=around_unbreakable,
-        column_pixels=COLUMN_PIXELS,
+        column_pixels=_COLUMN_PIXELS,
         lamps=[Lamp("green"), Lamp("amber"), Lamp("red")],
     )
     return environment

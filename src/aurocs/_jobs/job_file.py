@@ -21,7 +21,7 @@ from aurocs._jobs import COMMANDS, job_class
 from aurocs._jobs.job import Job
 from aurocs._jobs.values import Flag
 
-MOST_BYTES = 1_000_000
+_MOST_BYTES = 1_000_000
 _GIVE_A_JOB = Phrase("give_a_job", "Write a job file with --save-job.")
 
 
@@ -47,7 +47,7 @@ def load_job(path: str) -> SavedJob:
     if is_url(path):
         raise InputError("The job file is a URL. Give a file that --save-job wrote, and any URL after it.")
     with expanded(path).open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
+        content = file.read(_MOST_BYTES + 1)
     command, values = parse_job(content, path)
     folder = os.path.dirname(expanded(path))
     return SavedJob(path, command, _with_paths(values, job_class(command), lambda name: _seen_from_here(name, folder)))
@@ -55,8 +55,8 @@ def load_job(path: str) -> SavedJob:
 
 def parse_job(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
     """Its command, and each field's value. Paths are left as they are written, and none is looked up."""
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{name!r} has over {MOST_BYTES:,} bytes, so it is no job file. ", _GIVE_A_JOB)
+    if len(content) > _MOST_BYTES:
+        raise InputError(f"{name!r} has over {_MOST_BYTES:,} bytes, so it is no job file. ", _GIVE_A_JOB)
     try:
         keys = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:  # of the encoding, the syntax, or a number of thousands of digits
