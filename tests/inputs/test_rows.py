@@ -5,10 +5,10 @@ import pytest
 
 import aurocs
 from aurocs import InputError
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import OtherColumn, RowOptions
 
 LABELS = [0, 0, 1, 0, 1, 1]
 GRADES = {"first": list("aabbcc"), "second": list("abacbc")}

@@ -14,10 +14,10 @@ from aurocs._base.messages import Message, Option
 from aurocs._base.types import ColumnLike
 from aurocs._evaluation.results import Assessment, Study
 from aurocs._evaluation.scores import Score, own_samples
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._stats.tally.build import tally_rows
 
 

@@ -30,9 +30,9 @@ from aurocs._evaluation.segment_checks import segment_checks
 from aurocs._evaluation.segments import segments_of
 from aurocs._evaluation.subgroups import subgroup_segments, with_overall
 from aurocs._evaluation.time_to_event import time_to_event
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import Column
 from aurocs._inputs.masses import read_probabilities
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores, require_probabilities
 from aurocs._inputs.subgroups import subgroup_samples

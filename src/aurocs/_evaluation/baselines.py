@@ -13,12 +13,12 @@ from aurocs._base.messages import ADVICE, Phrase
 from aurocs._base.text import plural, printable
 from aurocs._base.types import ColumnLike
 from aurocs._evaluation.segment_checks import SegmentBaselines, segment_columns
+from aurocs._inputs.arguments import Arguments, RowOptions
 from aurocs._inputs.calls import fingerprint_of_values
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of, read_sample
-from aurocs._inputs.rows import Arguments, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.sources import FileSource, Fingerprint, Provenance, provenance_of

@@ -32,10 +32,10 @@ from aurocs._evaluation.decision import decision_at
 from aurocs._evaluation.horizons import checked_horizons, one_horizon_error
 from aurocs._evaluation.results import Assessment, Evaluation, Study
 from aurocs._evaluation.scores import Score, at_horizons, own_samples, score_arguments, with_own_options
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of
 from aurocs._inputs.renaming import Renaming
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import require_probabilities
 from aurocs._stats.tally.lookup import grid

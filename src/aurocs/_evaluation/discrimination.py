@@ -19,11 +19,11 @@ from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Horizons, Lab
 from aurocs._evaluation.horizons import checked_horizons
 from aurocs._evaluation.results import Assessment, Evaluation, Study
 from aurocs._evaluation.scores import Score, at_horizons, own_samples, score_arguments, shown_sample, with_own_options
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.subgroups import subgroup_columns, subgroup_samples
 from aurocs._stats.streaming.headlines import headline_of_rows

@@ -14,11 +14,11 @@ from aurocs._base.errors import InputError, about_score
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.types import ColumnLike
 from aurocs._files.engine import needing_room
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of, read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import one_class_error
 from aurocs._inputs.sources import FileSource
 from aurocs._stats.streaming.slices import Headline, combine_slices, summarise_slice

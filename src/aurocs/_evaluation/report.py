@@ -41,12 +41,12 @@ from aurocs._evaluation.scores import (
     with_own_options,
 )
 from aurocs._evaluation.sections import sections_for
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.calls import as_call
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of
 from aurocs._inputs.renaming import Renaming
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.sources import provenance_of
 from aurocs._inputs.subgroups import subgroup_columns, subgroup_samples

@@ -19,6 +19,7 @@ from aurocs._base.types import (
     ThresholdsByScore,
 )
 from aurocs._evaluation.horizons import one_horizon_error
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.models import (
     ScoreArgument,
     declared_probabilities,
@@ -29,7 +30,6 @@ from aurocs._inputs.models import (
 )
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 

@@ -16,12 +16,12 @@ from aurocs._base.table import Table, column_of
 from aurocs._base.text import printable
 from aurocs._base.types import Array, ColumnLike
 from aurocs._evaluation.results import Assessment
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of, read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.tally.build import tally_groups

@@ -15,10 +15,10 @@ from aurocs._evaluation.group_rates import group_rates
 from aurocs._evaluation.lending import at_champions_rate
 from aurocs._evaluation.results import Assessment, Evaluation, Study
 from aurocs._evaluation.scores import own_samples, score_arguments, with_own_options
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of, read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.scores import require_probabilities
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs.credit._strategy import SwapSet, strategy, swap_sets

@@ -7,6 +7,7 @@ so the rules and the messages exist once.
 from typing import Any, cast
 
 from aurocs._base.types import ColumnLike, DeviceArray
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import Column, is_number
 from aurocs._inputs.gaps import checked_missing
 from aurocs._inputs.labels import named_labels, positive_label
@@ -14,7 +15,6 @@ from aurocs._inputs.masses import MAX_TOTAL_COUNT
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import Scores, checked_direction
 from aurocs._inputs.tensors import follows_the_standard, is_tensor, plain_tensor, to_host

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from aurocs._base.types import ColumnLike
+from aurocs._inputs.arguments import Arguments, OtherColumn, RowOptions
 from aurocs._inputs.column import Column
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.binary import Binary
 from aurocs._inputs.outcomes.censored import Censored, Followed, require_both_states, require_horizon
-from aurocs._inputs.rows import Arguments, OtherColumn, RowOptions, read_rows
+from aurocs._inputs.rows import read_rows
 from aurocs._inputs.sample import Sample
 
 

@@ -9,11 +9,11 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import exact
 from aurocs._base.types import ColumnsLike, Ints, Missing
+from aurocs._inputs.arguments import OtherColumn
 from aurocs._inputs.column import Column
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import Grouping, group_rows
 from aurocs._inputs.renaming import Renaming
-from aurocs._inputs.rows import OtherColumn
 from aurocs._inputs.sample import Sample
 
 OVERALL = "Overall"

@@ -14,6 +14,7 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import exact, listing
 from aurocs._base.types import TableLike
 from aurocs._inputs.align import ColumnReader, checked_ignore
+from aurocs._inputs.arguments import Arguments, RowOptions, Spelled
 from aurocs._inputs.class_columns import ONE_MODEL, vectors_in, with_patterns_expanded
 from aurocs._inputs.class_sample import ClassSample
 from aurocs._inputs.flatten import checked_class_axis, flatten_classes, flatten_labels
@@ -23,7 +24,6 @@ from aurocs._inputs.matrix import NotAMatrixError, places_by_name
 from aurocs._inputs.models import Directions, Orders, ScoreArgument, named_models, reusable_order
 from aurocs._inputs.outcomes.classes import ClassRows, listed_classes, read_classes
 from aurocs._inputs.outcomes.multilabel import LabelRows, read_labels
-from aurocs._inputs.rows import Arguments, RowOptions, Spelled
 from aurocs._inputs.shapes import shape_error, shape_of, without_unit_axes
 from aurocs._inputs.sources import Field, Provenance, Source, matching_name, provenance_of
 

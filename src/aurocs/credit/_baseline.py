@@ -22,9 +22,9 @@ from aurocs._base.table import Table, column_of
 from aurocs._base.text import exact, listing
 from aurocs._base.types import Array, Direction, TableLike
 from aurocs._base.urls import is_url
+from aurocs._inputs.arguments import Arguments, RowOptions
 from aurocs._inputs.frames import is_column_name
 from aurocs._inputs.models import ScoreArgument, per_score
-from aurocs._inputs.rows import Arguments, RowOptions
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.sources import Provenance, Source, fingerprint, matching_name
 from aurocs._stats.tally.rates import divide

@@ -13,10 +13,11 @@ from aurocs._base.messages import Option
 from aurocs._base.table import Table, column_of, records
 from aurocs._base.text import exact, printable
 from aurocs._base.types import Array
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.column import Column, factorize
 from aurocs._inputs.keys import Grouping, sorted_codes
 from aurocs._inputs.models import listed
-from aurocs._inputs.rows import OtherColumn, RowOptions, read_rows
+from aurocs._inputs.rows import read_rows
 from aurocs._inputs.sources import fold
 from aurocs._stats.decisions.binning import MassesByValue
 from aurocs._stats.tally.build import rows_of_groups, sum_by_cell

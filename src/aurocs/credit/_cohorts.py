@@ -11,12 +11,13 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing, plural
 from aurocs._base.types import Array, ColumnLike, Flags
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.calls import fingerprint_of_values
 from aurocs._inputs.column import Column
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.labels import mark_positives
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.rows import CheckedRows, OtherColumn, RowOptions, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.scores import Scores, rankable
 from aurocs._stats.tally.build import sum_by_cell, tally_groups
 from aurocs._stats.tally.merge import merge_tallies

@@ -15,9 +15,10 @@ from aurocs._base.results import Estimate
 from aurocs._base.table import Table, column_of
 from aurocs._base.text import exact, listing
 from aurocs._base.types import Array, ColumnLike, Ints, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import Column
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.rows import CheckedRows, RowOptions, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.concordance import ordered_pairs

@@ -8,9 +8,9 @@ from aurocs._base.errors import InputError, about_score
 from aurocs._base.messages import Option
 from aurocs._base.results import HypothesisTest, Named, Savable, write_up
 from aurocs._base.types import ColumnLike, ColumnsLike, Missing, TableLike
+from aurocs._inputs.arguments import Arguments, RowOptions
 from aurocs._inputs.models import one_or_more_models
 from aurocs._inputs.renaming import distinct_labels
-from aurocs._inputs.rows import Arguments, RowOptions
 from aurocs._inputs.sources import variable_labels
 from aurocs.credit._backtests import auc_change_test
 from aurocs.credit._gauc import Cut, GeneralisedAUC, ecb_gauc

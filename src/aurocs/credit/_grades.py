@@ -18,10 +18,10 @@ from aurocs._base.text import exact, level, rounded
 from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, ColumnLike, Direction, Floats, Ints, Labels, Missing, TableLike
 from aurocs._draw.chart import Panel, Series
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import factorize
 from aurocs._inputs.models import ScoreArgument, reusable_order
 from aurocs._inputs.read import arguments_of, read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.decisions.backtests import jeffreys, jeffreys_limits

@@ -8,8 +8,8 @@ from aurocs._base.checks import checked_floor
 from aurocs._base.errors import InputError
 from aurocs._base.table import Table, column_of
 from aurocs._base.types import Array, ColumnLike, Direction, Labels, Missing, TableLike
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.scores import checked_direction, checked_order
 from aurocs._stats.decisions.information import ClassesByBin, classes_by_bin
 from aurocs._stats.tally.rates import divide

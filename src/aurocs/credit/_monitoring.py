@@ -17,13 +17,13 @@ from aurocs._base.table import Table, column_of
 from aurocs._base.text import listing
 from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, ColumnLike, ColumnsLike, Direction, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.calls import as_call, fingerprint_of_values
 from aurocs._inputs.keys import Grouping, in_order
 from aurocs._inputs.models import ScoreArgument, one_or_more_models, per_score
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of
 from aurocs._inputs.renaming import distinct_labels
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.sources import Fingerprint, Provenance, provenance_of, variable_labels
 from aurocs._stats.uncertainty.auc_inference import check_method

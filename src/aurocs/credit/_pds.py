@@ -10,11 +10,12 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import ForScore, Message, Option
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnLike, Floats
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.by_grade import by_key, is_keyed_by, is_series
 from aurocs._inputs.column import Column, factorize, is_number
 from aurocs._inputs.masses import read_probabilities
 from aurocs._inputs.models import ScoreArgument, per_score
-from aurocs._inputs.rows import CheckedRows, OtherColumn, RowOptions
+from aurocs._inputs.rows import CheckedRows
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.sources import matching_name
 

@@ -11,9 +11,9 @@ from aurocs._base.errors import InputError
 from aurocs._base.table import Table, records
 from aurocs._base.text import exact, listing
 from aurocs._base.types import ColumnLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.keys import Grouping
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sources import fold
 from aurocs.credit._baseline import Baseline, reading_baseline, whole_curve
 from aurocs.credit._cohorts import read_cohorts

@@ -15,11 +15,11 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Gate, Named, plain
 from aurocs._base.types import Alternative, ColumnLike, Direction, Label, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.models import ScoreArgument, named_models
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.renaming import labels_of_scores
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sources import matching_name
 from aurocs._inputs.tasks import TaskRows
 from aurocs._stats.uncertainty.curve_metrics import refuse_for_metric

@@ -11,12 +11,12 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, Label, Missing
 from aurocs._inputs.align import checked_ignore
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.gaps import Omitted, checked_missing
 from aurocs._inputs.labels import labels_seen, positive_label
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.binary import read_plain
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Design, Sample, one_class_error
 from aurocs._inputs.scores import Scores, checked_direction, checked_order
 from aurocs._inputs.tensors import own_device

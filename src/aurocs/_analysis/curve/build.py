@@ -8,11 +8,11 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.errors import warn
 from aurocs._base.types import ColumnLike, Direction, Label, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.device import read_in_place
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.outcomes.counted import read_counted
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample, one_class_error
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.tensors import own_device

@@ -26,10 +26,10 @@ from aurocs._base.types import (
     Missing,
     TableLike,
 )
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._stats.areas.pairs import within_groups
 from aurocs._stats.uncertainty.auc_inference import AUCVariance, warn_if_backwards
 from aurocs._stats.uncertainty.group_mean import linked_groups, weighted_mean

@@ -25,12 +25,12 @@ from aurocs._base.results import HypothesisTest, Named, Trackable, lazy
 from aurocs._base.table import Table, as_html, records
 from aurocs._base.text import exact, level, listing
 from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Ints, Label, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.points import points, tpr_at

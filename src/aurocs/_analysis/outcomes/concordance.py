@@ -13,12 +13,13 @@ from aurocs._base.messages import ADVICE, Keyword, Message, Phrase
 from aurocs._base.results import Estimate, Named, Savable, lazy
 from aurocs._base.text import printable, rounded
 from aurocs._base.types import ColumnLike, Direction, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.follow_up import HorizonCounts
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored, Followed
 from aurocs._inputs.outcomes.ordered import Ordered
 from aurocs._inputs.renaming import labels_of_scores
-from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._inputs.rows import read_rows
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.areas.concordance import ComparablePairs, ScoredPairs, censored_pairs, ordered_pairs

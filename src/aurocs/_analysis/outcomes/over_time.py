@@ -14,13 +14,13 @@ from aurocs._base.table import Table, as_html, table_from_rows
 from aurocs._base.text import level, listing, printable, rounded
 from aurocs._base.types import ColumnLike, Direction, Labels, Missing, TableLike
 from aurocs._draw.chart import Area, Chart, Frame, Line
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import python_value
 from aurocs._inputs.frames import is_column_name, is_frame
 from aurocs._inputs.matrix import matched_by_name, score_columns
 from aurocs._inputs.models import ScoreArgument, reusable_order
 from aurocs._inputs.outcomes.censored import Censored, require_both_states
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import Scores
 from aurocs._stats.uncertainty import auc_inference

@@ -21,9 +21,9 @@ from aurocs._base.text import class_sizes, printable, rounded
 from aurocs._base.threads import followed_map
 from aurocs._base.types import ColumnLike, ColumnsLike, Direction, Floats, Labels, Missing, TableLike
 from aurocs._draw.chart import Line
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.read import read_sample
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._stats.areas import points
 from aurocs._stats.areas.pairs import auc

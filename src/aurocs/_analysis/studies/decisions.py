@@ -29,11 +29,12 @@ from aurocs._base.types import (
     ThresholdsByScore,
 )
 from aurocs._draw.chart import Forest, ForestSeries
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.models import ScoreArgument, declared_probabilities, listed, named_models, thresholds_by_score
 from aurocs._inputs.outcomes.binary import Predicted
 from aurocs._inputs.read import read_sample
 from aurocs._inputs.renaming import labels_of_scores
-from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._inputs.rows import read_rows
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import require_probabilities
 from aurocs._stats.studies.paired_cells import IS_POSITIVE, PairedCells

@@ -16,10 +16,11 @@ from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.results import Estimate, Named
 from aurocs._base.text import exact, listing
 from aurocs._base.types import Alternative, ColumnLike, Direction, Labels, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.models import ScoreArgument, one_or_more_models
 from aurocs._inputs.outcomes.reads import ReadCases, Reads
 from aurocs._inputs.renaming import labels_of_scores
-from aurocs._inputs.rows import RowOptions, read_rows
+from aurocs._inputs.rows import read_rows
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.sources import matching_name
 from aurocs._stats.studies.readers import Covariance, ErrorTerm, Fixed, ReaderPanel, auc_covariances

@@ -13,12 +13,12 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.table import Table, records, table_from_rows
 from aurocs._base.types import Array, ColumnLike
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.column import Column
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.read import arguments_of, read_sample
 from aurocs._inputs.renaming import Renaming
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.sources import Rest, Source
 from aurocs._stats.decisions.information import ClassesByBin, classes_by_bin

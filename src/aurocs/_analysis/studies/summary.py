@@ -32,6 +32,7 @@ from aurocs._base.types import (
     ThresholdsByScore,
 )
 from aurocs._draw.chart import MOST_NAMES, Forest, ForestSeries
+from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.follow_up import Controls
 from aurocs._inputs.frames import frame_columns, is_frame, library_of
 from aurocs._inputs.matrix import by_column
@@ -40,7 +41,6 @@ from aurocs._inputs.outcomes.censored import Censored
 from aurocs._inputs.periods import Period
 from aurocs._inputs.read import arguments_of, read_sample
 from aurocs._inputs.renaming import Renaming
-from aurocs._inputs.rows import OtherColumn, RowOptions
 from aurocs._inputs.sample import Sample
 from aurocs._inputs.scores import require_probabilities
 from aurocs._inputs.shapes import shape_of, without_unit_axes

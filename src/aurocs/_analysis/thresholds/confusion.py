@@ -15,8 +15,8 @@ from aurocs._base.results import Estimate, Trackable, lazy, plain
 from aurocs._base.table import Table, as_html, table_from_rows, table_of
 from aurocs._base.text import amount, percent, rounded
 from aurocs._base.types import ColumnLike, Label, Missing, TableLike
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.outcomes.binary import read_predictions
-from aurocs._inputs.rows import RowOptions
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.rates import RATES, Counts

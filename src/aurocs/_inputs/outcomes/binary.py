@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from aurocs._base.errors import InputError
 from aurocs._base.messages import MessagePart
 from aurocs._base.types import Array, ColumnLike, Flags
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.column import Column
 from aurocs._inputs.labels import NOT_OFFERED, is_several, mark_positives, mark_predictions, positive_labels
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.rows import CheckedRows, RowOptions, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 from aurocs._inputs.scores import Scores
 from aurocs._inputs.tensors import host_vector

@@ -11,11 +11,12 @@ from aurocs._base.errors import InputError, UndefinedROCError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import exact, listing, suggestion
 from aurocs._base.types import Array, ColumnLike, Flags, Label, Labels
+from aurocs._inputs.arguments import Spelled
 from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.follow_up import Controls, FollowUp
 from aurocs._inputs.labels import named_labels
 from aurocs._inputs.masses import non_negative
-from aurocs._inputs.rows import CheckedRows, Spelled
+from aurocs._inputs.rows import CheckedRows
 from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 
 _MOST_LIKELY_LABELS = 8

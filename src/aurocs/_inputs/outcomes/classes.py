@@ -11,6 +11,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option
 from aurocs._base.text import exact, listing
 from aurocs._base.types import Array, ColumnLike, Ints, Label, TableLike
+from aurocs._inputs.arguments import RowOptions, Spelled
 from aurocs._inputs.class_sample import ClassSample, GivenRows
 from aurocs._inputs.column import Column, python_value
 from aurocs._inputs.frames import is_column_name
@@ -18,7 +19,7 @@ from aurocs._inputs.gaps import Omitted
 from aurocs._inputs.keys import in_order, sorted_codes
 from aurocs._inputs.matrix import ScoreColumns, names_cross, score_columns, stacked
 from aurocs._inputs.models import ScoreArgument
-from aurocs._inputs.rows import CheckedRows, RowOptions, Spelled, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.sources import matching_name
 from aurocs._kernel import kernel_for

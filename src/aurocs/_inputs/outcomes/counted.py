@@ -8,10 +8,11 @@ import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.types import ColumnLike, Direction, TableLike
+from aurocs._inputs.arguments import RowOptions, Spelled
 from aurocs._inputs.by_grade import counts_in_order
 from aurocs._inputs.column import Column
 from aurocs._inputs.masses import read_counts
-from aurocs._inputs.rows import CheckedRows, RowOptions, Spelled, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.sample import Design, Sample
 from aurocs._inputs.scores import checked_order, rankable
 

@@ -10,6 +10,7 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing
 from aurocs._base.types import Array, ColumnsLike, Flags, Labels
+from aurocs._inputs.arguments import RowOptions
 from aurocs._inputs.class_sample import ClassSample, GivenRows
 from aurocs._inputs.column import Column
 from aurocs._inputs.gaps import Omitted, missing_error
@@ -17,7 +18,7 @@ from aurocs._inputs.labels import labels_seen, mark_positives, positive_label
 from aurocs._inputs.matrix import ScoreColumns, matched_by_name, places_by_name, score_columns, stacked
 from aurocs._inputs.models import ScoreArgument
 from aurocs._inputs.outcomes.classes import checked_classes, column_arguments
-from aurocs._inputs.rows import CheckedRows, RowOptions, read_rows
+from aurocs._inputs.rows import CheckedRows, read_rows
 from aurocs._inputs.scores import rankable
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._base.types import Array, ColumnLike
+from aurocs._inputs.arguments import Spelled
 from aurocs._inputs.column import Column
 from aurocs._inputs.labels import named_labels
-from aurocs._inputs.rows import CheckedRows, Spelled
+from aurocs._inputs.rows import CheckedRows
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores, checked_order, rankable
 
