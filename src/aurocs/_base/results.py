@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeV
 import numpy as np
 
 from aurocs._base.atomic import PathLike
+from aurocs._base.checks import proportion
 from aurocs._base.choices import usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.text import exact, level, rounded
@@ -393,6 +394,21 @@ class HypothesisTest(Trackable):
     reason: str | None = None
 
     tracked = ("statistic", "p_value")
+
+    def rejects(self, confidence_level: float = 0.95) -> bool:
+        """Say whether the test rejects its null hypothesis.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+            One less the test's level.
+
+        Returns
+        -------
+        bool
+            False if there is no p-value.
+        """
+        return bool(self.p_value <= 1 - proportion("confidence_level", confidence_level))
 
     def __repr__(self) -> str:
         outcome = f"statistic {rounded(self.statistic)}, p {self.p_value:.3g}"

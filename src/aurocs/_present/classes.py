@@ -195,10 +195,9 @@ def _tests_by_class(result: ClassComparison) -> Grid:
 def _clear_leads(result: ClassComparison) -> list[Finding]:
     """A class that goes against its pair's means is the news that a mean hides."""
     leads: dict[tuple[str, str], list[str]] = {}
-    for row in records(result.by_class):
-        if row["adjusted_p_value"] <= 1 - result.differences[0].confidence_level:
-            pair = (row["first"], row["second"]) if row["difference"] > 0 else (row["second"], row["first"])
-            leads.setdefault(pair, []).append(exact(row["class"]))
+    for row in result.clear_by_class:
+        pair = (row["first"], row["second"]) if row["difference"] > 0 else (row["second"], row["first"])
+        leads.setdefault(pair, []).append(exact(row["class"]))
     findings = []
     for (ahead, behind), labels in leads.items():
         where = f"{_NOUNS[result.task][len(labels) > 1]} {prose.series(labels, 'and')}"

@@ -166,8 +166,7 @@ def verdict(comparison: Comparison, words: Words) -> str:
     others: list[str] = []
     for pair in comparison.differences:
         if best in (pair.first, pair.second):
-            is_clear = pair.adjusted_p_value <= 1 - pair.confidence_level
-            (beaten if is_clear else others).append(printable(pair.second if pair.first == best else pair.first))
+            (beaten if pair.is_clear else others).append(printable(pair.second if pair.first == best else pair.first))
     clauses = [f"clearly above that of {prose.series(beaten, 'and')}"] if beaten else []
     if others:
         clauses.append(f"not clearly above that of {prose.series(others, 'or')}")
@@ -181,7 +180,7 @@ def _difference(comparison: Comparison, words: Words) -> str:
     if math.isnan(pair.p_value):
         return f"{first} and {second} cannot be tested against each other on this sample."
     evidence = prose.p_clause(pair.p_value, words.least_p)
-    if pair.p_value > 1 - pair.confidence_level:
+    if not pair.is_clear:
         return (
             f"This sample does not show a difference between {first} and {second}: {metric} difference "
             f"{prose.with_limits(pair)}, {evidence}."

@@ -136,7 +136,6 @@ def _equality(study: ReaderStudy) -> str:
 
 def _verdict(pair: Difference) -> str:
     tested, reference = (pair.first, pair.second) if pair.alternative == "greater" else (pair.second, pair.first)
-    level = 1 - pair.confidence_level
-    shown = "is shown" if pair.adjusted_p_value <= level else "is not shown"
-    terms = f"with a margin of {pair.margin:g}, at the one-sided level {level:g}"
+    shown = "is shown" if pair.is_clear else "is not shown"
+    terms = f"with a margin of {pair.margin:g}, at the one-sided level {1 - pair.confidence_level:g}"
     return f"{exact(tested)} {shown} non-inferior to {exact(reference)}, {terms}."

@@ -30,7 +30,7 @@ def section(context: Context) -> Section:
     findings = []
     for model, segments in found:
         test = segments.homogeneity
-        if test is not None and test.p_value <= 1 - context.study.confidence_level:
+        if test is not None and test.rejects(context.study.confidence_level):
             evidence = prose.p_clause(test.p_value, context.words.least_p)
             text = f"The AUC of {printable(model.name)} differs by {_by(segments)} ({evidence})."
             findings.append(Finding(Topic.SEGMENTS, text, News.DOUBT))

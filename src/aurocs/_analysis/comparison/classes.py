@@ -54,6 +54,12 @@ class ClassComparison(Comparison):
     estimates: Named[Estimate]
     by_class: Table
 
+    @property
+    def clear_by_class(self) -> list[dict[str, Any]]:
+        # The rows of `by_class` whose test rejects, allowing for all the others.
+        alpha = 1 - self.differences[0].confidence_level
+        return [row for row in records(self.by_class) if row["adjusted_p_value"] <= alpha]
+
     def plot(self, kind: ClassPlotKind = "roc", *, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw the models' macro curves, or each class's AUC under every model.
 

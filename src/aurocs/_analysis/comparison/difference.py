@@ -54,6 +54,11 @@ class Difference(Estimate):
 
     tracked = (*Estimate.tracked, "p_value")
 
+    @property
+    def is_clear(self) -> bool:
+        # Whether its test rejects at its own level, allowing for the other pairs.
+        return bool(self.adjusted_p_value <= 1 - self.confidence_level)
+
     def __repr__(self) -> str:
         test = f"p {self.p_value:.3g}, {self.alternative}"
         if self.margin > 0:

@@ -47,7 +47,7 @@ class _Pair:
 
     def disagreement(self) -> Disagreement | None:
         best, other = self.best, self.aucs.second if self.aucs.first == self.best else self.aucs.first
-        aucs_differ = self.aucs.adjusted_p_value <= self._alpha
+        aucs_differ = self.aucs.is_clear
         precision = self._lead(other, best, None)
         if precision is None and not aucs_differ:
             precision = self._lead(best, other, None)
