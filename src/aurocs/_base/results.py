@@ -265,7 +265,7 @@ class Gate(Result):
 
     @property
     def passed(self) -> bool:
-        """Whether every score did."""
+        """Whether every score passed."""
         return not self.failed
 
     def to_dict(self) -> dict[str, Any]:
@@ -330,9 +330,11 @@ class Estimate(Trackable):
     value, low, high : float
         The estimate and its limits. A limit that does not exist is NaN.
     standard_error : float
-        On the scale of `value`.
+        On the scale of `value`. NaN if the method has none.
     confidence_level : float
+        The interval's level, such as 0.95.
     method : str
+        The name of the interval's method, such as "delong".
     reason : str or None
         Why the value or its limits are NaN.
     """
@@ -377,9 +379,11 @@ class HypothesisTest(Trackable):
     Attributes
     ----------
     statistic, p_value : float
-        NaN where the data cannot support the test.
+        The test's statistic and its p-value. NaN where the data cannot support the test.
     alternative : {"two-sided", "greater", "less"}
+        The side on which the test rejects. "greater" looks for a value above the null, and "less" for one under it.
     method : str
+        The name of the test.
     degrees_of_freedom : float or None
         For a chi-square or a t statistic.
     reason : str or None

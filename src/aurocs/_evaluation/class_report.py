@@ -36,7 +36,7 @@ class ClassReport(ClassEvaluation):
     average : {"macro", "weighted", "micro"}
         The mean that the findings give, and on which the models are compared.
     comparison : ClassComparison or None
-        Of the AUCs, if there are several models.
+        The paired tests of the AUCs, if there are several models.
     rows : RowFlow
         What was read, left out and used.
     sections : tuple of str

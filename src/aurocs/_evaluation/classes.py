@@ -36,7 +36,7 @@ class ClassMetric(Trackable):
     name, description : str
         The metric as it was given, and in words.
     means : mapping of "macro", "weighted" or "micro" to Estimate
-        Each mean over the classes, with its interval.
+        The `macro`, the `weighted` and the `micro` mean over the classes, each with its interval.
     by_class : Table
         A row for each class, as `Multiclass.table` gives it.
     """
@@ -71,6 +71,7 @@ class ClassEvaluation(Savable, Trackable, Mapping[str, PerClass]):
     Attributes
     ----------
     task : {"multiclass", "multilabel"}
+        Whether each case has one class, or any number of labels.
     models : mapping of name to Multiclass or Multilabel
         On the rows that are complete on every model.
     metrics : mapping of name to tuple of ClassMetric

@@ -30,8 +30,10 @@ class CurveBand(Result):
     Attributes
     ----------
     points : Band or None
-        None where resampling so many weighted or clustered rows would take too long.
+        At each `fpr`, the curve's `tpr` and the band's limits `low` and `high`. There are none where resampling so many
+        weighted or clustered rows would take too long.
     replicates, seed : int
+        The number of bootstrap samples, and the seed that drew them.
     coarsened_to : int or None
         For a very long curve, the most points that were resampled.
     """

@@ -24,10 +24,11 @@ class Accuracy(Savable):
     ----------
     matrix : Confusion
     rates : mapping of str to Estimate
-        Each rate of `Confusion.table`, with its interval.
+        Each rate, with its interval.
     bayes : Table
-        That of `Confusion.bayes`.
+        Bayes' rule, from the prior to the posteriors.
     confidence_level : float
+        The level of the rates' intervals.
     """
 
     matrix: Confusion
@@ -110,7 +111,7 @@ class Decision(Result):
     accuracy : Accuracy
         At the prevalence that was set.
     observed : Confusion
-        The counts as they were sampled.
+        The counts `tp`, `fp`, `fn` and `tn` as they were sampled, whatever prevalence was set.
     chosen_by : str
         "given", "guarantee", the criterion, or "matched" for a challenger at the champion's approval rate.
     bootstrap : ChosenThreshold or None

@@ -20,8 +20,8 @@ class Quartiles(Result):
     size : int
         Its cases, whatever their weights.
     lower, median, upper : float or grade
-        Interpolated as by NumPy and R. With grades, weights, censoring or detection limits, each is the lowest
-        score that has its share of the class at or under it. One beyond a limit is its text, such as "<5".
+        The quartiles, interpolated as by NumPy and R. With grades, weights, censoring or detection limits, each is the
+        lowest score that has its share of the class at or under it. One beyond a limit is its text, such as "<5".
     """
 
     size: int
@@ -37,6 +37,7 @@ class Distribution(Result):
     Attributes
     ----------
     positives, negatives : Quartiles
+        The scores of that class.
     """
 
     positives: Quartiles

@@ -47,7 +47,7 @@ class GroupRates(Result):
     reference : int
         The row of the group with the highest approval rate, or of the largest of several.
     confidence_level : float
-        The ratios' intervals allow for the reference having been picked from the data.
+        The level of the intervals. Those of the ratios allow for the reference having been picked from the data.
     methods : tuple of str
         Of the rates' intervals.
     shares_clusters : bool

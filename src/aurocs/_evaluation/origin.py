@@ -26,8 +26,10 @@ class RowFlow(Result):
 
     Attributes
     ----------
-    label, time : str
-        The columns of the outcome. `time` is None unless it is censored.
+    label : str
+        The outcome's column.
+    time : str or None
+        For a censored outcome, the column of times.
     obligors : str or None
         The column of obligors in a table by grade. The three numbers of rows then count the obligors that the filters
         kept.
@@ -35,8 +37,12 @@ class RowFlow(Result):
         The labels that count as positive.
     labels : tuple
         The `positive`, the `negative` and the `competing` labels that occur.
-    read, selected, used : int
-        The rows before the filters, after them, and once those with a missing value or no weight are left out.
+    read : int
+        The rows before the filters.
+    selected : int
+        The rows after the filters.
+    used : int
+        The rows that were analysed, once those with a missing value or no weight are left out.
     omitted : tuple of int
         The positive, the negative and the unlabelled cases that had a missing value.
     gaps : mapping of str to int

@@ -22,8 +22,9 @@ class PairedAccuracy(Result):
     Attributes
     ----------
     rate : {"tpr", "tnr"}
+        Sensitivity or specificity.
     first_rule, second_rule : str
-        Such as "crp >= 10".
+        Each test's cut-off, such as "crp >= 10".
     difference : Difference
     """
 

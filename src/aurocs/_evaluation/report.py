@@ -71,15 +71,17 @@ class Report(Evaluation):
     ----------
     models : tuple of Assessment
     comparison : Comparison or None
-        Of the AUCs, if there are several scores and at most one horizon.
+        The paired tests of the AUCs, if there are several scores and at most one horizon.
     comparisons : mapping of horizon to Comparison
-        With several horizons, of the scores at each that has two or more.
+        With several horizons, the comparison at each that has two or more scores.
     paired_accuracy : tuple of PairedAccuracy
         For a clinical study, the differences between tests at every pair of the cut-offs that were given.
     swap_sets : tuple of credit.SwapSet
+        For a lender, who changes sides between the first score and each other one.
     rows : RowFlow
         What was read, left out and used.
     limits : LightLimits
+        The `amber` and the `red` limit of each measure that has any.
     gate : Gate or None
         With `fail_on`, the scores that have that light or a worse one.
     sections : tuple of str

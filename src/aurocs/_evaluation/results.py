@@ -49,7 +49,7 @@ class Lights(Result):
     Attributes
     ----------
     light : {"green", "amber", "red"} or None
-        The worst of the measures'.
+        The worst of the measures' lights.
     measures : tuple
         Each has its `column`, `value` and `light`.
     """
@@ -71,38 +71,50 @@ class Assessment(Trackable):
     ranking : Ranking or None
         The `auc`, `gini` and `ks`, which can also be read from the assessment itself.
     metric : MetricEstimate
-        The metric that `discrimination` was asked for, unless that is the AUC.
+        The further metric that was asked for, unless that is the AUC.
     reason : str or None
         Why there is no ranking.
-    adjusted, adjusted_auc : AdjustedROC, Estimate
+    adjusted : AdjustedROC
+        The curve once it is adjusted for covariates or strata.
+    adjusted_auc : Estimate
+        The area under the adjusted curve.
     band : CurveBand
+        The confidence band of the ROC curve.
     decision : Decision
         The threshold, and what it does. Of several, the first.
     further_decisions : tuple of Decision
         At the other thresholds that were given.
     strategy : credit.Strategy
+        The cut-off as a lender sees it, among those of other approval rates.
     gains : Table
+        Capture and lift by bins of the score.
     probability : ProbabilityCheck
         The calibration of the score, or of its PDs.
     net_benefit : NetBenefit
+        The decision curve, at a few round risks.
     backtest : credit.Backtest
+        The PDs against the defaults, by grade.
     backtest_obstacle : str
         What kept a PD from being back-tested: "weights", "clusters" or "censoring".
     change : credit.AUCChange
-        Against the documented AUC.
+        The test against the documented AUC.
     baseline : credit.BaselineComparison
+        The score against its earlier sample.
     segments : Segments
+        The score in each group.
     subgroups : Subgroups
+        The score overall, and in the groups of each column by itself.
     distribution : Distribution
         The median and the quartiles in each class.
     time_to_event : TimeToEvent
         The C index, the scaled Brier score and the median follow-up.
     segment_checks : Table
-        For a lender or with limits, each segment against its own baseline, in the columns of `credit.Monitoring`. The
-        light goes by the Jeffreys test's `adjusted_p_value`.
+        For a lender or with limits, each segment against its own baseline. The columns are those of
+        `credit.Monitoring`, and the light goes by the Jeffreys test's `adjusted_p_value`.
     group_rates : GroupRates
         What the threshold does in each group.
     lights : Lights
+        The score against the limits.
     """
 
     description: Description
@@ -159,12 +171,12 @@ class Assessment(Trackable):
 
     @property
     def auc(self) -> Estimate | None:
-        """With its interval."""
+        """The area under the ROC curve."""
         return None if self.ranking is None else self.ranking.auc
 
     @property
     def gini(self) -> Estimate | None:
-        """With its interval."""
+        """Twice the AUC, less 1."""
         return None if self.ranking is None else self.ranking.gini
 
     @property

@@ -31,9 +31,9 @@ class Segments(Result):
     table : Table
         That of `Groups.table`, with each segment's `size` in cases, and if there are any its `clusters`.
     homogeneity : HypothesisTest or None
-        None if under two segments have both classes.
+        The test that the AUC is the same in every segment. None if under two segments have both classes.
     decomposition : Decomposition or None
-        Only a report has it, and not for a censored outcome.
+        The AUC within the segments and between them. Only a report has it, and not for a censored outcome.
     """
 
     groups: Groups

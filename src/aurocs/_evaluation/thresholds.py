@@ -34,7 +34,7 @@ class Thresholds(Evaluation):
     ----------
     models : tuple of Assessment
     swap_sets : tuple of credit.SwapSet
-        For a lender, from the first score to each other one.
+        For a lender, who changes sides between the first score and each other one.
     """
 
     swap_sets: tuple[SwapSet, ...] = ()

@@ -46,7 +46,7 @@ class Baseline(Result):
     curve : ROC or None
         None if the sample has no outcomes, or one class only.
     rows : float
-        Those with a score, by weight if there are weights.
+        The rows with a score, by weight if there are weights.
     omitted : int
         The rows that lack a value.
     """
@@ -77,22 +77,22 @@ class Baseline(Result):
 
     @property
     def auc(self) -> float:
-        """NaN without a curve."""
+        """The earlier AUC. NaN if the sample has no outcomes, or one class only."""
         return math.nan if self.curve is None else self.curve.auc
 
     @property
     def gini(self) -> float:
-        """NaN without a curve."""
+        """The earlier Gini. NaN if the sample has no outcomes, or one class only."""
         return 2 * self.auc - 1
 
     @property
     def ks(self) -> float:
-        """NaN without a curve."""
+        """The earlier KS. NaN if the sample has no outcomes, or one class only."""
         return math.nan if self.curve is None else self.curve.ks
 
     @property
     def default_rate(self) -> float:
-        """As sampled. NaN without a curve."""
+        """The earlier share of defaults, as sampled. NaN where the AUC is."""
         if self.curve is None:
             return math.nan
         return with_tally(self.curve, replace(self.curve.tally, set_prevalence=None)).prevalence
@@ -259,11 +259,14 @@ class AUCChange(Result):
 
     Attributes
     ----------
-    earlier_auc, current_auc : float
+    earlier_auc : float
+        The AUC that the score is tested against.
+    current_auc : float
+        Its AUC now.
     source : {"initial", "baseline"}
         Whether the earlier AUC is the documented one, or that of the baseline's rows.
     test : HypothesisTest
-        A small p-value means deterioration.
+        The ECB's test. A small p-value means deterioration.
     """
 
     earlier_auc: float
@@ -316,7 +319,7 @@ class BaselineComparison(Result):
     difference : Difference or None
         The current AUC less the baseline's, allowing for the sampling error of both.
     psi : PSI or None
-        None if the baseline is a censored curve, which lacks the rows that left early.
+        The population stability index. None if the baseline is a censored curve, which lacks the rows that left early.
     default_rates : Table or None
         For each `bin` of the PSI, its default rate in the `baseline` and in the `current` sample. It needs both curves.
     """

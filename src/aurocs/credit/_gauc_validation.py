@@ -24,8 +24,9 @@ class GeneralisedAUCs(Savable):
     ----------
     estimates : mapping of name to GeneralisedAUC
     initial_auc : float or None
+        The AUC that the estimate is tested against.
     change : HypothesisTest or None
-        Against that. A small p-value means deterioration.
+        The ECB's test. A small p-value means deterioration.
     """
 
     estimates: Named[GeneralisedAUC]

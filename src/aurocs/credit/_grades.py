@@ -275,7 +275,7 @@ class Backtest(Result):
     pd : str
         The name of the PDs.
     grades : GradeTable
-        With a row for each grade, and the `portfolio`'s.
+        A row for each grade.
     graded_by : {"score", "pd", "bands"}
         Whether the grades are the score's own, the distinct PDs, or bands of the score.
     ranges : tuple of str
@@ -283,7 +283,7 @@ class Backtest(Result):
     segments : Table or None
         A row for each segment, with the columns of `grades` from `obligors` to `adjusted_p_value`.
     confidence_level : float
-        Of the intervals, which are two-sided.
+        The level of the default rates' intervals, which are two-sided.
     alpha : float
         The level of the test. A PD lies under its interval exactly when its p-value is under this.
     """

@@ -41,10 +41,11 @@ class MonitoredModel(Result):
     Attributes
     ----------
     name : str
+        The score's name.
     initial_auc : float
         The documented AUC, or else the whole baseline's. NaN if there is neither.
     baseline : Baseline
-        All of it, where each segment is held against its own part.
+        The whole earlier sample, even where each segment is held against its own part of it.
     """
 
     name: str
@@ -81,10 +82,15 @@ class Monitoring(Table):
     gate : Gate or None
         With `fail_on`, the scores and the characteristics that have that light or a worse one in any row.
     limits : LightLimits
+        The `amber` and the `red` limit of each measure that has any.
     floor : float or None
+        The share that an empty bin of the PSI counted as, if one was given.
     confidence_level : float
-    method, title : str or None
-        As they were given to `monitor`.
+        The level of the intervals.
+    method : str or None
+        The method that was named for the AUCs' intervals. The column `auc_method` has each row's.
+    title : str or None
+        As it was given.
     provenance, baseline_provenance : Provenance or None
         The files that the rows came from, if they were read with `aurocs.read`.
     inputs : tuple

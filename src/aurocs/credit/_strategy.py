@@ -72,7 +72,7 @@ class Strategy(Result):
     ----------
     chosen : Cutoff
     cutoffs : tuple of Cutoff
-        That one and those near some round approval rates, the most lenient first. A challenger that has the
+        The chosen cut-off and those near some round approval rates, the most lenient first. A challenger that has the
         champion's approval rate has a cut-off for each of the champion's.
     """
 

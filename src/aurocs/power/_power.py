@@ -28,6 +28,7 @@ class Power(Savable):
     total : int
         The number to recruit. With `prevalence`, the fewest that are expected to hold both classes.
     prevalence : float or None
+        The share of positives that is expected among those recruited.
     power : float
         The chance that the test rejects, if the AUCs are as expected.
     alpha : float
@@ -39,7 +40,7 @@ class Power(Savable):
     auc, reference : float
         The AUC that is expected, and the one that it is tested against.
     correlation : float or None
-        Of two models' AUCs.
+        The correlation between two models' AUCs.
     """
 
     positives: int

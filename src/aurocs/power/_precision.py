@@ -23,8 +23,9 @@ class AUCPrecision(Savable):
     total : int
         The number to recruit. With `prevalence`, the fewest that are expected to hold both classes.
     prevalence : float or None
+        The share of positives that is expected among those recruited.
     width : float
-        Of the interval at that size, from end to end.
+        The interval's width at that size, from end to end.
     confidence_level : float
         The interval's level.
     method : {"newcombe"}
@@ -57,10 +58,11 @@ class RatePrecision(Savable):
     total : int or None
         With `prevalence`, the number to recruit: the fewest that are expected to hold so many of that class.
     prevalence : float or None
+        The share of positives that is expected among those recruited.
     among : {"positives", "negatives"} or None
         With `prevalence`, the class that the rate is of.
     width : float
-        Of the interval at that size, from end to end.
+        The interval's width at that size, from end to end.
     confidence_level : float
         The interval's level.
     method : {"wilson"}

@@ -37,6 +37,7 @@ class ClassComparison(Comparison):
     Attributes
     ----------
     task : {"multiclass", "multilabel"}
+        Whether each case has one class, or any number of labels.
     average : {"macro", "weighted", "micro"}
         The mean that was compared.
     models : mapping of name to Multiclass or Multilabel
@@ -44,8 +45,8 @@ class ClassComparison(Comparison):
     estimates : mapping of name to Estimate
         Each model's mean, with its interval.
     by_class : Table
-        A row for each class and pair of models: `class`, and the columns of `table`. Its `adjusted_p_value` allows for
-        all those rows.
+        The test of each class, for each pair of models. Its `adjusted_p_value` allows for all those rows, and its
+        columns are `class` and those of `table`.
     """
 
     task: Task

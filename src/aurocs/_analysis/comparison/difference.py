@@ -35,12 +35,15 @@ class Difference(Estimate):
     first, second : str
         The curves' names.
     statistic, p_value : float
+        The test's statistic and its p-value, which agrees with the interval.
     adjusted_p_value : float
-        Holm's adjustment for all the pairs of the comparison.
+        The p-value after Holm's adjustment for all the pairs of the comparison.
     alternative : {"two-sided", "greater", "less"}
+        The side on which the test rejects. "greater" looks for a first value above the second.
     margin : float
+        The margin of non-inferiority, or 0.
     degrees_of_freedom : float or None
-        Where the statistic is Student's t.
+        Those of the statistic, where it is Student's t.
     """
 
     first: str

@@ -86,20 +86,22 @@ class Comparison(Savable, Trackable):
     overall : {"chi_square", "bonferroni"}
         Which test that is: Wald's chi-square, or in small samples the clearest pair's, with its p-value times the
         number of pairs. "brier", "net_benefit" and "venkatraman" always have the second.
-    metric, method : str
-        Each difference names its own method too, since the default depends on the pair.
+    metric : str
+        What was compared, such as "auc".
+    method : str
+        The name of the test. Each difference names its own too, since the default depends on the pair.
     metric_description : str
         The metric in words, such as "TPR at an FPR of 0.01".
     metric_options : mapping
         Those of `fpr`, `tpr`, `scale` and `threshold` that were given.
     replicates, seed : int or None
-        If the test resampled.
+        If the test resampled, the number of samples and the seed that drew them.
     reason : str or None
         Why `p_value` is NaN.
     omitted : int
         The rows that ``missing="omit"`` left out of every curve.
     follow_up : mapping or None
-        For a censored outcome, as `ROC.follow_up`.
+        For a censored outcome, the rows in each state, as in `ROC.follow_up`.
     gate : Gate or None
         With `fail_if_worse`, the scores that are not shown non-inferior to the baseline.
     disagreements : tuple of Disagreement, or None

@@ -30,11 +30,12 @@ class Calibration(Trackable):
     Attributes
     ----------
     brier, miscalibration, discrimination, uncertainty : float
-        The mean squared error, which is miscalibration less discrimination plus uncertainty.
+        The Brier score, or mean squared error, and its parts. It is miscalibration less discrimination plus
+        uncertainty.
     slope, slope_standard_error : float
-        1 is ideal. Under 1, the probabilities are too extreme.
+        The calibration slope. 1 is ideal, and under 1 the probabilities are too extreme.
     intercept, intercept_standard_error : float
-        With the slope held at 1. 0 is ideal. Above 0, the probabilities are too low.
+        The calibration intercept, with the slope held at 1. 0 is ideal, and above 0 the probabilities are too low.
     observed_to_expected : float
         The prevalence over the mean probability. Under censoring, the Kaplan-Meier or Aalen-Johansen risk over
         the mean probability of all the rows.

@@ -21,20 +21,22 @@ from aurocs._stats.uncertainty.resample import ResamplingPlan
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ChosenThreshold(Result):
-    """A best threshold, with how much of it is luck.
+    """A best threshold, with how much of it is luck. The rates of `corrected` are attributes of it too.
 
     Attributes
     ----------
     apparent : OperatingPoint
         The choice on the whole sample, with the rates that it has there.
     threshold, low, high : float or grade
-        That threshold, and limits on the population's best. A limit is infinite if it may lie past every score.
+        The threshold that was chosen, and limits on the population's best. A limit is infinite if it may lie past every
+        score.
     corrected : mapping of str to float
-        Each rate less its optimism (Efron 1983): what to expect on new cases. Also as attributes.
+        Each rate less its optimism (Efron 1983): what to expect on new cases.
     confidence_level : float
+        The level of those limits.
     method : {"bootstrap", "plausible_range"}
-        Of the limits: percentiles of the replicates' choices or, under a constraint or with few cases, the range of
-        the thresholds that could be the best with their rates anywhere within their own intervals.
+        How the limits were found: as percentiles of the replicates' choices or, under a constraint or with few cases,
+        as the range of the thresholds that could be the best with their rates anywhere within their own intervals.
     unmet : int
         The replicates in which no threshold met the constraints. They have no part in the optimism.
     reason : str or None

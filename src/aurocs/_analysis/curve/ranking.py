@@ -23,11 +23,14 @@ class Description(Result):
     Attributes
     ----------
     name : str
+        The score's name.
     direction : {"higher", "lower"}
+        The end of the scale that means positive.
     positives, negatives : float
-        By weight if there are weights. Under censoring they are estimates, and `follow_up` counts the rows.
+        The cases of each class, by weight if there are weights. Under censoring they are estimates, and `follow_up`
+        counts the rows.
     omitted : tuple of int
-        The positive, the negative and the unlabelled rows that were left out for a missing value.
+        The `positive`, the `negative` and the `unlabelled` rows that were left out for a missing value.
     follow_up : tuple or None
         For a censored outcome, the rows in each state at the horizon.
     size : int or None
@@ -81,6 +84,7 @@ class MetricEstimate(Estimate):
     description : str
         The metric in words, such as "TPR at an FPR of 0.01".
     higher_is_better : bool
+        False for an error rate, such as the EER.
     groups : tuple of Table
         The metric in each group, as from `Groups.table`: one table for `by`, and one for each of the `subgroups`.
     """

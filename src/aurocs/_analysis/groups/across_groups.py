@@ -120,8 +120,11 @@ class Decomposition(Result):
     Attributes
     ----------
     auc : float
-        ``within_share * within_auc + (1 - within_share) * between_auc``.
-    within_share, within_auc, between_auc : float
+        The pooled AUC, which is ``within_share * within_auc + (1 - within_share) * between_auc``.
+    within_share : float
+        The share of the pairs whose two cases come from one group.
+    within_auc, between_auc : float
+        The AUC of those pairs, and of the others.
     """
 
     auc: float

@@ -33,9 +33,12 @@ class Concordance(Estimate, Savable):
 
     Attributes
     ----------
+    method : str
+        Which concordance it is, such as "harrell" or "uno".
     name : str
-        The score's.
+        The score's name.
     direction : {"higher", "lower"}
+        The end of the scale that points to an early event, or to a high outcome.
     interval_method : {"influence", "score", "score_t"}
         Wald's interval from the influence values where the sample supports it, and elsewhere the score interval, as
         for `ROC.auc_interval`.
@@ -46,7 +49,7 @@ class Concordance(Estimate, Savable):
     comparable : float
         The number of comparable pairs, or under weights or Uno's method their total weight.
     follow_up : mapping or None
-        For a censored outcome, as `ROC.follow_up`.
+        For a censored outcome, the rows in each state, as in `ROC.follow_up`.
     omitted : int
         The rows that ``missing="omit"`` left out.
     """

@@ -56,7 +56,7 @@ class AdjustedROC(Result):
     adjustment : {"strata", "empirical", "normal"}
         By strata, or by a linear model with this distribution of its residuals.
     adjusted_for : tuple of str
-        The columns' names.
+        The columns that were adjusted for.
     coefficients : mapping of str to float, or None
         The linear model's "intercept" and slopes. A level of a text column is named as ``site=B``.
     positives, negatives : int or float

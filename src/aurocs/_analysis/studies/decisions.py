@@ -65,8 +65,14 @@ class DecisionComparison(Savable):
         Each test's counts and rates on the rows that are complete on both. With thresholds, an `OperatingPoint`.
     omitted : int
         The rows that ``missing="omit"`` left out of both.
-    method, alternative, margin, confidence_level
-        As they were given, for `tests`.
+    method : str or None
+        The method that was named for the differences in `tests`.
+    alternative : {"two-sided", "greater", "less"}
+        The side on which the tests of the differences reject. "greater" looks for a first rate above the second.
+    margin : float
+        The margin of non-inferiority, or 0.
+    confidence_level : float
+        The level of the intervals.
     """
 
     first: str

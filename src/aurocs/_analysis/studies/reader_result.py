@@ -42,7 +42,7 @@ class ReaderStudy(Savable):
         The test that all the values are equal, whatever `alternative` and `margin` are: an F, or with fixed readers
         a chi-square. Where the cases are too few for that, as for `Comparison`. NaN if there is one value.
     method : {"obuchowski_rockette", "mover"}
-        Of that test. Each value and each difference names its own.
+        The name of that test. Each value and each difference names its own.
     degrees_of_freedom : float
         Hillis's, for the F's denominator and each difference's t. Infinite for a chi-square.
     is_capped : bool
@@ -51,6 +51,7 @@ class ReaderStudy(Savable):
         The mean `variance` of an AUC, and the mean covariances `cov1` (one reader, two modalities), `cov2` (one
         modality, two readers) and `cov3` (both differ), from which a later study can be sized.
     readers : tuple
+        The readers' names.
     model : str or None
         The standalone model's name.
     positives, negatives : int or float
@@ -58,7 +59,9 @@ class ReaderStudy(Savable):
     omitted : int
         The rows that ``missing="omit"`` left out, with the other reads of their cases.
     fixed : {"readers", "cases"} or None
+        What the conclusion is limited to. None if both the readers and the cases are random.
     covariance : {"jackknife", "delong"}
+        How the AUCs' covariances were estimated.
     """
 
     values: Named[Estimate]

@@ -81,12 +81,13 @@ class Summary(Table):
     Attributes
     ----------
     confidence_level : float
+        The level of the intervals.
     method : str or None
-        The one that was named for the AUCs' intervals and tests. The column `method` has each row's.
+        The method that was named for the AUCs' intervals and tests. The column `method` has each row's.
     adjustment : {"holm", "fdr"}
-        That of the column `adjusted_p_value`.
+        How the column `adjusted_p_value` allows for the number of tests.
     prevalence : float or None
-        The one that the predictive values are given for, if not the sample's.
+        The prevalence that the predictive values are given for, if it is not the sample's.
     """
 
     confidence_level: float
@@ -269,11 +270,12 @@ def summary(
         A `Table`. Columns: `score`, the keys of `by`, `size` (the n), `positives`, `negatives`, `omitted`, `auc`,
         `p_value` (two-sided, against one half), `adjusted_p_value`, `direction`, `method` (of the AUC's
         interval and test) and `reason` (for a NaN).
-        With any cut-off also `rule`, `threshold`, `chosen`, `tp`, `fp`, `fn`, `tn`,
+        With any cut-off also `rule`, `threshold`, `chosen` (whether the data chose it), `tp`, `fp`, `fn`, `tn`,
         `tpr`, `tnr`, `ppv`, `npv`, `lr_positive` and `lr_negative`. The AUC and each rate have their limits in
         ``NAME_low`` and ``NAME_high``. For a censored outcome the classes are estimates, the four counts are estimated
         shares, and `cases`, `controls`, `competing` and `censored` count the rows.
-        With clusters, `clusters` counts those.
+        With clusters, `clusters` counts those. Subgroups are named by their `subgroup`, which is the column, and their
+        `level` in it. A screen of all scores has each one's `gini` and `information_value`.
 
     Raises
     ------

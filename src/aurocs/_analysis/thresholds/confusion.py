@@ -65,16 +65,22 @@ class Confusion(Trackable):
 
     Attributes
     ----------
-    tpr, fnr, fpr, tnr : float
-        The shares of the positives, and of the negatives, that are flagged and not flagged.
-    ppv, fdr, false_omission_rate, npv : float
-        The shares of the flagged, and of the unflagged, that are positive and negative.
-    mcc, accuracy, balanced_accuracy, f1, kappa, youden : float
-        Summaries of the whole matrix.
+    tpr, fnr : float
+        The shares of the positives that are flagged, and that are not.
+    fpr, tnr : float
+        The shares of the negatives that are flagged, and that are not.
+    ppv, fdr : float
+        The shares of the flagged that are positive, and that are negative.
+    npv, false_omission_rate : float
+        The shares of the unflagged that are negative, and that are positive.
+    accuracy, balanced_accuracy : float
+        The share of all decisions that are right, and the mean of the TPR and the TNR.
+    mcc, f1, kappa, youden : float
+        Matthews's correlation, the F1 score, Cohen's kappa, and Youden's index, which is TPR less FPR.
     lr_positive, lr_negative, diagnostic_odds_ratio : float
-        TPR/FPR, FNR/TNR, and the first over the second.
+        The likelihood ratios TPR/FPR and FNR/TNR, and the first over the second.
     prevalence, flag_rate, lift : float
-        P(D), P(E) and P(D|E)/P(D), where D is a positive case and E a flagged one.
+        The share of all cases that are positive, the share that are flagged, and the PPV over the prevalence.
     sensitivity, specificity, precision, recall : float
         Other names for `tpr`, `tnr`, `ppv` and `tpr`.
     omitted : int
@@ -335,11 +341,11 @@ class OperatingPoint(Confusion):
     Attributes
     ----------
     threshold : float, int or grade
-        An infinite threshold flags nobody, unless a score is that infinite too.
+        The score at which cases start to be flagged. An infinite one flags nobody, unless a score is that infinite too.
     rule : str
         Which cases are flagged, such as ``score >= 0.22`` or ``grade in {C, D, E}``.
     tied_thresholds : tuple
-        From `best_threshold`, every equally good threshold, the one that flags fewest first.
+        If the threshold was chosen as the best, every equally good one. That which flags the fewest comes first.
     """
 
     threshold: Any
@@ -349,7 +355,7 @@ class OperatingPoint(Confusion):
 
     @property
     def cost(self) -> float | None:
-        """The expected cost of a case, if `best_threshold` was given costs."""
+        """The expected cost of a case, if the threshold was chosen by costs."""
         if self._costs is None:
             return None
         total = sum(self.counts)
