@@ -1,7 +1,4 @@
-"""What the reference of JSON cannot take from the code: the commands to run, and the write-ups' own fields' meanings.
-
-An option that brings new fields needs a variant here.
-"""
+"""The commands that are run to find the JSON's fields. An option that brings new fields needs a variant here."""
 
 from typing import NamedTuple
 
@@ -81,6 +78,7 @@ EXAMPLES = {
         Variant("several scores", f"{CRP} --score wbc {FEW}"),
         Variant("`--by`", f"{CRP} --by sex {FEW}"),
         Variant("`--subgroup`", f"{CRP} --subgroup sex {FEW}"),
+        Variant("costs", f"{CRP} --cost-fn 8 --cost-fp 1 {FEW}"),
         Variant("`--for clinical`", f"{CRP} --score wbc --at crp=10 --at wbc=9 --for clinical {FEW}"),
         Variant("`--probability`", f"loans_2024.csv --label status --positive bad --score pd --probability pd {FEW}"),
         Variant("`--pd`", f"{RATING} --pd pd {FEW}"),
@@ -110,51 +108,23 @@ EXAMPLES = {
     ],
     "auc --task": [Variant("", WINES), Variant("a gate", f"{WINES} --fail-under 0.5")],
     "curve --task": [Variant("", WINES)],
-    "compare --task": [Variant("", f"{WINES} --score 'new_*'")],
+    "compare --task": [
+        Variant("", f"{WINES} --score 'new_*'"),
+        Variant("`--fail-if-worse`", f"{WINES} --baseline 'new_*' --margin 0.01 --fail-if-worse"),
+    ],
     "report --task": [Variant("", WINES), Variant("several scores", f"{WINES} --score 'new_*'")],
 }
 
 GROUP_COLUMNS = {"booked", "sex", "verification_status"}  # those of the examples, which the reference shows as COL
 # The objects whose keys come from the data or the options, and what those keys are.
 KEYED = {
+    "corrected": "[rate](#the-rates)",
     "estimates": "name",
     "key": "column",
     "libraries": "library",
     "limits": "measure",
+    "rates": "[rate](#the-rates)",
     "reference": "column",
     "table": "column",
     "values": "name",
-}
-# By the end of a field's path. A meaning here comes before a docstring's, and one that fits no field is an error.
-MEANINGS = {
-    "Description.name": "The score's name.",
-    "Description.direction": '"higher" or "lower": the end of the scale that means positive.',
-    "Description.omitted": "The rows that were left out for a missing value.",
-    "Estimate.method": "The name of the interval's method.",
-    "Decision.rule": "The rule as it is printed, such as `crp >= 10`.",
-    "Decision.cost": "The expected cost of a case.",
-    "Decision.tied_thresholds": "All the thresholds that are equally good.",
-    "curve.models[].operator": "`>=` or `<=`. An adjusted curve has none.",
-    "curve.models[].table": "A row for each threshold, unless `-o` is given. Adjusted, only `fpr` and `tpr`.",
-    "threshold.models[].bootstrap": "The threshold's interval, and its rates corrected for optimism.",
-    "compare.decisions": "The comparison at the cut-offs, which stands in place of `models` and `comparison`.",
-    "report.models[].threshold": "The first of `thresholds`.",
-    "report.models[].thresholds": "One for each cut-off.",
-    "report.comparisons": "One for each horizon that has two or more scores.",
-    "report.data": "The label and its classes, the filters, the costs, and the rows that were left out.",
-    "report.notes": "The paragraphs of `--notes`.",
-    "monitor.rows": "A row for each score and period, with the columns of `aurocs.credit.Monitoring`.",
-    "readers.aucs": "Each reader's AUC.",
-    "summary.rows": "A row for each score, group and cut-off.",
-    "models": "One for each score.",
-    "models[].absent": "The classes that have no curve, and are left out of the means.",
-    "models[].auc": "The area under the ROC curve.",
-    "models[].gini": "Twice the AUC, less 1.",
-    "models[].cutoff": "The cut-off as a lender sees it, among the other approval rates.",
-    "findings": "The sentences that the document leads with: at most six, with the worst news first.",
-    "further_findings": "The rest of the findings.",
-    "methods": "The sentences of the methods section.",
-    "output": "With `--json`, the first file that `-o` wrote.",
-    "provenance": "[The record](../guides/documents.md#the-record) of the command, its inputs and the versions.",
-    "set_prevalence": "The prevalence that was set, if it is not the sample's.",
 }

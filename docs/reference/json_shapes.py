@@ -1,19 +1,16 @@
 """The shape of the write-ups' JSON, with each field's meaning from the docstring of the result that holds it."""
 
-import inspect
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
+from docstrings import Entry, entry_of
 from json_examples import GROUP_COLUMNS, KEYED
 
 import aurocs
 from aurocs._analysis.curve.ranking import Description
 from aurocs._base.results import Named, Result, plain, same
 
-ENTRY = re.compile(r"^(\w+(?:, \w+)*)(?: : (.*))?\n((?: {4}.*\n)*)", re.M)  # of a docstring: names, type and text
 SCALARS = {bool: "true or false", int: "number", float: "number", str: "text"}
-DECLARED = {"int": "number", "float": "number", "str": "text", "tuple": "list", "dict": "object"}
 # A write-up spreads these among a score's other fields.
 DESCRIBING = ("name", "direction", "positives", "negatives", "size", "omitted", "omitted_by_class", "follow_up")
 
@@ -27,10 +24,15 @@ class Shape:
     members: dict[str, "Shape"] = field(default_factory=dict)
     items: "Shape | None" = None  # of a list
     keyed: "Shape | None" = None  # the values of an object whose keys are not fixed
-    is_described: bool = False  # whether it also has the fields of a `Description`
+    base: str = ""  # the object whose fields it has besides its `members`
+    table: str = ""  # the heading under which its members are explained
     condition: str | None = None
-    declared: str = ""  # by its docstring, which serves if it was always null
-    meaning: str = ""
+    entry: Entry = field(default_factory=Entry)
+
+    def describe(self, entry: Entry) -> None:
+        """The first entry that has a meaning is kept."""
+        if not self.entry.meaning:
+            self.entry = entry
 
 
 class Survey:
@@ -54,7 +56,7 @@ class Survey:
                 self.add(shape.keyed, item, [], condition)
         elif isinstance(value, Mapping):
             if {"direction", "omitted_by_class"} <= value.keys():
-                shape.is_described = True
+                shape.base = "Description"
                 own = {key: item for key, item in value.items() if key in DESCRIBING}
                 self._add_result(Description, own, Description, condition)
                 value = {key: item for key, item in value.items() if key not in DESCRIBING}
@@ -78,12 +80,12 @@ class Survey:
             attributes = []
             for owner in owners:
                 if isinstance(owner, type):
-                    _describe(member, owner, name)
+                    member.describe(entry_of(owner, name))
                 elif hasattr(type(owner), name) or name in getattr(owner, "__dataclass_fields__", ()):
                     attributes.append(attribute := getattr(owner, name))
                     # An attribute's docstring describes the field only if the two hold the same.
                     if same(plain(attribute), plain(value)):
-                        _describe(member, type(owner), name)
+                        member.describe(entry_of(type(owner), name))
                         value = attribute
             self.add(member, value, attributes, condition, name)
 
@@ -98,23 +100,3 @@ def _class_of(value: object) -> type | None:
         return aurocs.ClassComparison if "task" in value else aurocs.Comparison
     common = (aurocs.Estimate, aurocs.HypothesisTest, aurocs.Difference)
     return next((kind for kind in common if list(value) == [each.name for each in fields(kind)]), None)
-
-
-def _describe(member: Shape, kind: type, name: str) -> None:
-    """From the attribute's entry in the docstring of the class or of a base, or from the property's own."""
-    for base in kind.__mro__:
-        for names, declared, text in ENTRY.findall(inspect.cleandoc(base.__doc__ or "") + "\n"):
-            if name in names.split(", "):
-                member.declared = member.declared or DECLARED.get(declared.partition(" ")[0], "")
-                member.meaning = member.meaning or _for_json(text)
-    if isinstance(attribute := inspect.getattr_static(kind, name, None), property):
-        member.meaning = member.meaning or summary_of(attribute)
-
-
-def summary_of(documented: object) -> str:
-    return _for_json((inspect.getdoc(documented) or "").partition("\n\n")[0])
-
-
-def _for_json(text: str) -> str:
-    text = " ".join(text.split()).replace("``", "`")
-    return re.sub(r"\b(None|NaN)\b", "`null`", text)
