@@ -18,7 +18,7 @@ from aurocs._app.spelling import FormSpelling
 from aurocs._app.workers import event
 from aurocs._base import progress
 from aurocs._base.checks import one_of, whole
-from aurocs._base.errors import InputError, collecting_warnings
+from aurocs._base.errors import InputError, collecting_all_warnings
 from aurocs._documents import html
 from aurocs._documents.blocks import Figure
 from aurocs._jobs.command_line import as_command
@@ -79,7 +79,7 @@ class Workbench:
         form = form_of(task.wish.command, task.wish.profession)
         steps = {"preview": _preview, "values": _values, "analyse": self._analyse, "save": self._save}
         try:
-            with collecting_warnings():  # a result has its own, and drawing it can only repeat them
+            with collecting_all_warnings():  # a result has its own, and drawing it can only repeat them
                 yield from steps[task.wish.task](task, form)
         except InputError as error:
             spelling = FormSpelling(form, task.values)
@@ -113,7 +113,7 @@ class Workbench:
     def _compute(self, job: Job, task: Task, form: Form) -> tuple[JobWriteUp, html.Fragment]:
         self.forget()
         subject = _subject(job, task, form)
-        with collecting_warnings() as messages:
+        with collecting_all_warnings() as messages:
             write_up = job.write_up(FormSpelling(form, task.values), messages, as_command(form.command, job))
             page = html.fragment(on_screen(write_up.labelled.saved_document))
         self._last = _Result(subject, write_up, page.figures)

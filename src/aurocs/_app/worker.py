@@ -9,7 +9,6 @@ import sys
 import tempfile
 import threading
 import traceback
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NoReturn
@@ -17,7 +16,7 @@ from typing import BinaryIO, NoReturn
 from aurocs._app.tasks import Task, Workbench
 from aurocs._app.workers import DONE, STOP, event
 from aurocs._base import progress
-from aurocs._base.errors import is_lack_of_memory, warn
+from aurocs._base.errors import is_lack_of_memory
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 _SECONDS_TO_KEEP_A_RESULT = 900
@@ -51,7 +50,6 @@ class _Channel:
 
 def main(folder: str) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends it to every process of the console
-    warnings.showwarning = lambda message, *_, **__: warn(str(message))  # a library's, such as a missing glyph
     os.chdir(tempfile.gettempdir())  # its own empty folder, where the name of an output meets no file of the user's
     channel, workbench = _Channel(), Workbench()
     threading.Thread(target=channel.listen, args=[folder], daemon=True).start()

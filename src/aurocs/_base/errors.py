@@ -47,8 +47,7 @@ def warn(*parts: MessagePart, category: type[ROCWarning] = ROCWarning) -> None:
     """Issue a `ROCWarning` that points at the caller's line, however deep in the package it arose."""
     message = Message(*parts)
     if (messages := _collected.get()) is not None:
-        if message not in messages:
-            messages.append(message)
+        _add_once(message, messages)
         return
     frame = inspect.currentframe()
     level = 1
@@ -66,6 +65,24 @@ def collecting_warnings() -> Iterator[list[Message]]:
         yield messages
     finally:
         _collected.reset(token)
+
+
+@contextmanager
+def collecting_all_warnings() -> Iterator[list[Message]]:
+    """For a front end, which owns the process: also a library's, such as a missing glyph, and another thread's."""
+    with collecting_warnings() as messages, warnings.catch_warnings():
+
+        def collect(warning: Warning | str, *_: object, **__: object) -> None:
+            own = _collected.get()  # another thread has none
+            _add_once(Message(str(warning)), messages if own is None else own)
+
+        warnings.showwarning = collect
+        yield messages
+
+
+def _add_once(message: Message, messages: list[Message]) -> None:
+    if message not in messages:
+        messages.append(message)
 
 
 @contextmanager

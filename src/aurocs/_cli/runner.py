@@ -1,7 +1,6 @@
 """Running a job for a terminal: its output, its warnings, its errors and its exit status."""
 
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -9,7 +8,7 @@ from typing import Any, NoReturn
 
 from click.exceptions import Exit
 
-from aurocs._base.errors import InputError, collecting_warnings, warn
+from aurocs._base.errors import InputError, collecting_all_warnings
 from aurocs._base.messages import Message
 from aurocs._base.results import to_json
 from aurocs._cli import process, terminal
@@ -24,8 +23,7 @@ def carry_out(command: str, values: Callable[[], dict[str, Any]]) -> int:
     """Give the exit status. `values` are the job's fields, and perhaps "save_job"."""
     kind = job_class(command)
     spell = Spelling(kind.job_fields())
-    with refusing(spell), collecting_warnings() as messages, warnings.catch_warnings(), terminal.showing_progress():
-        warnings.showwarning = lambda message, *_, **__: warn(str(message))  # a library's, such as a missing glyph
+    with refusing(spell), collecting_all_warnings() as messages, terminal.showing_progress():
         given = values()
         job_path = given.pop("save_job", None)
         job = kind.checked(given)
