@@ -122,7 +122,7 @@ def test_the_browser_can_name_no_query_and_no_output(app, loans_upload, tmp_path
 
 def test_a_suffix_is_no_way_to_a_path(app, loans_upload):
     assert (
-        "Use one of '.docx'" in app.work("auc", loans_upload | LOANS, "save", suffix="/../../a.html")["problem"]["text"]
+        "Use one of '.html'" in app.work("auc", loans_upload | LOANS, "save", suffix="/../../a.html")["problem"]["text"]
     )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from aurocs._jobs.job import FIGURE_FIELDS
+
 
 class JobPage(NamedTuple):
     tab: str
@@ -46,7 +48,7 @@ SECTIONS: Mapping[str, Sequence[str]] = {
     "Adjusting for covariates": (),
     "Intervals and tests": ("confidence_level", "method", "rate_method", "alternative", "replicates", "seed"),
     OTHER_OPTIONS: (),
-    _FIGURES: ("width", "height", "dpi", "font_size"),
+    _FIGURES: FIGURE_FIELDS,
     _DOCUMENT: ("title", "author", "date", "names", "notes", "skip", "template", "digits"),
     "Add a second file's columns": ("join", "id", "join_sheet", "join_table"),
     _READING: (),

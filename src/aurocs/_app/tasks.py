@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,13 +23,9 @@ from aurocs._documents import html
 from aurocs._documents.blocks import Figure
 from aurocs._jobs.command_line import as_command
 from aurocs._jobs.contents import dataset_of, values_of
-from aurocs._jobs.job import Job, JobWriteUp
+from aurocs._jobs.job import FIGURE_FIELDS, FIGURE_FORMATS, Job, JobWriteUp
 from aurocs._jobs.job_file import job_text
 from aurocs._jobs.script import as_script
-
-_DOCUMENTS = (".docx", ".xlsx", ".html", ".json")
-_FIGURES = (".png", ".svg", ".pdf", ".tiff")
-_OF_A_FIGURE_FILE = ("width", "height", "dpi", "font_size")
 
 
 class Wish(BaseModel):
@@ -129,12 +125,11 @@ class Workbench:
         progress.announce("Writing the file")
         task.download.folder.mkdir()
         if wish.figure is None:
-            suffix = one_of("suffix", wish.suffix, (*_DOCUMENTS, ".csv"))
+            suffix = one_of("suffix", wish.suffix, job.formats())
             write_up.save(task.download.folder / f"{stem}{suffix}")
         else:
-            suffix, number = one_of("suffix", wish.suffix, _FIGURES), whole("figure", wish.figure, 0, len(figures) - 1)
-            if suffix in (".svg", ".pdf"):  # the form's resolution is for the formats that have pixels
-                write_up = replace(write_up, presentation=replace(write_up.presentation, dpi=None))
+            suffix = one_of("suffix", wish.suffix, FIGURE_FORMATS)
+            number = whole("figure", wish.figure, 0, len(figures) - 1)
             write_up.save_figure(figures[number], task.download.folder / f"{stem}-figure-{number + 1}{suffix}")
         yield event("download", address=f"downloads/{task.download.id}")
 
@@ -149,7 +144,7 @@ def _job_of(task: Task, form: Form) -> Job:
     """With the outputs that its saved file and its command will name. The app itself writes only what is asked for."""
     stem = _stem(form.command, task.values)
     outputs = [f"{stem}.docx"]
-    if ".png" in form.kind.extra_formats and task.values.keys() & {*_OF_A_FIGURE_FILE, "kind"}:
+    if ".png" in form.kind.extra_formats and task.values.keys() & {*FIGURE_FIELDS, "kind"}:
         outputs.append(f"{stem}.png")
     return form.kind.checked({**task.values, "output": outputs})
 

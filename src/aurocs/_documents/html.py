@@ -30,6 +30,7 @@ _VIEW_WIDTH = re.compile(r'viewBox="0 0 ([\d.]+)')
 class Drawing(NamedTuple):
     svg: Markup
     least_width: int  # the pixels under which its text would be too small, or 0 if even a phone has room
+    is_page_wide: bool  # whether it needs more than a column for that
 
 
 class Fragment(NamedTuple):
@@ -104,7 +105,6 @@ def _templates() -> Environment:
         words_of=words_of,
         has_long_word=has_long_word,
         around_unbreakable=around_unbreakable,
-        column_pixels=_COLUMN_PIXELS,
         lamps=[Lamp("green"), Lamp("amber"), Lamp("red")],
     )
     return environment
@@ -136,7 +136,7 @@ def drawings(figure: Figure, number: int) -> list[Drawing]:
 def _measured(svg: Markup) -> Drawing:
     sizes, view = _TEXT_SIZE.findall(svg), _VIEW_WIDTH.search(svg)
     pixels = math.ceil(_SMALLEST_TEXT * float(view[1]) / min(map(float, sizes))) if sizes and view else 0
-    return Drawing(svg, pixels if pixels > _PHONE_PIXELS else 0)
+    return Drawing(svg, pixels if pixels > _PHONE_PIXELS else 0, pixels > _COLUMN_PIXELS)
 
 
 def _svg(figure: Figure, salt: str) -> Markup:

@@ -25,7 +25,7 @@ from aurocs._draw.saving import PICTURES, PictureFile
 from aurocs._files.paths import expand
 from aurocs._jobs.calls import Call
 from aurocs._jobs.values import Flag, Several
-from aurocs._present.write_up import Presentation, WriteUp, checked_suffix, write_up_of
+from aurocs._present.write_up import FORMATS, Presentation, WriteUp, checked_suffix, write_up_of
 
 JobWriteUp: TypeAlias = WriteUp[Any]  # all that a front end sees of a result
 
@@ -151,6 +151,11 @@ class Job(BaseModel):
                 if os.path.samestat(target.stat(), os.stat(0 if name == "-" else name)):
                     raise InputError(f"{path!r} is an input, which is never overwritten. Write to another name.")
 
+    @classmethod
+    def formats(cls) -> tuple[str, ...]:
+        """The endings of the files that its result can be written as."""
+        return (*FORMATS, *cls.extra_formats)
+
     def check_outputs(self) -> None:
         """Before the work, so that none is wasted and nothing is written."""
         for path in self.output:
@@ -197,7 +202,7 @@ class PlottedJob(Job):
         return self._without(PlottedJob, super().keywords())
 
     def presentation(self) -> dict[str, Any]:
-        return {"width": self.width, "height": self.height, "dpi": self.dpi, "font_size": self.font_size}
+        return {name: getattr(self, name) for name in FIGURE_FIELDS}
 
     def check_outputs(self) -> None:
         super().check_outputs()
@@ -213,6 +218,8 @@ class PlottedJob(Job):
         return any(Path(path).suffix.lower() in (*PICTURES, ".html", ".docx") for path in self.output)
 
 
+FIGURE_FIELDS = tuple(name for name in PlottedJob.model_fields if name not in Job.model_fields)
+FIGURE_FORMATS = PICTURES
 WITHOUT_A_PLOT = Message("without a plot in ", Option("output"))
 
 

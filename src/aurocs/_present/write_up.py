@@ -18,7 +18,7 @@ from aurocs._base.table import Table
 from aurocs._base.text import listing
 from aurocs._documents import formats, terminal
 from aurocs._documents.blocks import Block, Document, Figure, Heading, Notice
-from aurocs._draw.saving import PICTURES, PictureFile
+from aurocs._draw.saving import PICTURES, RASTERS, PictureFile
 
 if TYPE_CHECKING:
     from aurocs._documents.word_template import Template
@@ -231,7 +231,8 @@ class WriteUp(ABC, Generic[Shown]):
         from aurocs._draw.canvas import figure_of
 
         options = self.presentation
-        file = PictureFile.checked(path, options.width, options.height, options.dpi)
+        dpi = options.dpi if Path(path).suffix.lower() in RASTERS else None
+        file = PictureFile.checked(path, options.width, options.height, dpi)
         sizes: dict[Any, float] = (
             {} if options.font_size is None else {"font.size": number("font_size", options.font_size, 4, 40)}
         )

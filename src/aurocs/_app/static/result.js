@@ -48,7 +48,7 @@ function contentsOf(chapters) {
 // As an image, a drawing can use its own styles, and can run nothing. A second drawing is for a narrow screen.
 export function showFigure({ number, drawings }) {
   const figure = article.querySelector(`figure[data-number="${number}"]`);
-  if (drawings[0].least_width > 480) figure.classList.add("page-wide");
+  if (drawings[0].is_page_wide) figure.classList.add("page-wide");
   const [usual, narrow] = drawings.map(({ svg }) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
   const source = narrow && element("source", { srcset: narrow, media: `(max-width: ${drawings[0].least_width + MARGINS}px)` });
   const image = element("img", { alt: figure.querySelector("figcaption").textContent, src: usual });
