@@ -7,6 +7,9 @@ import shutil
 from pathlib import Path
 from typing import Annotated, Literal
 
+import docx
+import matplotlib
+import matplotlib.pyplot as plt
 import pandas as pd
 import pyreadstat
 import pytest
@@ -98,6 +101,18 @@ def test_a_faulty_column_is_shown_at_its_field_and_an_idle_option_is_marked(tmp_
     assert (problem["field"], problem["fixes"], problem["has_no_effect"]) == ("weights", [], False)
     *_, problem = answers(files, "auc", entries | {"fpr": "0.1"})
     assert (problem["field"], problem["has_no_effect"]) == ("fpr", True)
+
+
+def test_the_program_keeps_the_decimals_and_the_size_of_the_labels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_text("y,p\n0,1\n1,2\n0,3\n1,4\n")
+    files = Files(tmp_path, [tmp_path / "a.csv"])
+    entries = {"files": [files.first[0].model_dump()], "labels": "y", "scores": ["p"], "digits": "5", "font_size": "7"}
+    with matplotlib.rc_context():
+        exec(next(answers(files, "summary", entries))["python"], {})
+        assert matplotlib.rcParams["font.size"] == 7
+    plt.close("all")
+    assert "0.75000 (" in "".join(cell.text for cell in docx.Document("a-summary.docx").tables[0].rows[1].cells)
 
 
 def printed(*words):

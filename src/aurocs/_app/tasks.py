@@ -19,8 +19,10 @@ from aurocs._app.workers import event
 from aurocs._base import progress
 from aurocs._base.checks import one_of, whole
 from aurocs._base.errors import InputError, collecting_all_warnings
+from aurocs._base.results import Savable
 from aurocs._documents import html
 from aurocs._documents.blocks import Figure
+from aurocs._jobs.calls import Call
 from aurocs._jobs.command_line import as_command
 from aurocs._jobs.contents import dataset_of, values_of
 from aurocs._jobs.job import FIGURE_FIELDS, FIGURE_FORMATS, Job, JobWriteUp
@@ -50,7 +52,7 @@ class Task(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Result:
+class _Kept:
     of: object  # the job that it answers
     write_up: JobWriteUp
     figures: list[Figure]  # in the order of the screen
@@ -60,7 +62,7 @@ class Workbench:
     """It keeps its last result, so that a download need not compute it again."""
 
     def __init__(self) -> None:
-        self._last: _Result | None = None
+        self._last: _Kept | None = None
 
     def forget(self) -> None:
         self._last = None
@@ -86,7 +88,8 @@ class Workbench:
 
     def _analyse(self, task: Task, form: Form) -> Iterator[bytes]:
         job = _job_of(task, form)
-        write_up, page = self._compute(job, task, form)
+        call = job.call()
+        write_up, page = self._compute(job, call, task, form)
         document = write_up.labelled.document
         names = {path: os.path.basename(path) for path in job.paths("input")}
         yield event(
@@ -101,24 +104,24 @@ class Workbench:
             has_table=".csv" in job.extra_formats,
             job=job_text(job, form.command, os.path.basename),
             command=as_command(form.command, job, with_outputs=True),
-            python=as_script(job, names),
+            python=as_script(job, call, names),
         )
         for number, figure in enumerate(progress.through("Drawing the figures", page.figures)):
             yield event("figure", number=number, drawings=[each._asdict() for each in html.drawings(figure, number)])
 
-    def _compute(self, job: Job, task: Task, form: Form) -> tuple[JobWriteUp, html.Fragment]:
+    def _compute(self, job: Job, call: Call[Savable], task: Task, form: Form) -> tuple[JobWriteUp, html.Fragment]:
         self.forget()
         subject = _subject(job, task, form)
         with collecting_all_warnings() as messages:
-            write_up = job.write_up(FormSpelling(form, task.values), messages, as_command(form.command, job))
+            write_up = job.write_up(FormSpelling(form, task.values), messages, as_command(form.command, job), call)
             page = html.fragment(on_screen(write_up.labelled.saved_document))
-        self._last = _Result(subject, write_up, page.figures)
+        self._last = _Kept(subject, write_up, page.figures)
         return write_up, page
 
     def _save(self, task: Task, form: Form) -> Iterator[bytes]:
         wish, job = task.wish, _job_of(task, form)
         if self._last is None or self._last.of != _subject(job, task, form):
-            self._compute(job, task, form)
+            self._compute(job, job.call(), task, form)
         assert self._last is not None
         assert task.download is not None
         write_up, figures, stem = self._last.write_up, self._last.figures, _stem(form.command, task.values)

@@ -162,12 +162,21 @@ class Job(BaseModel):
             self.require_no_input(path)
             checked_suffix(path, self.extra_formats)
 
-    def write_up(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> JobWriteUp:
-        """Do the analysis, and write no file yet. `warnings` is the list in which the front end collects them."""
+    def write_up(
+        self,
+        spell: Callable[[Message], str],
+        warnings: Sequence[Message],
+        command: str,
+        call: Call[Savable] | None = None,
+    ) -> JobWriteUp:
+        """Do the analysis, and write no file yet.
+
+        `warnings` is the list in which the front end collects them, and `call` the job's own if it has that already.
+        """
         self.check_outputs()
         presentation = Presentation(spell=spell, warnings=warnings, command=command, **self.presentation())
         presentation = presentation.with_title_block(self.output, self.template, self.author, self.date, self.as_json)
-        return write_up_of(self.call().result, presentation)
+        return write_up_of((call or self.call()).result, presentation)
 
     def run(self, spell: Callable[[Message], str], warnings: Sequence[Message], command: str) -> JobWriteUp:
         write_up = self.write_up(spell, warnings, command)
