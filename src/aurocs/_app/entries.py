@@ -10,11 +10,10 @@ from aurocs._app.files import ChosenFile, Files
 from aurocs._app.forms import Control, Form, form_of
 from aurocs._base.errors import InputError
 from aurocs._base.messages import MessagePart, Option
-from aurocs._jobs.command_line import as_typed, flag_values
+from aurocs._jobs.command_line import as_typed, condition_cells, flag_values
 from aurocs._jobs.job import JobField
 from aurocs._jobs.job_file import parse_job
 
-_CONDITION = re.compile(r"(.+?)(>=|<=|!=|<>|[<>=])(.*)", re.DOTALL)
 _FILES = TypeAdapter(list[ChosenFile])
 _PAIRS = TypeAdapter(list[tuple[str, str]])
 _CONDITIONS = TypeAdapter(list[tuple[str, str, str]])
@@ -86,7 +85,7 @@ def _entry(control: Control, field: JobField, value: Any) -> object:
         case "file":
             return [{"name": _last_part(path)} for path in texts]
         case "conditions":
-            return [match.groups() if (match := _CONDITION.fullmatch(text)) else (text, "=", "") for text in texts]
+            return list(map(condition_cells, texts))
         case "pairs":
             return [
                 (name or "", as_typed(each))

@@ -9,6 +9,7 @@ from aurocs._app.forms import Control, Form
 from aurocs._base.messages import HAS_NO_EFFECT, ForScore, Keyword, Message, MessagePart, Option, Phrase, Role
 from aurocs._base.text import exact
 from aurocs._jobs.advice import PHRASES, field_for
+from aurocs._jobs.command_line import condition_cells
 
 _PHRASES: Mapping[str, MessagePart] = {
     **PHRASES,
@@ -23,7 +24,7 @@ class Fix(NamedTuple):
     """A choice that a message offers. With no value, it is only the field in which to make it."""
 
     field: str
-    value: str | bool | None = None
+    value: str | bool | tuple[str, str, str] | None = None  # as the form would hold it
 
 
 @dataclass(frozen=True)
@@ -91,4 +92,7 @@ def _options(message: Message) -> Iterator[Option | Keyword]:
 def _fix(option: Option | Keyword, control: Control) -> Fix:
     if control.kind == "switch":
         return Fix(control.name, True)
-    return Fix(control.name, exact(option.value) if isinstance(option, Keyword) and option.value is not None else None)
+    if not isinstance(option, Keyword) or option.value is None:
+        return Fix(control.name)
+    text = exact(option.value)
+    return Fix(control.name, condition_cells(text) if control.kind == "conditions" else text)

@@ -11,21 +11,25 @@ from aurocs._base.results import lazy
 from aurocs._inputs.sources import Condition, Field, Rest
 
 _OPERATOR = re.compile(r">=|<=|!=|<>|[<>=]")
-_NAME_WITH_OPERATOR = re.compile(r"(.+?)\s*(>=|<=|!=|[<>])\s*", re.DOTALL)
 
 DecimalMark: TypeAlias = Literal[".", ","]
 # The ways to read one condition, since a column's name may hold an operator. The first whose column exists is meant.
 Where: TypeAlias = tuple[Condition, ...]
 
 
-def parse_condition(text: str) -> Where:
-    """From text such as ``term=36`` or ``age>=45``."""
-    readings = []
+def splits_of(text: str) -> list[Condition]:
+    """Text such as ``age>=45`` in its three parts, as they were typed, at each of its operators in turn."""
+    return [Condition(text[: each.start()], each[0], text[each.end() :]) for each in _OPERATOR.finditer(text, 1)]
+
+
+def _readings_of(text: str) -> list[Condition]:
+    return [each._replace(operator="!=") if each.operator == "<>" else each for each in splits_of(text)]
+
+
+def _of_text(text: str) -> Where:
+    readings = _readings_of(text)
     if (equals := text.find("=", 1)) > 0:
-        readings.append(Condition(text[:equals], "=", text[equals + 1 :]))
-    for match in _OPERATOR.finditer(text, 1):
-        operator = "!=" if match[0] == "<>" else match[0]
-        readings.append(Condition(text[: match.start()], operator, text[match.end() :]))
+        readings.insert(0, Condition(text[:equals], "=", text[equals + 1 :]))
     if not readings:
         raise InputError(
             Option("where"),
@@ -43,15 +47,14 @@ def parse_where(where: Mapping[str, object] | Iterable[str] | None) -> list[Wher
     texts = as_list(where)
     if not all(isinstance(text, str) for text in texts):
         raise InputError(Option("where"), f" is {where!r}. Give a mapping, such as {{'term': 36, 'age>=': 45}}.")
-    return [parse_condition(text) for text in texts]
+    return [_of_text(text) for text in texts]
 
 
 def _of_item(name: str, values: list[Hashable]) -> list[Where]:
     if not values:
         raise InputError(Keyword("where"), f" lists no value for the column {name!r}. Give at least one.")
-    if match := _NAME_WITH_OPERATOR.fullmatch(name):
-        return [(Condition(name, "=", value), Condition(match[1], match[2], value)) for value in values]
-    return [(Condition(name, "=", value),) for value in values]
+    readings = [Condition(name, "=", ""), *(each for each in _readings_of(name.rstrip()) if not each.value)]
+    return [tuple(each._replace(value=value) for each in readings) for value in values]
 
 
 def as_list(values: object) -> list[Any]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from aurocs._base.urls import shown_name
+from aurocs._files.request import splits_of
 from aurocs._jobs.job import Job, JobField
 
 
@@ -41,12 +42,17 @@ def flag_values(field: JobField, value: Any) -> Iterator[str]:
         return
     for name, own in value.items():
         if field.name.endswith("where"):
-            operator = "" if name.endswith(("<", ">", "=")) else "="
-            yield from (f"{name}{operator}{each}" for each in (own if isinstance(own, list) else [own]))
+            start = name.rstrip() if any(not each.value for each in splits_of(name.rstrip())) else f"{name}="
+            yield from (f"{start}{each}" for each in (own if isinstance(own, list) else [own]))
         elif isinstance(own, list) and field.flag.gathers:
             yield from (str(each) if name is None else f"{name}={each}" for each in own)
         else:
             yield as_typed(own) if name is None else f"{name}={as_typed(own)}"
+
+
+def condition_cells(text: str) -> tuple[str, str, str]:
+    """A condition's column, operator and value, for a form. Joined, they are the text again."""
+    return next(iter(splits_of(text)), (text, "=", ""))
 
 
 def as_typed(value: Any) -> str:

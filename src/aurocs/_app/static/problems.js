@@ -7,7 +7,6 @@ import { goTo } from "./form.js";
 import { changed, control, enter, entry, given } from "./state.js";
 
 const MOST_CHOICES = 12;
-const CONDITION = /^(.+?)(>=|<=|!=|[<>=])(.*)$/s;
 
 const mentions = (problem, name) => problem.fixes?.some((fix) => fix.field === name);
 const unordered = () => entry("scores").find((score) => contents.texts.includes(score) && !entry("order").some(([name, grades]) => name === score && grades));
@@ -67,6 +66,6 @@ function offersFor({ field: name, value, grades }, isBeside) {
     return isOpen ? choices.map((each) => [labelOf(each), name, each]) : [];
   }
   if ([entry(name)].flat().includes(value) || own.kind === "pairs") return [];
-  if (own.kind === "conditions") return CONDITION.test(value) ? [[`Keep only rows with ${value}`, name, adding(value.match(CONDITION).slice(1))]] : [];
+  if (own.kind === "conditions") return [[`Keep only rows with ${value.join("")}`, name, adding(value)]];
   return [[labelOf(value), name, adding(value)]];
 }
