@@ -174,3 +174,19 @@ def test_a_job_file_comes_back_from_the_form_as_the_same_job_command_and_program
         (written,) = tmp_path.glob("*.json")
         assert numbers(json.loads(written.read_text())) == expected
         written.unlink()
+
+
+def test_a_filter_is_split_as_the_reader_splits_it_and_a_baselines_fault_stands_at_its_own_filter(tmp_path):
+    job = b'command = "auc"\nwhere = { "age >= " = 45, "arm<>" = "a=b", term = 36 }'
+    assert entries_of_job_file(job, "job.toml")["entries"]["where"] == [
+        ("age ", ">=", "45"),
+        ("arm", "<>", "a=b"),
+        ("term", "=", "36"),
+    ]
+    for name, last in [("a.csv", ""), ("b.csv", "1,9,\n")]:
+        (tmp_path / name).write_text("y,p,arm\n0,1,a\n1,2,a\n0,3,a\n1,4,a\n0,5,b\n" + last)
+    files = Files(tmp_path, [tmp_path / "a.csv", tmp_path / "b.csv"])
+    current, earlier = ([file.model_dump()] for file in files.first)
+    entries = {"files": current, "labels": "y", "scores": ["p"], "by": ["arm"], "baseline": earlier}
+    result = next(answers(files, "monitor", entries | {"baseline_where": [["arm", "<>", "b"]]}))
+    assert result["warnings"][0]["fixes"][1:] == [{"field": "baseline_where", "value": ["arm", "!=", ""]}]

@@ -257,6 +257,7 @@ def test_a_baseline_in_the_database(bank, answer, job, flags):
         ("monitor --by y --table scores --where year=2024 --baseline-table scores", "the whole of the file"),
         ("report --table later --baseline-table old", "Name one with --baseline-table"),
         ("report --table later --baseline-table a --baseline-query b", "--baseline-table and --baseline-query"),
+        ("report --table later --baseline-table earlier --baseline-where 'p>x'", "--baseline-where compares"),
         ("monitor --by year --table later", "--baseline is required"),
     ],
 )

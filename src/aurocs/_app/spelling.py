@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from aurocs._app.forms import Control, Form
 from aurocs._base.messages import HAS_NO_EFFECT, ForScore, Keyword, Message, MessagePart, Option, Phrase, Role
 from aurocs._base.text import exact
-from aurocs._jobs.advice import PHRASES, field_for
+from aurocs._jobs.advice import field_for, in_job_terms
 from aurocs._jobs.command_line import condition_cells
 
 _PHRASES: Mapping[str, MessagePart] = {
-    **PHRASES,
     "give_a_job": "Choose a job file that aurocs saved.",
     "turn_higher": Message("untick it under ", Option("lower")),
     "turn_lower": Message("tick it under ", Option("lower")),
@@ -34,10 +33,10 @@ class FormSpelling:
 
     @staticmethod
     def without_form(message: Message) -> str:
-        return str(message.reworded(_PHRASES))
+        return str(_reworded(message))
 
     def __call__(self, message: Message) -> str:
-        text = message.reworded(_PHRASES).spelled(self._option)
+        text = _reworded(message).spelled(self._option)
         for folder in self._folders():
             text = text.replace(folder, "").replace(repr(folder)[1:-1], "")
         return text
@@ -81,8 +80,12 @@ class FormSpelling:
                         yield folder
 
 
+def _reworded(message: Message) -> Message:
+    return in_job_terms(message.reworded(_PHRASES))
+
+
 def _options(message: Message) -> Iterator[Option | Keyword]:
-    for part in message.reworded(_PHRASES).parts:
+    for part in _reworded(message).parts:
         if isinstance(part, Phrase):
             yield from _options(Message(part.words))
         elif not isinstance(part, str):

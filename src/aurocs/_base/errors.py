@@ -86,7 +86,7 @@ def _add_once(message: Message, messages: list[Message]) -> None:
 
 
 @contextmanager
-def about(subject: str) -> Iterator[None]:
+def about(subject: MessagePart) -> Iterator[None]:
     """Start each of our errors and warnings with these words."""
     try:
         with collecting_warnings() as messages:

@@ -65,6 +65,8 @@ class Phrase:
 ADVICE = Phrase("advice", "")
 # It follows an option that is to be left out.
 HAS_NO_EFFECT = Phrase("has_no_effect", " has no effect ")
+# A message that holds this is about the baseline, for whose rows a front end may have options of its own.
+OF_THE_BASELINE = Phrase("of_the_baseline", "")
 # What a document calls an option that the fact itself names.
 _IN_PLAIN_WORDS = {"where": "the filter", "missing_values": "the list of codes for a missing value", "pd": "PDs"}
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from aurocs._base.messages import ForScore, Keyword, Message, Option
-from aurocs._jobs.advice import PHRASES, field_for
+from aurocs._jobs.advice import field_for, in_job_terms
 from aurocs._jobs.command_line import flags_of
 from aurocs._jobs.job import JobField
 
@@ -17,7 +17,7 @@ class Spelling:
     fields: Mapping[str, JobField]
 
     def __call__(self, message: Message) -> str:
-        return message.reworded(PHRASES).spelled(self._option)
+        return in_job_terms(message).spelled(self._option)
 
     def _option(self, option: Option | Keyword) -> str:
         field = field_for(option, self.fields)

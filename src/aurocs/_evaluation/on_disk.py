@@ -37,7 +37,7 @@ def _parse_size(text: str) -> int:
     match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([MGT])(I?)B?\s*", str(text).upper())
     size = int(float(match[1]) * (1024 if match[3] else 1000) ** ("MGT".index(match[2]) + 2)) if match else 0
     if size < _SMALLEST_LIMIT:
-        raise InputError(f"The memory limit is {text!r}. Give a size of at least 200MB, such as 1GB.")
+        raise InputError(Option("memory_limit"), f" is {text!r}. Give a size of at least 200MB, such as 1GB.")
     return size
 
 

@@ -1,9 +1,11 @@
 """The library's messages speak of Python's keywords. Here they are put in terms of a job's fields."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from aurocs._base.messages import Keyword, Message, MessagePart, Option
+from aurocs._base.messages import OF_THE_BASELINE, Keyword, Message, MessagePart, Option
 from aurocs._jobs.job import JobField
+from aurocs._jobs.options import BASELINES_OWN
 
 # The keywords that a job has no field of that name for.
 _FIELDS = {
@@ -14,11 +16,9 @@ _FIELDS = {
     "threshold": "thresholds",
 }
 _SWITCHES = {Keyword("missing", "omit"): "omit_missing", Keyword("missing", "complete"): "complete_cases"}
-_PARTS = ("sheet", "table", "query", "join_sheet", "join_table", "join_query")
-PHRASES: Mapping[str, MessagePart] = {
+_PHRASES: Mapping[str, MessagePart] = {
     "a_range": "a range, such as 0,0.1",
     "baseline_where": Message("Keep only the earlier rows with ", Option("baseline_where"), "."),
-    **{f"baseline_{name}": Option(f"baseline_{name}") for name in _PARTS},
     "bootstrap_threshold": Option("bootstrap"),
     "challenger": Option("auc"),
     "give_time": Message("Name its column with ", Option("time")),
@@ -27,6 +27,17 @@ PHRASES: Mapping[str, MessagePart] = {
     "turn_lower": Message("pass ", Option("lower"), " with its name"),
     "turn_scores": Message("add or drop that score's ", Option("lower")),
 }
+
+
+def in_job_terms(message: Message) -> Message:
+    message = message.reworded(_PHRASES)
+    return Message(*map(_as_the_baselines, message.parts)) if OF_THE_BASELINE in message.parts else message
+
+
+def _as_the_baselines(part: MessagePart) -> MessagePart:
+    if isinstance(part, Option | Keyword) and part.name in BASELINES_OWN:
+        return replace(part, name=f"baseline_{part.name}")
+    return part
 
 
 def field_for(option: Option | Keyword, fields: Mapping[str, JobField]) -> JobField | None:

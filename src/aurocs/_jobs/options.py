@@ -7,7 +7,7 @@ from aurocs._base import choices, types
 from aurocs._base.atomic import expanded
 from aurocs._base.checks import given, refuse_given
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Message, MessagePart, Option
+from aurocs._base.messages import OF_THE_BASELINE, Message, Option
 from aurocs._base.urls import is_url, shown_name
 from aurocs._files.formats.numpy_archive import is_saved_curve
 from aurocs._files.paths import expand
@@ -91,6 +91,7 @@ PSIFloor: TypeAlias = Annotated[
 ]
 _PART = ("sheet", "table", "query")
 _JOIN = ("join", "join_sheet", "join_table", "join_query")
+BASELINES_OWN = ("where", *_PART, *_JOIN)  # the options of reading that it has too, each with "baseline_" before it
 BASELINE = Flag(
     "FILE",
     "An earlier sample: a file or a database with the same columns, or a saved .npz curve.",
@@ -197,7 +198,7 @@ class BaselineFields(ScoresJob):
 
     def keywords(self) -> dict[str, Any]:
         keywords = super().keywords()
-        own = given(**{name: keywords.pop(f"baseline_{name}", None) for name in ("where", *_PART, *_JOIN)})
+        own = given(**{name: keywords.pop(f"baseline_{name}", None) for name in BASELINES_OWN})
         if not self.has_baseline or self._is_saved_curve():
             without_rows = Message("without a ", Option("baseline"), " file of rows")
             refuse_given(without_rows, **{f"baseline_{name}": value for name, value in own.items()})
@@ -206,8 +207,7 @@ class BaselineFields(ScoresJob):
         try:
             reading.result  # noqa: B018  (now, so that a refusal names the baseline's own options)
         except InputError as error:
-            parts = (_of_baseline(part) for part in error.message.parts)
-            raise InputError(*parts) from None
+            raise InputError(OF_THE_BASELINE, error.message) from None
         return keywords | {"baseline": reading}
 
     @property
@@ -220,7 +220,7 @@ class BaselineFields(ScoresJob):
         The same ids may well be in both samples, so only other rows of the same table may share its join. Otherwise
         earlier scores would meet today's outcomes.
         """
-        changes = {"files": self.baseline or self.files, **dict.fromkeys(("where", *_PART, *_JOIN)), **own}
+        changes = {"files": self.baseline or self.files, **dict.fromkeys(BASELINES_OWN), **own}
         if self._is_same_source() and not own.keys() & {"table", "query"}:
             changes |= {"table": self.table, "query": self.query}
         has_own_join, has_join = bool(own.keys() & _JOIN), any(getattr(self, name) is not None for name in _JOIN)
@@ -238,8 +238,3 @@ class BaselineFields(ScoresJob):
             return [shown_name(name) if is_url(name) else os.path.realpath(name) for name in expand(names)]
 
         return self.baseline is None or places([self.baseline]) == places(self.files)
-
-
-def _of_baseline(part: MessagePart) -> MessagePart:
-    is_own = isinstance(part, Option) and part.name in ("where", *_PART, *_JOIN)
-    return Option(f"baseline_{part}") if is_own else part

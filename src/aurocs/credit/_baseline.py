@@ -16,7 +16,7 @@ from aurocs._analysis.thresholds.named_tally import NamedTally
 from aurocs._base.atomic import PathLike
 from aurocs._base.choices import AUCMethod
 from aurocs._base.errors import InputError, about, warn
-from aurocs._base.messages import HAS_NO_EFFECT, Keyword, Message, MessagePart, Option, Phrase
+from aurocs._base.messages import HAS_NO_EFFECT, OF_THE_BASELINE, Keyword, Message, Option
 from aurocs._base.results import HypothesisTest, Result
 from aurocs._base.table import Table, column_of
 from aurocs._base.text import exact, listing
@@ -216,17 +216,10 @@ def reading_baseline(options: RowOptions) -> Iterator[None]:
         own, none = Option("baseline_weights"), Option("baseline_unweighted")
         advice = Message(" If its rows have other weights or none, give ", own, " or ", none, ".")
     try:
-        with about("In the baseline: "):
+        with about(Message(OF_THE_BASELINE, "In the baseline: ")):
             yield
     except InputError as error:
-        raise type(error)(*map(_as_the_baselines, error.message.parts), advice) from None
-
-
-def _as_the_baselines(part: MessagePart) -> MessagePart:
-    """A front end may have an option of its own for the baseline's sheet, table or query."""
-    if isinstance(part, Keyword | Option) and part.name.removeprefix("join_") in ("sheet", "table", "query"):
-        return Phrase(f"baseline_{part.name}", part)
-    return part
+        raise type(error)(error.message, advice) from None
 
 
 def on_baselines_scale(model: ScoreArgument, curve: ROC, *, has_direction: bool) -> ScoreArgument:
