@@ -9,6 +9,7 @@ from sklearn.isotonic import IsotonicRegression
 import aurocs
 from aurocs._base.threads import BLOCK
 from aurocs._draw.canvas import offscreen
+from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.points import Reading
 
 ROWS = 2 * BLOCK + 1234
@@ -22,7 +23,7 @@ CURVE = aurocs.roc(LABELS, RISKS)
 
 
 def in_one_piece(monkeypatch):
-    for module in ("_base.threads", "_stats.areas.points", "_stats.decisions.logistic"):
+    for module in ("_base.threads", "_stats.areas.points", "_stats.tally.stretches", "_stats.decisions.logistic"):
         monkeypatch.setattr(f"aurocs.{module}.BLOCK", ROWS)
 
 
@@ -104,3 +105,17 @@ def test_the_first_sifting_of_a_long_line_drops_no_point_that_would_be_drawn(mon
     sifted = CURVE.plot(ax=offscreen(), **options)
     for ours, theirs in zip(sifted.lines, usual.lines, strict=True):
         np.testing.assert_array_equal(ours.get_xydata(), theirs.get_xydata())
+
+
+@pytest.mark.parametrize("signal", [-1, 0, 0.3, 1, 30])
+@pytest.mark.parametrize("rounded", [False, True])
+def test_the_hull_from_its_stretches_is_that_of_every_cell(monkeypatch, signal, rounded):
+    scores = signal * LABELS + (RISKS if rounded else np.random.default_rng(1).normal(size=ROWS))
+    tally = aurocs.roc(LABELS, scores, direction="higher" if signal >= 0 else "lower").tally
+    for each in (tally, tally.flipped()):
+        with monkeypatch.context() as patch:
+            found = hull(each)
+            in_one_piece(patch)
+            wanted = hull(each)
+        np.testing.assert_array_equal([found.scores, found.first_scores], [wanted.scores, wanted.first_scores])
+        np.testing.assert_array_equal(*([side.masses for side in one.sides] for one in (found, wanted)))

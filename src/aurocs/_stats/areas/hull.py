@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from aurocs._stats.areas.points import ROUNDING
+from aurocs._stats.areas.points import ROUNDING, points, tpr_at
+from aurocs._stats.tally.stretches import has_stretches, opened, stretch_points
 from aurocs._stats.tally.tally import Tally
 
 _FEW_SCORES = 2000  # the loop takes a millisecond on these, and importing SciPy's optimisers takes hundreds
@@ -14,6 +15,20 @@ _SLOW_SHRINKING = 0.8
 def hull(tally: Tally) -> Tally:
     if tally.clusters is None and tally.censoring is None:  # only these need the rows for a point's intervals
         tally = replace(tally, rows=None)
+        if has_stretches(tally):
+            tally = _near_hull(tally)
+    return _pooled_to_hull(tally)
+
+
+def _near_hull(tally: Tally) -> Tally:
+    """A stretch holds no corner of the hull if all of it lies under the hull of the stretches' ends."""
+    fpr, tpr = stretch_points(tally)
+    ends, _ = opened(tally, np.zeros(fpr.size - 1, bool))
+    under = tpr_at(*points(_pooled_to_hull(ends)), fpr[:-1])
+    return opened(tally, tpr[1:] >= under - 1e-9)[0]
+
+
+def _pooled_to_hull(tally: Tally) -> Tally:
     rough = tally if tally.scores.size <= _FEW_SCORES else _roughly_pooled(tally)
     # That compared rounded shares. Cross products settle the blocks that it left apart.
     slack = 1 + ROUNDING if tally.weighted else 1

@@ -14,11 +14,11 @@ from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._kernel import kernel_for, twin
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.rates import Counts, divide
+from aurocs._stats.tally.stretches import has_stretches, opened, stretch_points
 from aurocs._stats.tally.tally import Side, Tally
 
 # What counts as equal, for rates that rounding may have moved.
 ROUNDING = 1e-12
-_COARSE_CELLS = 256
 # The FPRs and the TPRs of some points.
 Points: TypeAlias = tuple[Floats, Floats]
 
@@ -68,20 +68,15 @@ def focused(tally: Tally, mix: tuple[float, float], targets: Floats) -> tuple[Ta
     It has the curve's own cells around those places and pools the rest, so the answers are the same, without
     a running sum of every cell. With it comes the curve's point for each of its own.
     """
-    size = tally.scores.size
-    if size <= BLOCK or tally.weighted:  # pooled weights would round in another way
-        return tally, np.arange(size + 1)
-    tally = replace(tally, rows=None)
-    firsts = np.arange(0, size, _COARSE_CELLS)
-    fpr, tpr = points(tally.pooled(firsts))
+    if not has_stretches(tally):
+        return tally, np.arange(tally.scores.size + 1)
+    fpr, tpr = stretch_points(tally)
     reached = mix[0] * tpr + mix[1] * fpr
-    is_kept = np.zeros(firsts.size, bool)
+    is_open = np.zeros(reached.size - 1, bool)
     lows, highs = np.searchsorted(reached, targets - 1e-9), np.searchsorted(reached, targets + 1e-9, side="right")
     for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
-        is_kept[max(low - 1, 0) : high] = True
-    inner = (firsts[is_kept, None] + np.arange(1, _COARSE_CELLS)).ravel()
-    starts = np.sort(np.concatenate([firsts, inner[inner < size]]))
-    return tally.pooled(starts), np.append(starts, size)
+        is_open[max(low - 1, 0) : high] = True
+    return opened(tally, is_open)
 
 
 def points_reaching(tally: Tally, mix: tuple[float, float], targets: Floats) -> Ints:

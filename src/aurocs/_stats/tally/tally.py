@@ -6,14 +6,17 @@ from typing import Literal, Self
 
 import numpy as np
 
+from aurocs._base.results import lazy
 from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, Direction, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.units import case_count
 
+STRETCH = 256  # cells
 
-@dataclass(frozen=True, slots=True, eq=False)
+
+@dataclass(frozen=True, eq=False)
 class Side:
     """One class's share of each cell."""
 
@@ -32,6 +35,10 @@ class Side:
     def size(self) -> float:
         """The class's mass on the scale of the user's weights."""
         return self.total if self.unit == 1 else self.total * self.unit
+
+    @lazy
+    def stretch_masses(self) -> Array:
+        return np.add.reduceat(self.masses, np.arange(0, self.masses.size, STRETCH))
 
     def reversed(self) -> Self:
         return replace(self, masses=self.masses[::-1], squares=None if self.squares is None else self.squares[::-1])

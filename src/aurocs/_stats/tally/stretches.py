@@ -1,0 +1,48 @@
+"""A long tally as stretches of cells, which lets a search open only the few that can hold its answer."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aurocs._base.threads import BLOCK
+from aurocs._base.types import Flags, Floats, Ints
+from aurocs._stats.tally.tally import STRETCH, Side, Tally
+
+
+def has_stretches(tally: Tally) -> bool:
+    """A short tally gains nothing by them, and pooled weights would round in another way."""
+    return tally.scores.size > BLOCK and not tally.weighted
+
+
+def stretch_points(tally: Tally) -> tuple[Floats, Floats]:
+    """The FPR and the TPR at the origin, and at the end of each stretch."""
+    tpr, fpr = (np.append(0, side.stretch_masses.cumsum()) / side.total for side in tally.sides)
+    return fpr, tpr
+
+
+def opened(tally: Tally, is_open: Flags) -> tuple[Tally, Ints]:
+    """The tally, without its rows, with each stretch pooled into one cell unless it is open.
+
+    With it comes the curve's point for each of its own.
+    """
+    size = tally.scores.size
+    firsts = np.arange(0, size, STRETCH)
+    cells = np.where(is_open, np.diff(firsts, append=size), 1)
+    places = cells.cumsum() - cells
+    starts = np.repeat(firsts - places, cells) + np.arange(cells.sum())
+    own_points = np.append(starts, size)
+
+    def pooled(side: Side) -> Side:
+        masses = side.masses[starts]
+        masses[places[~is_open]] = side.stretch_masses[~is_open]
+        return replace(side, masses=masses)
+
+    short = replace(
+        tally,
+        scores=tally.scores[own_points[1:] - 1],
+        first_scores=(tally.scores if tally.first_scores is None else tally.first_scores)[starts],
+        positives=pooled(tally.positives),
+        negatives=pooled(tally.negatives),
+        rows=None,
+    )
+    return short, own_points
