@@ -11,6 +11,7 @@ from aurocs._base.threads import BLOCK
 from aurocs._draw.canvas import offscreen
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.points import Reading
+from aurocs._stats.decisions import logistic
 
 ROWS = 2 * BLOCK + 1234
 RNG = np.random.default_rng(5)
@@ -79,6 +80,25 @@ def test_calibration_is_that_of_the_rows():
     bins = found.table(bins=10)
     members = [(low <= RISKS) & (high >= RISKS) for low, high in zip(bins["lowest"], bins["highest"], strict=True)]
     assert bins["predicted"] == pytest.approx([RISKS[each].mean() for each in members], rel=1e-12)
+
+
+def test_one_pass_from_a_near_start_gives_the_fit_of_many(monkeypatch):
+    def slope_and_intercept():
+        found = aurocs.roc(LABELS, DATA["new"]).calibration()
+        return found.slope, found.slope_standard_error, found.intercept, found.intercept_standard_error
+
+    def counted(cells, *arguments, derivatives=logistic._derivatives):
+        sizes.append(cells.logits.size)
+        return derivatives(cells, *arguments)
+
+    sizes = []
+    monkeypatch.setattr(logistic, "_POOLED_CELLS", 3)
+    monkeypatch.setattr(logistic, "_derivatives", counted)
+    from_one_pass = slope_and_intercept()
+    assert sizes.count(ROWS) == 2  # one for each fit
+    in_one_piece(monkeypatch)
+    monkeypatch.setattr(logistic, "_LAST_STEP", 1e-13)
+    assert from_one_pass == pytest.approx(slope_and_intercept(), rel=1e-10)
 
 
 def test_readings_of_the_pooled_curve_are_those_of_every_point():

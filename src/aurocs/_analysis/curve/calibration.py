@@ -84,7 +84,7 @@ class Calibration(Trackable):
         name = one_of("coefficient", coefficient, get_args(CalibrationMeasure))
         level = proportion("confidence_level", confidence_level)
         if name == "brier":
-            return calibration_inference.brier(self._named.tally).interval(level)
+            return calibration_inference.brier(self._named.tally, self.brier).interval(level)
         if name == "observed_to_expected":
             return calibration_inference.observed_to_expected_interval(self._ratio, level)
         return calibration_inference.coefficient_interval(self._coefficients[name], level, self.reason)

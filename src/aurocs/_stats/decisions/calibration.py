@@ -10,11 +10,11 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message
 from aurocs._base.text import exact
 from aurocs._base.threads import in_blocks
-from aurocs._base.types import Array, Flags, Floats
+from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.areas.points import range_sums
 from aurocs._stats.decisions.logistic import LogisticFit, Predictors, logistic_fit
-from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.tally import STRETCH, Side, Tally
 from aurocs._stats.uncertainty.means import mean_by_score, population_shares
 from aurocs._stats.uncertainty.variance import Terms
 
@@ -126,14 +126,17 @@ def separation(tally: Tally, logits: Floats) -> str | None:
     """Why no slope can be fitted, if none can."""
     if logits[0] == logits[-1]:
         return "The score is constant"
-    positives, negatives = (logits[_outermost(side.masses > 0)] for side in tally.sides)
+    positives, negatives = (logits[_outermost(side)] for side in tally.sides)
     if positives[-1] >= negatives[0] or negatives[-1] >= positives[0]:
         return "The score separates the classes"
     return None
 
 
-def _outermost(is_held: Flags) -> list[int]:
-    return [int(is_held.argmax()), is_held.size - 1 - int(is_held[::-1].argmax())]
+def _outermost(side: Side) -> list[int]:
+    """The first and the last cell that hold any of the class."""
+    starts = STRETCH * np.flatnonzero(side.stretch_masses)[[0, -1]]
+    first, last = (start + np.flatnonzero(side.masses[start : start + STRETCH]) for start in starts)
+    return [int(first[0]), int(last[-1])]
 
 
 def slope_and_intercept(tally: Tally, clip: float | None) -> tuple[Coefficient, Coefficient, str | None]:

@@ -30,8 +30,11 @@ _ENOUGH_FOR_LOG = 20
 _LEAST_EXPECTED = 1
 
 
-def brier(tally: Tally) -> SampledMean:
-    return SampledMean.of_scores(tally, squared_errors)
+def brier(tally: Tally, value: float | None = None) -> SampledMean:
+    """A caller that has the score itself gives it as `value`."""
+    return SampledMean.of_scores(
+        tally, squared_errors, mean_by_score(tally, squared_errors) if value is None else value
+    )
 
 
 def paired_brier(first: Tally, second: Tally) -> SampledMean:
@@ -76,7 +79,7 @@ class ObservedToExpected:
         """The variance of observed less this ratio times expected."""
         tally, ratio, censoring = self.tally, self.value, self.tally.censoring
         if censoring is None:
-            return variance_by_score(tally, lambda risks: (1 - ratio * risks, -ratio * risks))
+            return variance_by_score(tally, lambda risks: (1 - ratio * risks, -ratio * risks), overall=0.0)
         assert tally.all_scores is not None
         shares = censoring.masses / censoring.masses.sum()
         influence = censoring.influence(shares * censoring.weights() * censoring.cases)

@@ -23,6 +23,7 @@ _LONGEST_STEP = 50  # in logits
 _SAFE_STEP = 1  # the likelihood's curvature changes too little over this many logits for Newton's step to overshoot
 _LAST_STEP = 1e-9
 _POOLED_CELLS = 64
+_LAST_POOLED_STEP = 1e-4  # what Newton's method leaves after it is under 1e-8, which pooled cells then settle
 
 
 class Predictors(NamedTuple):
@@ -179,12 +180,13 @@ def logistic_fit(tally: Tally, logits: Floats, predictors: Predictors) -> Logist
 def _maximum(cells: _Cells, predictors: Predictors, log_odds: float) -> tuple[Floats, Floats] | None:
     """The coefficients and the inverse information, by Newton's method with long steps halved until they help.
 
-    A long curve starts from the fit to its pooled cells, which is so near that two passes over its own are enough.
+    A long curve starts from the fit to its pooled cells, which is so near that one pass over its own is often enough.
     """
     is_long = cells.logits.size > BLOCK
     # The size of a step is judged at these.
     landmarks = predictors.columns(np.append(cells.logits[:: _POOLED_CELLS if is_long else 1], cells.logits[-1]))
-    if is_long and (rough := _maximum(cells.pooled(), predictors, log_odds)):
+    pooled = cells.pooled() if is_long else None
+    if pooled and (rough := _maximum(pooled, predictors, log_odds)):
         coefficients = rough[0]
     else:
         coefficients = np.zeros(len(landmarks))
@@ -192,14 +194,18 @@ def _maximum(cells: _Cells, predictors: Predictors, log_odds: float) -> tuple[Fl
         coefficients[0] = log_odds - mean_offset
     for _ in range(_MOST_STEPS):
         gradient, information = _derivatives(cells, predictors, coefficients)
-        try:
-            inverse = np.linalg.inv(information + np.eye(len(information)) * 1e-200).astype(np.float64)
-        except np.linalg.LinAlgError:
+        if (inverse := _inverse(information)) is None:
             return None
         step = inverse @ gradient
         largest = np.abs(matrix_product(step, landmarks)).max()
         if largest < _LAST_STEP:
             return coefficients + step, inverse
+        if (
+            pooled
+            and largest < _LAST_POOLED_STEP
+            and (found := _after_step(pooled, predictors, coefficients, step, information, largest))
+        ):
+            return found
         length = min(1.0, _LONGEST_STEP / largest)
         if largest > _SAFE_STEP:
             reached = _log_likelihood(cells, predictors, coefficients)
@@ -207,6 +213,29 @@ def _maximum(cells: _Cells, predictors: Predictors, log_odds: float) -> tuple[Fl
                 length /= 2
         coefficients = coefficients + length * step
     return None
+
+
+def _inverse(information: Floats) -> Floats | None:
+    try:
+        return np.linalg.inv(information + np.eye(len(information)) * 1e-200).astype(np.float64)
+    except np.linalg.LinAlgError:
+        return None
+
+
+def _after_step(
+    pooled: _Cells, predictors: Predictors, coefficients: Floats, step: Floats, information: Floats, size: float
+) -> tuple[Floats, Floats] | None:
+    """The maximum, from the whole curve's last step and from how the pooled cells' derivatives change along it.
+
+    None if those cells stand for the whole so poorly that this would be less exact than another pass.
+    """
+    gradient_before, information_before = _derivatives(pooled, predictors, coefficients)
+    gradient_after, information_after = _derivatives(pooled, predictors, coefficients + step)
+    inverse = _inverse(information + information_after - information_before)
+    if inverse is None or not size * np.abs(inverse @ (information - information_before)).max() < _LAST_STEP:
+        return None
+    gradient_left = gradient_after - gradient_before + information_before @ step
+    return coefficients + step + inverse @ gradient_left, inverse
 
 
 def _derivatives(cells: _Cells, predictors: Predictors, coefficients: Floats) -> tuple[Floats, Floats]:

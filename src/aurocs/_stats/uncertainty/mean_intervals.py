@@ -25,7 +25,6 @@ from aurocs._stats.uncertainty.means import (
     ScoreTerms,
     centred,
     mean,
-    mean_by_score,
     mean_variance,
     terms_of,
     variance_by_score,
@@ -119,13 +118,13 @@ class SampledMean:
         )
 
     @classmethod
-    def of_scores(cls, tally: Tally, values: ScoreTerms) -> Self:
-        """For values that rise or fall with the score.
+    def of_scores(cls, tally: Tally, values: ScoreTerms, value: float) -> Self:
+        """For values that rise or fall with the score, whose mean is `value`.
 
         Wald's interval needs only the sum of the parts' squares, so where it holds one kind of row stands for all.
         """
         if is_simple_sample(tally) and not tally.lost_clusters:
-            value, variance, rows = mean_by_score(tally, values), variance_by_score(tally, values), tally.cases
+            variance, rows = variance_by_score(tally, values, value), tally.cases
             ends = np.concatenate(values(tally.scores[[0, -1]].astype(np.float64)))
             least, most = float(ends.min()), float(ends.max())
             part = np.array([math.sqrt(variance / correction(rows))])

@@ -60,12 +60,15 @@ def class_means(tally: Tally, values: ScoreTerms) -> Floats:
     return _class_sums(tally, values, masses) / [float(side.total) for side in tally.sides]
 
 
-def variance_by_score(tally: Tally, values: ScoreTerms) -> float:
-    """As `mean_variance`."""
+def variance_by_score(tally: Tally, values: ScoreTerms, overall: float | None = None) -> float:
+    """As `mean_variance`. A caller that knows their mean gives it as `overall`."""
     if needs_rows(tally):
         return mean_variance(tally, terms_of(tally, values))
     is_stratified = tally.set_prevalence is not None
-    centres = class_means(tally, values) if is_stratified else np.full(2, mean_by_score(tally, values))
+    if is_stratified:
+        centres = class_means(tally, values)
+    else:
+        centres = np.full(2, mean_by_score(tally, values) if overall is None else overall)
 
     def squared_gaps(scores: Floats) -> Terms:
         if_positive, if_negative = values(scores)
