@@ -7,10 +7,11 @@ from scipy.special import expit, logit
 from sklearn.isotonic import IsotonicRegression
 
 import aurocs
+from aurocs._analysis.curve.roc import with_tally
 from aurocs._base.threads import BLOCK
 from aurocs._draw.canvas import offscreen
 from aurocs._stats.areas.hull import hull
-from aurocs._stats.areas.points import Reading
+from aurocs._stats.areas.points import Reading, outline, points
 from aurocs._stats.decisions import logistic
 
 ROWS = 2 * BLOCK + 1234
@@ -139,3 +140,22 @@ def test_the_hull_from_its_stretches_is_that_of_every_cell(monkeypatch, signal, 
             wanted = hull(each)
         np.testing.assert_array_equal([found.scores, found.first_scores], [wanted.scores, wanted.first_scores])
         np.testing.assert_array_equal(*([side.masses for side in one.sides] for one in (found, wanted)))
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_an_outline_keeps_the_ks_and_stays_near_every_point(monkeypatch, direction):
+    def drawn():
+        curve = with_tally(CURVE, tally)
+        return curve.plot("ks", ax=offscreen()).lines[2]
+
+    monkeypatch.setattr("aurocs._stats.areas.points._INVISIBLE_STEP", step := 0.01)
+    tally = CURVE.tally if direction == "higher" else CURVE.tally.flipped()
+    shown, own_points = outline(tally)
+    assert shown.scores.size < tally.scores.size / 2
+    for ours, every in zip(points(shown), points(tally), strict=True):
+        np.testing.assert_array_equal(ours, every[own_points])
+        assert np.diff(ours)[np.diff(own_points) > 1].max() <= step
+    found = drawn()
+    in_one_piece(monkeypatch)
+    assert found.get_label() == (wanted := drawn()).get_label()
+    np.testing.assert_array_equal(found.get_xydata(), wanted.get_xydata())

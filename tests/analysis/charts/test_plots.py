@@ -64,7 +64,8 @@ def test_thinning_is_not_visible(monkeypatch, options):
     curve = aurocs.roc(*binormal(300_000))
     thinned = curve.plot(ax=offscreen(), **options)
     monkeypatch.setattr("aurocs._draw.render.visible_points", lambda x, y: slice(None))
-    monkeypatch.setattr("aurocs._stats.areas.points.BLOCK", 300_000)
+    for module in ("areas.points", "tally.stretches"):
+        monkeypatch.setattr(f"aurocs._stats.{module}.BLOCK", 300_000)
     whole = aurocs.roc(*binormal(300_000)).plot(ax=offscreen(), **options)
     kept, every = (ax.transData.transform(ax.lines[0].get_xydata()) for ax in (thinned, whole))
     assert len(kept) < 30_000 < 300_000 < len(every)

@@ -65,14 +65,14 @@ def _with_auc(curve: PlottedCurve, view: View) -> str:
 
 
 def roc(curve: PlottedCurve, view: View) -> Chart:
-    return Chart([Line(*curve.corners(), _with_auc(curve, view))], ROC_REFERENCES)
+    return Chart([Line(*curve.outline(), _with_auc(curve, view))], ROC_REFERENCES)
 
 
 def log_roc(curve: PlottedCurve, view: View) -> Chart:
     negatives = curve.tally.negatives
     first_step = float(negatives.masses[(negatives.masses > 0).argmax()] / negatives.total)
     least = min(first_step / 2, 0.01)
-    line = Line(*densified(*curve.corners(), least), _with_auc(curve, view))
+    line = Line(*densified(*corners(curve.tally), least), _with_auc(curve, view))
     return Chart([line], ROC_REFERENCES, x_range=(least, 1.1))
 
 
@@ -107,7 +107,7 @@ def _precision_band(curve: PlottedCurve, confidence_level: float) -> Area:
 
 
 def cap(curve: PlottedCurve, view: View) -> Chart:
-    (fpr, tpr), (prevalence, rest) = curve.corners(), curve.tally.class_shares
+    (fpr, tpr), (prevalence, rest) = curve.outline(), curve.tally.class_shares
     flagged = prevalence * tpr + rest * fpr
     ratio = f"{2 * curve.auc - 1:.3f}"
     if view.interval:

@@ -151,9 +151,9 @@ def _chart(curve: PlottedCurve, lines: list[Line], axis: _ScoreAxis, title: str,
     return Chart(lines, x_label=title, x_range=x_range, is_x_log=axis.is_log)
 
 
-def _against_threshold(curve: PlottedCurve, view: View, rates: list[tuple[str, Floats]]) -> Chart:
+def _against_threshold(curve: PlottedCurve, view: View, thresholds: Array, rates: list[tuple[str, Floats]]) -> Chart:
     axis = _score_axis(curve, view)
-    x = axis.scores.astype(np.float64, copy=False)
+    x = thresholds.astype(np.float64, copy=False)
     if axis.has_outliers:
         x = np.clip(x, axis.as_scores(axis.low), axis.as_scores(axis.high))
     if curve.named.grades is not None:  # nothing lies between two grades, so lines only guide the eye
@@ -166,11 +166,14 @@ def _against_threshold(curve: PlottedCurve, view: View, rates: list[tuple[str, F
 
 def ks(curve: PlottedCurve, view: View) -> Chart:
     positives, negatives = _class_labels(curve, view)
-    chart = _against_threshold(curve, view, [(f"{positives} (TPR)", curve.tpr), (f"{negatives} (FPR)", curve.fpr)])
-    point = max(_widest_gap(curve.fpr, curve.tpr), 1)
+    shown, own_points = points.outline(curve.tally)
+    fpr, tpr = points.points(shown)
+    chart = _against_threshold(curve, view, shown.scores, [(f"{positives} (TPR)", tpr), (f"{negatives} (FPR)", fpr)])
+    widest = max(_widest_gap(fpr, tpr), 1)
+    point = int(own_points[widest])
     threshold = curve.named.printed(curve.named.thresholds(np.array([point])).tolist()[0], point)
-    place = chart.lines[0].x[point - 1]
-    gap = Line([place, place], [curve.fpr[point], curve.tpr[point]], f"KS {points.ks(curve.tally):.3f}, at {threshold}")
+    place = chart.lines[0].x[widest - 1]
+    gap = Line([place, place], [fpr[widest], tpr[widest]], f"KS {points.ks(shown):.3f}, at {threshold}")
     return replace(chart, lines=[*chart.lines, gap])
 
 
@@ -187,7 +190,7 @@ def rates(curve: PlottedCurve, view: View) -> Chart:
     npv = divide(rest * tnr, rest * tnr + prevalence * (1 - curve.tpr))
     shown = [("TPR (sensitivity)", curve.tpr), ("TNR (specificity)", tnr), ("PPV (precision)", ppv), ("NPV", npv)]
     name = f"{view.name} (n = {curve.tally.cases:,})" if view.sizes else view.name
-    return _against_threshold(curve, replace(view, name=name), shown)
+    return _against_threshold(curve, replace(view, name=name), curve.tally.scores, shown)
 
 
 def scores(curve: PlottedCurve, view: View) -> Chart:

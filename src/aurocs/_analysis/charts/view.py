@@ -22,7 +22,7 @@ class PlottedCurve:
     named: NamedTally
     auc: float
     points: Callable[[], Points]
-    corners: Callable[[], Points]
+    outline: Callable[[], Points]  # enough of the points for plain axes
     auc_variance: Callable[[], AUCVariance]
     hull: Callable[[], Tally]
 

@@ -30,7 +30,7 @@ from aurocs._stats.areas.bounds import auc_bounds, tpr_bounds
 from aurocs._stats.areas.hull import hull
 from aurocs._stats.areas.pairs import auc_of_pairs, pair_masses
 from aurocs._stats.areas.partial import PartialArea
-from aurocs._stats.areas.points import average_precision, corners, equal_error_rate, fpr_at, ks, points, tpr_at
+from aurocs._stats.areas.points import average_precision, corners, equal_error_rate, fpr_at, ks, outline, points, tpr_at
 from aurocs._stats.decisions.best_threshold import Goal
 from aurocs._stats.decisions.constraints import checked_constraints, guaranteed_point
 from aurocs._stats.tally.tally import Tally
@@ -74,8 +74,8 @@ class ROC(Trackable):
         return points(self.tally)
 
     @lazy
-    def _corners(self) -> tuple[Floats, Floats]:
-        return corners(self.tally)
+    def _outline(self) -> tuple[Floats, Floats]:
+        return corners(outline(self.tally)[0])
 
     @lazy
     def hull_tally(self) -> Tally:
@@ -91,7 +91,7 @@ class ROC(Trackable):
             self.named,
             self.auc,
             lambda: self._points,
-            lambda: self._corners,
+            lambda: self._outline,
             lambda: self.auc_variance,
             lambda: self.hull_tally,
         )

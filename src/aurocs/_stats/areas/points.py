@@ -19,6 +19,8 @@ from aurocs._stats.tally.tally import Side, Tally
 
 # What counts as equal, for rates that rounding may have moved.
 ROUNDING = 1e-12
+_INVISIBLE_STEP = 1 / 4096  # finer than a printer's dots
+_END_STRETCHES = 16  # where a reader may zoom in
 # The FPRs and the TPRs of some points.
 Points: TypeAlias = tuple[Floats, Floats]
 
@@ -60,6 +62,20 @@ def corners(tally: Tally, *, keep_positives: bool = False) -> Points:
     if tally.scores.size > BLOCK:
         tally = replace(tally, rows=None).pooled(tally.run_starts(keep_positives=keep_positives))
     return points(tally)
+
+
+def outline(tally: Tally) -> tuple[Tally, Ints]:
+    """A short tally that looks the same on plain axes of rates, with the curve's point for each of its own.
+
+    It pools only the stretches in which neither rate visibly moves, and never the ends or the largest gap.
+    """
+    if not has_stretches(tally):
+        return tally, np.arange(tally.scores.size + 1)
+    fpr, tpr = stretch_points(tally)
+    is_open = np.maximum(np.diff(fpr), np.diff(tpr)) > _INVISIBLE_STEP
+    is_open |= np.maximum(tpr[1:] - fpr[:-1], fpr[1:] - tpr[:-1]) >= np.abs(tpr - fpr).max() - ROUNDING
+    is_open[:_END_STRETCHES] = is_open[-_END_STRETCHES:] = True
+    return opened(tally, is_open)
 
 
 def focused(tally: Tally, mix: tuple[float, float], targets: Floats) -> tuple[Tally, Ints]:
