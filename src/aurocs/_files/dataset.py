@@ -56,8 +56,7 @@ class Dataset(FileSource):
     @property
     def columns(self) -> list[str]:
         """The names in the header, with those that `join` adds."""
-        request = self._request if self._request.join else replace(self._request, id=None)
-        with self._extract(request) as extract:
+        with self._extract(self._first_look()) as extract:
             return [name.strip() for name in extract.header if name.strip()]
 
     @property
@@ -123,7 +122,7 @@ class Dataset(FileSource):
         """
         from aurocs._files.preview import PREVIEW_COLUMNS
 
-        with self._extract(replace(self._request, further_columns=self.columns[:PREVIEW_COLUMNS])) as extract:
+        with self._extract(self._first_look(PREVIEW_COLUMNS)) as extract:
             return extract.preview()
 
     def __repr__(self) -> str:
@@ -186,6 +185,9 @@ class Dataset(FileSource):
                 their_tables = extract.table_names
             with self._extract(replace(ours, further_columns=names), files=shared, copies=copies) as extract:
                 return extract.count_rows_meeting(theirs.where) if extract.table_names == their_tables else 0
+
+    def _first_look(self, columns: int = 0) -> Request:
+        return replace(self._request, id=self._request.id if self._request.join else None, first_columns=columns)
 
     def _detection_limits(self, fields: Sequence[Field]) -> list[DetectionLimits]:
         if not self._request.detection_limits:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 from aurocs._base.errors import InputError
@@ -40,6 +41,15 @@ class Header:
 
     def places_of(self, names: Iterable[str]) -> list[int]:
         return sorted({place for name in names for place in self.places(name)})
+
+    def first_named(self, count: int) -> list[int]:
+        return list(islice((place for place, name in enumerate(self.names) if name.strip()), count))
+
+    def wanted_by(self, request: Request) -> list[int]:
+        """The places of the columns that must be read."""
+        if request.rest:
+            return list(range(len(self.names)))
+        return sorted({*self.places_of(request.columns), *self.first_named(request.first_columns)})
 
     def only_place(self, name: str) -> int | None:
         places = self.places(name)

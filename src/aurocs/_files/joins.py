@@ -37,7 +37,7 @@ def stack(ask_each: AskEach, request: Request, missing: MissingValues, as_number
     files = ask_each(lambda rows: rows)
     header, engine = files[0].header, files[0].engine
     table = engine.new_name()
-    used = range(len(header.names)) if request.rest else header.places_of(request.columns)
+    used = header.wanted_by(request)
     places = [place for place in used if place not in header.places(id_name) and header.names[place].strip()]
     by_file = ask_each(lambda rows: [rows.cell(header.names[place].strip()) for place in places])
 

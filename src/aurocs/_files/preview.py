@@ -22,7 +22,7 @@ class Preview(NamedTuple):
 
 def preview_of(kept: KeptRows) -> Preview:
     table = kept.table
-    places = [place for place, name in enumerate(table.header) if name.strip()][:PREVIEW_COLUMNS]
+    places = kept.header.first_named(PREVIEW_COLUMNS)
     columns = [table.header[place].strip() for place in places]
     cells = [table.cell(place) for place in places]
     texts = ", ".join(f"coalesce({cell.text}, '')" for cell in cells)

@@ -101,6 +101,7 @@ class Request:
     detection_limits: bool = False
     assume: Sequence[str] = ()
     further_columns: Sequence[str] = ()  # that are asked about, and neither fetched nor in `where`
+    first_columns: int = 0  # so many that have a name are wanted too, for a preview
     shared_limits: Sequence[DetectionLimits] = ()  # those of the samples that these rows will be compared with
 
     @lazy

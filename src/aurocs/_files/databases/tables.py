@@ -115,7 +115,7 @@ def _fetched(source: File, request: Request, path: Path, engine: Engine) -> Copy
         name = f"{source.name} ({part})"
         header = database.header(rows)
         names = Header(header, name)
-        places = list(range(len(header))) if request.rest else names.places_of(request.columns)
+        places = names.wanted_by(request)
         if request.join is None:  # a mistyped name is refused before any long wait
             for field in request.fields:
                 if not names.places(field.name):

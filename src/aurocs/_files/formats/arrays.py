@@ -1,6 +1,7 @@
 """NumPy's .npz files, in which each named array is a column. Nothing in them is ever unpickled."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def read_npz(source: File, request: Request, engine: Engine) -> FileTable:
             ", or open it with aurocs.load in Python.",
         )
     header = array_names(source.path)
-    wanted = Header(header, source.name).places_of(request.columns)
+    wanted = Header(header, source.name).wanted_by(replace(request, rest=None))  # the rest must have their length
     arrays = {header[place]: _column(source, header[place]) for place in wanted}
     if len(lengths := {len(array) for array in arrays.values()}) > 1:
         sizes = ", ".join(f"{name!r} has {len(array):,}" for name, array in arrays.items())

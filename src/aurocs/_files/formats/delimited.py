@@ -202,8 +202,7 @@ class _Parsed:
 
     def changes_when_shifted(self, request: Request) -> bool:
         """Whether any wanted column differs from the one after it."""
-        names = self.layout.header
-        places = Header(names, "").places_of(names if request.rest else request.columns)
+        places = Header(self.layout.header, "").wanted_by(request)
         differs = " OR ".join(f"{self._cells[place]} != {self._cells[place + 1]}" for place in places)
         return bool(places) and self._greatest(f"CASE WHEN {differs} THEN 1 END") is not None
 

@@ -59,8 +59,8 @@ def read_statistical(source: File, request: Request, engine: Engine) -> FileTabl
         weight = _sav_weight(source, header) if kind.function == "read_sav" else _por_weight(source)
         _require_weight(source, weight, request)
     rows = _transport_rows(source, described, request) if kind.function == "read_xport" else None
-    places = range(len(header)) if request.rest else Header(header, source.name).places_of(request.columns)
-    places = places or [0]  # so that the rows are there, if all the wanted columns are in folders' names
+    # Some column is read so that the rows are there, even if all the wanted ones are in folders' names.
+    places = Header(header, source.name).wanted_by(request) or [0]
     # Values that the file declares missing come as None, as do the tagged ones such as .a.
     columns, metadata = _read(source, kind, request, usecols=[header[place] for place in places])
     value_labels = metadata.variable_value_labels

@@ -78,7 +78,7 @@ def read_workbook(source: File, request: Request, engine: Engine) -> FileTable:
     _require_one_header_row(sheet, request, shown)
     require_only_titles(sheet.top[: sheet.header_at], sheet.header, request, shown)
     require_real_header(sheet.header, below, request, shown)
-    wanted = set(Header(sheet.header, shown).places_of(sheet.header if request.rest else request.columns))
+    wanted = set(Header(sheet.header, shown).wanted_by(request))
     first_row = sheet.header_at if "no-header" in request.assume else sheet.header_at + 1
     table, cells = _stored(book, sheet, first_row, wanted, engine)
 
