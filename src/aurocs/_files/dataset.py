@@ -21,8 +21,9 @@ from aurocs._base.types import Labels
 from aurocs._base.urls import without_secrets
 from aurocs._files.assumptions import parse_assume
 from aurocs._files.paths import File, expand, located, readable
-from aurocs._files.request import DecimalMark, DetectionLimits, JoinedPart, Request, as_list, parse_where
+from aurocs._files.request import DecimalMark, DetectionLimits, JoinedPart, Request, parse_where
 from aurocs._inputs.keys import in_order
+from aurocs._inputs.models import listed
 from aurocs._inputs.sources import Fetched, Field, FileSource, Rest, Source
 
 if TYPE_CHECKING:  # it loads DuckDB
@@ -366,10 +367,10 @@ def read(
         encoding=encoding,
         delimiter=delimiter,
         decimal=decimal,
-        not_missing=[] if not_missing is None else as_list(not_missing),
-        missing_values=[] if missing_values is None else as_list(missing_values),
+        not_missing=listed(not_missing),
+        missing_values=listed(missing_values),
         detection_limits=detection_limits,
-        assume=parse_assume([] if assume is None else as_list(assume)),
+        assume=parse_assume(listed(assume)),
     )
     files = expand(source)
     if not has_join:

@@ -127,7 +127,7 @@ class Extract:
     def locate(self, row: int) -> str:
         """Where this one of the rows that `fetch` gives stands in its file."""
         for scan in self._attempt(lambda: self._survey(may_guess=False)).scans:
-            if row < (size := scan.rows.count("true")):
+            if row < (size := scan.rows.count()):
                 return scan.rows.locate(row)
             row -= size
         return "a row that has gone since"
@@ -155,7 +155,7 @@ class Extract:
 
     def count_rows(self) -> int:
         """In all the files, before `where` leaves any out."""
-        return sum(rows.count(f"NOT ({rows.table.is_empty_row})") for rows in self._files)
+        return sum(rows.filled.count() for rows in self._files)
 
     def count_rows_meeting(self, where: Sequence[Where]) -> int:
         """Of the rows that are kept, those that also meet these conditions."""
@@ -163,7 +163,7 @@ class Extract:
         def count() -> int:
             further = Filters(conditions_in(self._files[0].header, where), self._request, self._missing)
             ask_each = self._asker(self._filtered([]))
-            return sum(ask_each(lambda rows: further.apply(rows).count(f"NOT ({rows.table.is_empty_row})")))
+            return sum(ask_each(lambda rows: further.apply(rows).filled.count()))
 
         return self._attempt(count)
 

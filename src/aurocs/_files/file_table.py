@@ -45,6 +45,9 @@ class Cell(NamedTuple):
         return f"CASE {self.text} {cases} ELSE {self.text} END"
 
 
+NO_CELL = Cell("NULL::VARCHAR")  # of a column that is empty, or was not read
+
+
 class OuterRows(NamedTuple):
     """The first and the last rows under a header, with a cell for each column. People add rows of their own there."""
 
@@ -98,6 +101,11 @@ class KeptRows:
         return replace(self, condition=f"{self.condition} AND ({test})")
 
     @property
+    def filled(self) -> Self:
+        """Without the rows in which every cell is empty."""
+        return self.where(f"NOT ({self.table.is_empty_row})")
+
+    @property
     def sql(self) -> str:
         return f"{self.table.relation} WHERE {self.condition}"
 
@@ -113,7 +121,7 @@ class KeptRows:
             self._cells[name] = cells[0]
         return self._cells[name]
 
-    def count(self, test: str) -> int:
+    def count(self, test: str = "true") -> int:
         ((rows,),) = self.engine.rows(f"SELECT count(*) FROM {self.where(test).sql}")
         return int(rows)
 

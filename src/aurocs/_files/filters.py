@@ -70,7 +70,7 @@ class Filters:
         return list(self._found)
 
     def apply(self, rows: KeptRows) -> KeptRows:
-        filled = rows.where(f"NOT ({rows.table.is_empty_row})")
+        filled = rows.filled
         for name in self._found:
             wanted, unwanted = self._wanted.get(name, []), self._unwanted.get(name, [])
             text = labelled_text(rows.cell(name), name, wanted + unwanted, self._missing)
@@ -83,7 +83,7 @@ class Filters:
         matched = rows
         for name in dict.fromkeys(condition.column for condition in self._comparisons):
             test = " AND ".join(self._compared(matched, each) for each in self._comparisons if each.column == name)
-            self._not_compared[name] += matched.count(f"({test}) IS NULL AND NOT ({rows.table.is_empty_row})")
+            self._not_compared[name] += matched.filled.count(f"({test}) IS NULL")
             rows = rows.where(test)
         return rows
 

@@ -47,7 +47,7 @@ def ids_of(files: Sequence[KeptRows], name: str, missing: MissingValues) -> str:
     cells = [rows.cell(name) for rows in files]
     as_number = all(map(is_whole, cells))
     selects = [
-        f"SELECT {id_of(cell, missing, as_number)} AS id FROM {rows.where(f'NOT ({rows.table.is_empty_row})').sql}"
+        f"SELECT {id_of(cell, missing, as_number)} AS id FROM {rows.filled.sql}"
         for rows, cell in zip(files, cells, strict=True)
     ]
     return f"({' UNION ALL '.join(selects)})"
@@ -94,9 +94,9 @@ def refuse_repeats(ids: str, name: str, where: str, engine: Engine) -> None:
 
 def require_ids(rows: KeptRows, name: str, missing: MissingValues) -> None:
     cell = rows.cell(name)
-    lacks_id = f"{id_of(cell, missing, is_whole(cell))} IS NULL AND NOT ({rows.table.is_empty_row})"
-    if count := rows.count(lacks_id):
-        found = rows.find(lacks_id, f"coalesce({trimmed(cell.text)}, '')")
+    lacks_id = f"{id_of(cell, missing, is_whole(cell))} IS NULL"
+    if count := rows.filled.count(lacks_id):
+        found = rows.filled.find(lacks_id, f"coalesce({trimmed(cell.text)}, '')")
         assert found is not None
         raise InputError(
             f"The id {name!r} is missing in {plural(count, 'row')}, first in {found.place}. "

@@ -9,7 +9,7 @@ from aurocs._base.text import listing, plural
 from aurocs._files import ids
 from aurocs._files.cells.missing import MissingValues
 from aurocs._files.engine import Engine
-from aurocs._files.file_table import Cell, FileTable, KeptRows, OuterRows
+from aurocs._files.file_table import NO_CELL, Cell, FileTable, KeptRows, OuterRows
 from aurocs._files.header import Header
 from aurocs._files.request import Request
 from aurocs._files.roles import AskEach
@@ -54,8 +54,7 @@ def stack(ask_each: AskEach, request: Request, missing: MissingValues, as_number
 
     def add(rows: KeptRows) -> None:
         own = {"id": ids.id_of(rows.cell(id_name), missing, as_number), **next(pending)}
-        filled = rows.where(f"NOT ({rows.table.is_empty_row})")
-        query = f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in own.items())} FROM {filled.sql}"
+        query = f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in own.items())} FROM {rows.filled.sql}"
         engine.rows(f"CREATE TABLE {table} AS {query}" if rows is files[0] else f"INSERT INTO {table} {query}")
         rows.table.check()
 
@@ -132,7 +131,7 @@ class Join:
             f"{first.name} joined with {second.name}",
             self._relation,
             header,
-            lambda place: cells.get(place, Cell("NULL::VARCHAR")),
+            lambda place: cells.get(place, NO_CELL),
             self._place,
             likely_rows=lambda: int(rows),
             edges=_edges(first.edges, len(header), cells),
@@ -201,7 +200,7 @@ class Join:
         facts = []
         for own, other, partner in (self._first, self._second, "in_second"), (self._second, self._first, "in_first"):
             alone = kept.where(f"NOT {partner}")
-            if count := alone.count("true"):
+            if count := alone.count():
                 shown = ids.some(f"(SELECT id FROM {alone.sql})", count, self._engine)
                 facts.append(
                     f"{plural(count, 'row')} of {own.name} {'has' if count == 1 else 'have'} no partner in "

@@ -26,7 +26,7 @@ def preview_of(kept: KeptRows) -> Preview:
     columns = [table.header[place].strip() for place in places]
     cells = [table.cell(place) for place in places]
     texts = ", ".join(f"coalesce({cell.text}, '')" for cell in cells)
-    rows = kept.engine.rows(f"SELECT {texts} FROM {kept.where(f'NOT ({table.is_empty_row})').sql} LIMIT {_ROWS_READ}")
+    rows = kept.engine.rows(f"SELECT {texts} FROM {kept.filled.sql} LIMIT {_ROWS_READ}")
     text_columns = [name for place, name in enumerate(columns) if _is_text([row[place] for row in rows])]
     return Preview(columns, [list(map(_with_label, row, cells)) for row in rows[:_ROWS_SHOWN]], text_columns)
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Option
 from aurocs._base.results import lazy
+from aurocs._inputs.models import listed
 from aurocs._inputs.sources import Condition, Field, Rest
 
 _OPERATOR = re.compile(r">=|<=|!=|<>|[<>=]")
@@ -40,11 +41,9 @@ def _of_text(text: str) -> Where:
 
 
 def parse_where(where: Mapping[str, object] | Iterable[str] | None) -> list[Where]:
-    if where is None:
-        return []
     if isinstance(where, Mapping):
-        return [readings for name, values in where.items() for readings in _of_item(str(name), as_list(values))]
-    texts = as_list(where)
+        return [readings for name, values in where.items() for readings in _of_item(str(name), listed(values))]
+    texts = listed(where)
     if not all(isinstance(text, str) for text in texts):
         raise InputError(Option("where"), f" is {where!r}. Give a mapping, such as {{'term': 36, 'age>=': 45}}.")
     return [_of_text(text) for text in texts]
@@ -55,13 +54,6 @@ def _of_item(name: str, values: list[Hashable]) -> list[Where]:
         raise InputError(Keyword("where"), f" lists no value for the column {name!r}. Give at least one.")
     readings = [Condition(name, "=", ""), *(each for each in _readings_of(name.rstrip()) if not each.value)]
     return [tuple(each._replace(value=value) for each in readings) for value in values]
-
-
-def as_list(values: object) -> list[Any]:
-    """Several values, or one by itself."""
-    if isinstance(values, Iterable) and not isinstance(values, str | bytes) and getattr(values, "ndim", None) != 0:
-        return list(values)
-    return [values]
 
 
 class DetectionLimits(NamedTuple):

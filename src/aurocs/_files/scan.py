@@ -56,7 +56,7 @@ class Scan:
         unusual = [] if self.is_guess else columns.unusual(number_fields)
         rows.table.check()
         if self._may_have_empty_rows():
-            self.rows = rows.where(f"NOT ({rows.table.is_empty_row})")
+            self.rows = rows.filled
         self.readings = NumberColumns(self.rows, request, missing).readings(number_fields, unusual)
 
     def _text(self, field: Field) -> str:

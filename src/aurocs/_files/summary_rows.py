@@ -73,7 +73,7 @@ def _has_word(suspect: _Suspect, rows: KeptRows) -> str:
 
 def _is_rare(suspect: _Suspect, all_rows: KeptRows) -> bool:
     count = all_rows.count(_has_word(suspect, all_rows))
-    return count == 1 or (suspect.may_repeat and 4 * count <= all_rows.count("true"))
+    return count == 1 or (suspect.may_repeat and 4 * count <= all_rows.count())
 
 
 def _suspects(edges: OuterRows, outcome_places: Collection[int]) -> Iterator[_Suspect]:

@@ -25,8 +25,7 @@ def positive_label(
     if is_several(positive) or type(positive).__name__ == "NAType":
         raise InputError(Option("positive"), f" is {positive!r}. Give one label.")
     if len(found) > 2:
-        swapped = any(isinstance(label, float) and not label.is_integer() for label in found)
-        fix = "Are labels and scores swapped?" if swapped else "Recode or drop the other rows first."
+        fix = "Are labels and scores swapped?" if has_fractions(found) else "Recode or drop the other rows first."
         raise InputError(subject, f" has {len(found):,} distinct values, not two: {listing(found)}. {hint}{fix}")
     if positive is None:
         if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
@@ -45,6 +44,11 @@ def positive_label(
                 f" has the values {listing(found)}.{suggestion(positive, found) or ' Name one of them.'}",
             )
     return positive
+
+
+def has_fractions(labels: Collection[Hashable]) -> bool:
+    """Which suggests that they are no labels, but another argument's column."""
+    return any(isinstance(label, float) and not label.is_integer() for label in labels)
 
 
 def is_several(labels: object) -> bool:
@@ -125,7 +129,7 @@ def _unnamed_labels(labels: Column, found: list[Hashable], unnamed: list[Hashabl
         others = f"{plural(len(unnamed), 'label')} that no class is named for: {listing(unnamed)}"
         return InputError(labels.subject, f" also has {others}.{place} ", fix)
     counted = Message(labels.subject, f" has {len(found):,} distinct values, not two: {listing(found)}. ")
-    if any(isinstance(label, float) and not label.is_integer() for label in found):
+    if has_fractions(found):
         return InputError(counted, _rarest(labels, found), "Are labels and scores swapped?")
     return InputError(counted, _rarest(labels, found), fix)
 

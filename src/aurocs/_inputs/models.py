@@ -152,8 +152,8 @@ def _for(name: object, option: object) -> Any:
 
 
 def listed(one_or_more: Any) -> list[Any]:
+    """Several values, one by itself, or none."""
     if one_or_more is None:
         return []
-    if isinstance(one_or_more, str) or not isinstance(one_or_more, Iterable):
-        return [one_or_more]
-    return list(one_or_more)
+    is_one = isinstance(one_or_more, str | bytes) or getattr(one_or_more, "ndim", None) == 0
+    return [one_or_more] if is_one or not isinstance(one_or_more, Iterable) else list(one_or_more)

@@ -16,7 +16,7 @@ from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.databases import embedded, server
 from aurocs._files.databases.database import Copied, Database, TableName
 from aurocs._files.engine import Engine
-from aurocs._files.file_table import Cell, FileTable
+from aurocs._files.file_table import NO_CELL, Cell, FileTable
 from aurocs._files.formats.columnar import read_parquet
 from aurocs._files.header import Header
 from aurocs._files.paths import File
@@ -74,12 +74,12 @@ def table_names(source: File, engine: Engine) -> list[str]:
 
 def table_of(copy: Copy, request: Request, engine: Engine) -> FileTable:
     if not copy.places:
-        return FileTable(copy.name, "range(0)", copy.header, lambda _: Cell("NULL::VARCHAR"), str)
+        return FileTable(copy.name, "range(0)", copy.header, lambda _: NO_CELL, str)
     stored = read_parquet(File(copy.name, copy.path), request, engine)
 
     def cell(place: int) -> Cell:
         if place not in copy.places:
-            return Cell("NULL::VARCHAR")
+            return NO_CELL
         index = copy.places.index(place)
         return stored.cell(index)._replace(**copy.copied.declared[index]._asdict())
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword
 from aurocs._files.engine import Engine
-from aurocs._files.file_table import Cell, FileTable
+from aurocs._files.file_table import NO_CELL, Cell, FileTable
 from aurocs._files.formats import arrays, columnar, delimited, json_records, statistical, workbook
 from aurocs._files.formats.archives import unpacked
 from aurocs._files.formats.text import in_utf8
@@ -94,7 +94,7 @@ def _completed(table: FileTable, source: File) -> FileTable:
     """With what the source knows of it: its encoding, and the columns in its folders' names."""
     own = set(map(fold, table.header)) if source.partitions else set()
     partitions = {name: value for name, value in source.partitions.items() if fold(name) not in own}
-    constants = [Cell("NULL::VARCHAR" if value is None else literal(value)) for value in partitions.values()]
+    constants = [NO_CELL if value is None else Cell(literal(value)) for value in partitions.values()]
     width = len(table.header)
     mended = table.mended
     return replace(

@@ -11,7 +11,7 @@ from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import listing, plural, suggestion
 from aurocs._files.engine import Engine
-from aurocs._files.file_table import Cell, FileTable, OuterRows
+from aurocs._files.file_table import NO_CELL, Cell, FileTable, OuterRows
 from aurocs._files.formats.sheet_checks import SheetFacts, check_sheets, column_index
 from aurocs._files.header import (
     HEADER_SEARCH_ROWS,
@@ -104,7 +104,7 @@ def read_workbook(source: File, request: Request, engine: Engine) -> FileTable:
         shown,
         table,
         sheet.header,
-        lambda place: cells.get(place, Cell("NULL::VARCHAR"))._replace(serials_from=facts.counts_from),
+        lambda place: cells.get(place, NO_CELL)._replace(serials_from=facts.counts_from),
         lambda index: f"row {index + first_row + 1:,}",
         "is_empty",
         edges=OuterRows(below, _rows(sheet.texts, max(sheet.header_at + 1, sheet.texts.num_rows - HEADER_SEARCH_ROWS))),

@@ -1,6 +1,6 @@
 """Times to an event, which some rows leave before it is known."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, NoReturn, get_args
 
@@ -14,8 +14,9 @@ from aurocs._base.types import Array, ColumnLike, Flags, Label, Labels
 from aurocs._inputs.arguments import Spelled
 from aurocs._inputs.column import Column, is_missing, python_value
 from aurocs._inputs.follow_up import Controls, FollowUp
-from aurocs._inputs.labels import named_labels
+from aurocs._inputs.labels import has_fractions, named_labels
 from aurocs._inputs.masses import non_negative
+from aurocs._inputs.models import listed
 from aurocs._inputs.rows import CheckedRows
 from aurocs._inputs.sample import NO_ROW_LEFT, Sample
 
@@ -234,10 +235,7 @@ def _last_time(times: Array) -> float:
 
 
 def _labels_given(option: str, value: Any) -> tuple[Label, ...]:
-    if value is None:
-        return ()
-    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    labels = tuple(map(python_value, value if is_list else [value]))
+    labels = tuple(map(python_value, listed(value)))
     if any(np.ndim(label) or is_missing(label) for label in labels):
         raise InputError(Option(option), f" is {value!r}. Give one label, or a flat list of them.")
     return labels
@@ -253,7 +251,7 @@ def _require_one_role(
 def _roles(events: Column, positive: Labels | None, outcome: Censored) -> tuple[tuple[Label, ...], tuple[Label, ...]]:
     """The labels of the event, and those of censoring."""
     found = events.distinct()
-    if len(found) > _MOST_LIKELY_LABELS and any(isinstance(label, float) and not label.is_integer() for label in found):
+    if len(found) > _MOST_LIKELY_LABELS and has_fractions(found):
         raise InputError(events.subject, f" has {len(found):,} distinct values. Are times and events swapped?")
     censored_option = outcome.censored_option
     named = (*outcome.competing, *outcome.censored)
