@@ -26,7 +26,6 @@ from aurocs._documents.blocks import (
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.class_report import ClassReport
 from aurocs._evaluation.classes import ClassCurves, ClassEvaluation
-from aurocs._inputs.sources import Fingerprint
 from aurocs._present import classes, comparison, data, notes, prose, record
 from aurocs._present.section import (
     Finding,
@@ -37,7 +36,7 @@ from aurocs._present.section import (
     methods_of,
     references_of,
 )
-from aurocs._present.sectioned import SectionedWriteUp
+from aurocs._present.sectioned import AnyReportWriteUp
 from aurocs._present.tables import grid_of
 from aurocs._present.words import GENERAL
 from aurocs._present.write_up import Content, WriteUp
@@ -158,7 +157,7 @@ class ClassCurvesWriteUp(WriteUp[ClassCurves]):
         return Figure("The curves.", partial(self.result.plot, **options), size)
 
 
-class ClassReportWriteUp(SectionedWriteUp[ClassReport]):
+class ClassReportWriteUp(AnyReportWriteUp[ClassReport]):
     def _write_sections(self) -> dict[str, Section]:
         report = self.result
         sections = {
@@ -210,24 +209,10 @@ class ClassReportWriteUp(SectionedWriteUp[ClassReport]):
     def _title(self) -> str:
         return self.result.title or f"{GENERAL.report} {', '.join(self.result)}"
 
-    @property
-    def _record(self) -> tuple[list[Fingerprint], str]:
-        """The inputs, and the command."""
-        inputs = [*self.result.rows.inputs, *record.templates(self.presentation)]
-        return inputs, self.presentation.command or self.result.call
-
     def write(self) -> Document:
-        report, findings = self.result, self._findings
-        opening = [
-            *(findings.blocks if "findings" in report.sections else ()),
-            *(self.notice if "warnings" in report.sections else ()),
-        ]
-        chapters = [Chapter("findings", "Findings", opening)] if opening else []
-        for name, section in self._sections.items():
-            if section.blocks:
-                chapters.append(Chapter(name, section.title, findings.with_the_rest(section).blocks))
+        report, chapters = self.result, self._body()
         if "methods" in report.sections:
-            facts = record.facts([report.rows.provenance], *self._record)
+            facts = record.facts([report.rows.provenance], self._with_template(report.rows.inputs), self._command)
             chapters.append(methods_chapter(self._sections.values(), [Facts(facts)]))
         return Document(self._title, classes.sizes(report), chapters)
 
@@ -247,5 +232,5 @@ class ClassReportWriteUp(SectionedWriteUp[ClassReport]):
             "notes": notes.paragraphs(report.notes) if report.notes and "notes" in report.sections else None,
             "methods": [sentence for paragraph in methods_of(sections) for sentence in paragraph],
             "references": references_of(sections),
-            "provenance": record.content(*self._record),
+            "provenance": record.content(self._with_template(report.rows.inputs), self._command),
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from aurocs._base.results import Gate
 from aurocs._base.text import amount, exact, printable
@@ -86,6 +86,12 @@ def breached(row: Row) -> list[str]:
 
 def breaches_with_values(row: Row) -> str:
     return ", ".join(f"{noun_of(column)} {shown(column, row[column])}" for column in breached(row))
+
+
+def no_breach(name: str, light: Literal["green"] | None) -> str:
+    if light is None:
+        return f"None of the limits applies to {name}."
+    return f"{name} is green: it is within every limit that applies to it."
 
 
 def remarks_on(row: Row, reasons: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from aurocs._documents.blocks import Grid, GridColumn
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment, Lights, Measure
 from aurocs._present.backtest import grade_name, unit_of
-from aurocs._present.credit_measures import FALL_NOTE, MEASURES, NEWS, apart, filled, limit_cell, shown
+from aurocs._present.credit_measures import FALL_NOTE, MEASURES, NEWS, apart, filled, limit_cell, no_breach, shown
 from aurocs._present.section import Context, Finding, Section, Topic
 from aurocs._present.write_up import Content
 from aurocs.credit._baseline import AUCChange
@@ -81,10 +81,8 @@ def _verdict(model: Assessment, lights: Lights) -> str:
         lit = model.segment_checks["light"].tolist()
         count = f"{lit.count(light):,} of {plural(len(lit), 'segment')}"
         return f"{name} is {lights.light} as a whole, but {light} in {count}."
-    if lights.light is None:
-        return f"None of the limits applies to {name}."
-    if lights.light == "green":
-        return f"{name} is green: it is within every limit that applies to it."
+    if lights.light is None or lights.light == "green":
+        return no_breach(name, lights.light)
     breaches = []
     for measure in lights.measures:
         if measure.light == lights.light:

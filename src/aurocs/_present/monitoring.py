@@ -5,14 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from aurocs._analysis.groups.keyed import keyed_table
-from aurocs._base.results import lazy
 from aurocs._base.table import Table, records
 from aurocs._base.text import amount, exact, plural, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Chapter, Document, Fact, Facts, Figure, Grid, GridColumn, Heading, Paragraph
 from aurocs._draw.chart import STACKED
 from aurocs._draw.saving import PICTURES
-from aurocs._inputs.sources import Fingerprint
 from aurocs._present import characteristics, intervals, prose, record
 from aurocs._present.baseline import PSI_METHOD, empty_bin_note
 from aurocs._present.characteristics import period_columns, place
@@ -27,13 +25,15 @@ from aurocs._present.credit_measures import (
     filled,
     limit_cell,
     measured,
+    no_breach,
     p_clause,
     remarks_on,
     shown,
     with_whole_defaults,
 )
-from aurocs._present.section import Finding, Findings, News, Section, Topic, methods_chapter
-from aurocs._present.write_up import Content, WriteUp
+from aurocs._present.section import Finding, News, Section, Topic, methods_chapter
+from aurocs._present.sectioned import SectionedWriteUp
+from aurocs._present.write_up import Content
 from aurocs.credit._latest import WorstSegment, clearest_fall, latest_rows, most_understated_pd
 from aurocs.credit._limits import noun_of, worst
 from aurocs.credit._measures import NO_JEFFREYS_TEST
@@ -53,11 +53,10 @@ _OF_DEFAULTS = ("rows", "defaults", "default_rate", "pd", "jeffreys_p_value")
 _FIGURE_SIZE = (8.0, 6.5)
 
 
-class MonitoringWriteUp(WriteUp[Monitoring]):
+class MonitoringWriteUp(SectionedWriteUp[Monitoring]):
     extra_formats = (".csv", *PICTURES)
 
-    @lazy
-    def _sections(self) -> dict[str, Section]:
+    def _write_sections(self) -> dict[str, Section]:
         result = self.result
         sections = {}
         for number, model in enumerate(result.models, 1):
@@ -67,20 +66,10 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         sections["trends"] = Section(title="Trends", blocks=self._figures(), methods=self._methods())
         return sections | {"characteristics": characteristics.section(result)}
 
-    @lazy
-    def _findings(self) -> Findings:
-        return Findings(self._sections.values())
-
     def write(self) -> Document:
-        chapters = [Chapter("findings", "Findings", [*self._findings.blocks, self._overview()])]
-        for name, section in self._sections.items():
-            if section.blocks:
-                chapters.append(Chapter(name, section.title, self._findings.with_the_rest(section).blocks))
-        chapters.append(methods_chapter(self._sections.values(), [Facts(self._facts())]))
-        return Document(self._title, self._span, chapters)
-
-    def findings(self) -> list[str]:
-        return self._findings.leading
+        opening = Chapter("findings", "Findings", [*self._findings.blocks, self._overview()])
+        methods = methods_chapter(self._sections.values(), [Facts(self._facts())])
+        return Document(self._title, self._span, [opening, *self._chapters(), methods])
 
     def failure(self) -> str | None:
         return failure_of(self.result.gate)
@@ -105,7 +94,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
             "models": [{**model.to_dict(), "limits": result.limits.to_dict(), **options} for model in result.models],
             "gate": result.gate,
             "methods": [sentence for section in self._sections.values() for sentence in section.methods],
-            "provenance": record.content(self._inputs, self._command),
+            "provenance": record.content(self._with_template(result.inputs), self._command),
             "output": None,
         }
 
@@ -169,15 +158,8 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         if not result.limits:
             return None
         light = worst(row["light"] for row in rows)
-        if light is None:
-            return Finding(Topic.RANKING, f"None of the limits applies to {name}.", NEWS[light])
-        if light == "green":
-            return Finding(
-                Topic.RANKING,
-                f"{name} is green: it is within every limit that applies to it.",
-                NEWS[light],
-                is_answer=True,
-            )
+        if light is None or light == "green":
+            return Finding(Topic.RANKING, no_breach(name, light), NEWS[light], is_answer=light is not None)
         order = {period: number for number, period in enumerate(result.period_keys)}
         lit = [row for row in rows if row["light"] == light]
         last = max(lit, key=lambda row: order[tuple(row[key] for key in result.periods)])
@@ -338,15 +320,7 @@ class MonitoringWriteUp(WriteUp[Monitoring]):
         for column, limit in result.limits.by_column.items():
             levels = [f"{light} at {limit_cell(column, limit, value).text}" for light, value in limit.levels().items()]
             facts.append(Fact(f"Limit on {noun_of(column)}", ", ".join(levels)))
-        return [*facts, *record.facts(sources.values(), self._inputs, self._command)]
-
-    @property
-    def _inputs(self) -> list[Fingerprint]:
-        return [*self.result.inputs, *record.templates(self.presentation)]
-
-    @property
-    def _command(self) -> str:
-        return self.presentation.command or self.result.call
+        return [*facts, *record.facts(sources.values(), self._with_template(result.inputs), self._command)]
 
 
 def _reasons(row: Row) -> list[str]:

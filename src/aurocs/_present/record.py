@@ -10,7 +10,7 @@ from aurocs._documents.blocks import Fact
 from aurocs._files.assumptions import MEANINGS
 from aurocs._inputs.sources import Fingerprint, Provenance, Query
 from aurocs._present import prose
-from aurocs._present.write_up import Content, Presentation
+from aurocs._present.write_up import Content
 
 # Those that read, compute, draw or write. All are listed, so that the record does not depend on what has been loaded.
 _LIBRARIES = (
@@ -40,12 +40,6 @@ def facts(sources: Collection[Provenance | None], inputs: Iterable[Fingerprint],
         Fact("Libraries", ", ".join(f"{name} {number}" for name, number in libraries().items()), is_code=True),
         Fact("To reproduce", command, is_code=True),
     ]
-
-
-def templates(presentation: Presentation) -> list[Fingerprint]:
-    """The one input that a result does not know of, if it was given."""
-    template = presentation.template
-    return [] if template is None else [Fingerprint(template.name, template.sha256)]
 
 
 def described(source: Provenance) -> str:

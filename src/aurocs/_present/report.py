@@ -30,14 +30,13 @@ from aurocs._present import (
     paired_decisions,
     prose,
     ranking,
-    record,
     segment_checks,
     segments,
     thresholds,
 )
 from aurocs._present.credit_measures import failure_of
 from aurocs._present.section import Context, Section, methods_chapter, methods_of, references_of, sizes
-from aurocs._present.sectioned import SectionedWriteUp
+from aurocs._present.sectioned import AnyReportWriteUp
 from aurocs._present.write_up import Content
 
 # A section that goes on from the one before it, with no title of its own, if that is this one.
@@ -48,7 +47,7 @@ _JOINS = {
 }
 
 
-class ReportWriteUp(SectionedWriteUp[Report]):
+class ReportWriteUp(AnyReportWriteUp[Report]):
     @lazy
     def _context(self) -> Context:
         return Context(self.result.models, self.result.study, self.result.sections)
@@ -95,13 +94,9 @@ class ReportWriteUp(SectionedWriteUp[Report]):
         return [data.censoring(self._context, self.result.rows), *self._sections.values()]
 
     @property
-    def _command(self) -> str:
-        return self.presentation.command or self.result.call
-
-    @property
     def _recorded_rows(self) -> RowFlow:
         rows = self.result.rows
-        return replace(rows, inputs=(*rows.inputs, *record.templates(self.presentation)))
+        return replace(rows, inputs=self._with_template(rows.inputs))
 
     @property
     def _title(self) -> str:
@@ -127,19 +122,12 @@ class ReportWriteUp(SectionedWriteUp[Report]):
 
     def write(self) -> Document:
         report = self.result
-        opening: list[Block] = []
-        sections = self._sections
-        if "findings" in report.sections:
-            opening += self._findings.blocks
-            sections = {name: self._findings.with_the_rest(section) for name, section in sections.items()}
-        if "warnings" in report.sections:
-            opening += self.notice
-        chapters = [Chapter("findings", "Findings", opening)] if opening else []
-        for name, section in sections.items():
-            if section.blocks and chapters and chapters[-1].name == _JOINS[report.study.audience].get(name):
-                chapters[-1] = replace(chapters[-1], blocks=[*chapters[-1].blocks, *section.blocks])
-            elif section.blocks:
-                chapters.append(Chapter(name, section.title, section.blocks))
+        chapters: list[Chapter] = []
+        for chapter in self._body():
+            if chapters and chapters[-1].name == _JOINS[report.study.audience].get(chapter.name):
+                chapters[-1] = replace(chapters[-1], blocks=[*chapters[-1].blocks, *chapter.blocks])
+            else:
+                chapters.append(chapter)
         if "methods" in report.sections:
             facts = data.provenance_facts(self._recorded_rows, self._command)
             chapters.append(methods_chapter(self._with_methods, [facts], is_joined=report.study.audience == "clinical"))
