@@ -159,7 +159,7 @@ class Decoding:
         values = np.asarray(array)
         if field.is_coded:
             return self._codes[field].column(values)
-        gaps = gaps_in(array)
+        gaps = _gaps_in(array)
         if values.dtype.kind == "f" and np.isnan(values.min(initial=0)):
             gaps = np.isnan(values) if gaps is None else gaps | np.isnan(values)
         if field in self._ties:
@@ -185,7 +185,7 @@ def _largest_size(values: Array) -> float:
     return float(max(np.fmax.reduce(values), -np.fmin.reduce(values)))
 
 
-def gaps_in(array: Array) -> Flags | None:
+def _gaps_in(array: Array) -> Flags | None:
     """DuckDB gives a masked array where there are nulls."""
     mask: Flags | None = getattr(array, "mask", None)
     return mask if mask is not None and mask.any() else None

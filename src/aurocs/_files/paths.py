@@ -139,7 +139,7 @@ def _files_under(folder: str, parents: tuple[str, ...] = ()) -> list[str]:
     return files
 
 
-def shown_names(names: Sequence[str]) -> list[str]:
+def _shown_names(names: Sequence[str]) -> list[str]:
     """Messages end up in documents, so they name no folder.
 
     Files of one name are told apart by their partitions, such as term=36, which are data, or else by their order.
@@ -157,7 +157,7 @@ def shown_names(names: Sequence[str]) -> list[str]:
 def located(names: Sequence[str]) -> list[File]:
     """With paths that still hold after a change of the working folder."""
     files = []
-    for name, shown in zip(names, shown_names(names), strict=True):
+    for name, shown in zip(names, _shown_names(names), strict=True):
         if name == "-":
             files.append(File(shown, _STANDARD_INPUT, is_pipe=True))
         elif is_url(name):

@@ -105,9 +105,7 @@ def _name(probability: ProbabilityCheck) -> str:
 
 def _findings(context: Context, checks: Sequence[ProbabilityCheck]) -> list[Finding]:
     """Scores that show no fault share one. So do two with news that is equally bad, lest one seem to be sound."""
-    where = ""
-    if context.study.prevalence is not None:
-        where = f" at a {context.words.prevalence} of {percent(context.study.prevalence)}"
+    where = context.at_prevalence and f" {context.at_prevalence}"
     told: list[tuple[str, News]] = []
     sound = []
     for check in checks:

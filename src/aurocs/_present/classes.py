@@ -8,8 +8,7 @@ from aurocs._base.results import Estimate
 from aurocs._base.table import records
 from aurocs._base.text import capital, exact, plural, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Grid, Paragraph
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Grid, GridColumn, Paragraph
 from aurocs._evaluation.classes import ClassEvaluation, ClassMetric
 from aurocs._present import comparison, intervals, prose
 from aurocs._present.section import Finding, News, Section, Topic
@@ -56,14 +55,11 @@ def _omitted(model: PerClass) -> list[str]:
 
 def _means_grid(rows: Sequence[tuple[str, str, Estimate]], description: str, notes: Sequence[str] = ()) -> Grid:
     names, averages, estimates = zip(*rows, strict=True)
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    level = estimates[0].confidence_level
+    columns: list[GridColumn] = [
         ("Model", names),
         ("Mean", averages),
-        (capital(description), [cells.decimal(each.value) for each in estimates]),
-        (
-            prose.interval_heading(estimates[0].confidence_level, [each.method for each in estimates]),
-            [cells.interval(each.low, each.high) for each in estimates],
-        ),
+        *prose.estimate_columns(capital(description), estimates, level, [each.method for each in estimates]),
     ]
     notes = [*notes, *prose.reasons(each.reason for each in estimates)]
     return Grid.of_columns(f"Mean {description}", columns, text_columns=2, notes=notes, short_name="Means")
@@ -117,7 +113,7 @@ def classes_section(result: ClassEvaluation) -> Section:
         by_class = zip(*(records(found.by_class) for found in by_model.values()), strict=True)
         names, rows = zip(*(pair for own in by_class for pair in zip(by_model, own, strict=True)), strict=True)
         used = [row["method"] for row in rows]
-        columns: list[tuple[str, Sequence[Cell]]] = [(capital(one), [cells.exact(row["class"]) for row in rows])]
+        columns: list[GridColumn] = [(capital(one), [cells.exact(row["class"]) for row in rows])]
         if len(by_model) > 1:
             columns.append(("Model", names))
         keys = len(columns)
@@ -175,7 +171,7 @@ def comparison_section(result: ClassComparison | None) -> Section:
 
 def _tests_by_class(result: ClassComparison) -> Grid:
     rows, one = records(result.by_class), noun(result.task)
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         (capital(one), [cells.exact(row["class"]) for row in rows]),
         ("First", [row["first"] for row in rows]),
         ("Second", [row["second"] for row in rows]),

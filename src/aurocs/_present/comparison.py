@@ -1,7 +1,6 @@
 """The scores against each other, on the same rows."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +10,7 @@ from aurocs._analysis.curve.ranking import Description
 from aurocs._base.table import Table
 from aurocs._base.text import amount, capital, percent, printable, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Document, Figure, Grid, Paragraph
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Document, Figure, Grid, GridColumn, Paragraph
 from aurocs._draw.saving import PICTURES
 from aurocs._evaluation.results import Assessment, Study
 from aurocs._present import intervals, prose, ranking
@@ -136,20 +134,15 @@ def methods(comparison: Comparison, words: Words) -> list[str]:
 
 def grid(comparison: Comparison, words: Words, caption: str) -> Grid:
     pairs = comparison.differences
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("First", [pair.first for pair in pairs]),
         ("Second", [pair.second for pair in pairs]),
-        ("Difference", [cells.decimal(pair.value, words.decimals) for pair in pairs]),
-        (
-            prose.interval_heading(pairs[0].confidence_level),
-            [cells.interval(pair.low, pair.high, words.decimals) for pair in pairs],
-        ),
+        *prose.estimate_columns("Difference", pairs, pairs[0].confidence_level, digits=words.decimals),
     ]
     if words is GENERAL:
         columns.append(("Statistic", [cells.statistic(pair.statistic) for pair in pairs]))
     columns.append(("p", [cells.p_value(pair.p_value, words.least_p) for pair in pairs]))
-    notes = prose.method_notes([f"{pair.first} − {pair.second}" for pair in pairs], [pair.method for pair in pairs])
-    notes += prose.reasons(pair.reason for pair in pairs)
+    notes = prose.estimate_notes([f"{pair.first} − {pair.second}" for pair in pairs], pairs)
     if len(pairs) > 1:
         columns.append(("Holm's p", [cells.p_value(pair.adjusted_p_value, words.least_p) for pair in pairs]))
         notes.append("Holm's p allows for the number of pairs. The intervals and the other p do not.")

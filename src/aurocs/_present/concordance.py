@@ -43,11 +43,7 @@ def section(estimates: Sequence[Concordance]) -> Section:
     columns: list[GridColumn] = [
         ("Score", names),
         ("Worse end" if is_timed else "High outcome", [each.direction for each in estimates]),
-        (measure, [cells.decimal(each.value) for each in estimates]),
-        (
-            prose.interval_heading(first.confidence_level, methods),
-            [cells.interval(each.low, each.high) for each in estimates],
-        ),
+        *prose.estimate_columns(measure, estimates, first.confidence_level, methods),
         ("SE", [cells.decimal(each.standard_error) for each in estimates]),
         ("Somers' D", [cells.decimal(each.somers_d) for each in estimates]),
         ("Tied pairs", [cells.share(each.pairs.tied) for each in estimates]),

@@ -155,7 +155,7 @@ def section(context: Context, comparisons: Iterable[Comparison | None] = ()) -> 
     if band is not None and band.coarsened_to:
         caption += " The band comes from a coarsened curve."
     x_label, y_label = words.roc_axes
-    draw_roc = partial(_overlay, context, models, "roc", **legend_options(context))
+    draw_roc = partial(_overlay, context, models, "roc", **_legend_options(context))
     figures = [Figure(caption, partial(draw_roc, band=band and band.points), x_label=x_label, y_label=y_label)]
     if audience != "clinical":
         figures.append(_cap(context, models))
@@ -173,7 +173,7 @@ def section(context: Context, comparisons: Iterable[Comparison | None] = ()) -> 
     return Section(title="Curves", blocks=[Columns(figures)], methods=methods)
 
 
-def legend_options(context: Context) -> Mapping[str, Any]:
+def _legend_options(context: Context) -> Mapping[str, Any]:
     """The options of a ROC plot that give each AUC its interval, as a paper's figure does."""
     study = context.study
     if study.audience is None:

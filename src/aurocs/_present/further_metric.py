@@ -6,8 +6,7 @@ from aurocs._analysis.curve.ranking import MetricEstimate
 from aurocs._base.table import Table
 from aurocs._base.text import capital, exact, printable
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Grid
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Grid, GridColumn
 from aurocs._present import intervals, prose
 from aurocs._present.section import Context, Section
 
@@ -29,16 +28,12 @@ def section(context: Context) -> Section:
 def _of_scores(context: Context, found: Sequence[tuple[str, MetricEstimate]]) -> Grid:
     names, metrics = [name for name, _ in found], [metric for _, metric in found]
     methods, first = [metric.method for metric in metrics], metrics[0]
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns = [
         ("Score", names),
-        (capital(first.description), [cells.decimal(metric.value) for metric in metrics]),
-        (
-            prose.interval_heading(context.study.confidence_level, methods),
-            [cells.interval(metric.low, metric.high) for metric in metrics],
-        ),
+        *prose.estimate_columns(capital(first.description), metrics, context.study.confidence_level, methods),
     ]
     notes = [] if first.higher_is_better else ["Lower is better."]
-    notes += [*prose.method_notes(names, methods), *prose.reasons(metric.reason for metric in metrics)]
+    notes += prose.estimate_notes(names, metrics)
     return Grid.of_columns(f"Each score's {first.description}", columns, notes=notes, short_name="Metric")
 
 
@@ -46,7 +41,7 @@ def _of_groups(context: Context, score: str, metric: MetricEstimate, table: Tabl
     keys = [[exact(value) for value in table[key].tolist()] for key in table.key_columns]
     methods = table["method"].tolist()
     rows = zip(table["low"], table["high"], table["reason"], strict=True)
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    columns: list[GridColumn] = [
         ("Score", [score] * len(methods)),
         *zip(table.key_columns, keys, strict=True),
         (capital(metric.description), [cells.decimal(value) for value in table[metric.name].tolist()]),

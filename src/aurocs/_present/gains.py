@@ -25,6 +25,10 @@ def section(context: Context) -> Section:
     return Section(title="Gains", blocks=[Paragraph([introduction]), *blocks] if found else [])
 
 
+def _censoring_note(context: Context) -> str:
+    return f"The {context.words.observed_rate} is the {context.estimator} risk by the horizon, within each bin."
+
+
 def _side_by_side(context: Context, found: Sequence[tuple[Assessment, Table]]) -> Grid:
     words = context.words
     bins = max(row_count(table) for _, table in found)
@@ -42,7 +46,7 @@ def _side_by_side(context: Context, found: Sequence[tuple[Assessment, Table]]) -
             )
     notes = ["Tied values stay together, so the bins can be fewer than ten, and uneven."]
     if context.is_censored:
-        notes.append(f"The {words.observed_rate} is the {context.estimator} risk by the horizon, within each bin.")
+        notes.append(_censoring_note(context))
     parts = [range(first, first + len(measures)) for first in range(1, len(columns), len(measures))]
     return Grid.of_columns(
         context.restated(f"{capital(words.observed_rate)} by bin, from the riskiest"),
@@ -69,7 +73,7 @@ def _alone(context: Context, model: Assessment, table: Table) -> list[Block]:
     notes = [*context.weighted_notes, *context.restated_notes]
     if "censored" in table:
         columns.append(("Censored", [cells.count(row["censored"]) for row in rows]))
-        notes.append(f"The {words.observed_rate} is the {context.estimator} risk by the horizon, within each bin.")
+        notes.append(_censoring_note(context))
         notes += prose.reasons(row["reason"] for row in rows if not row["positive_rate"] >= 0)
     columns += [
         (capital(words.observed_rate), [cells.share(row["positive_rate"]) for row in rows]),

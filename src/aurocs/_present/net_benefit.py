@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from aurocs._base.table import records
-from aurocs._base.text import level, percent, printable
+from aurocs._base.text import capital, level, printable
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Figure, Grid, GridColumn, Paragraph
 from aurocs._evaluation.probabilities import NetBenefit
@@ -70,9 +70,7 @@ def _name(benefit: NetBenefit) -> str:
 
 def _findings(context: Context, benefits: Sequence[NetBenefit]) -> list[Finding]:
     """Each score's widest range. The table's notes list them all."""
-    where = ""
-    if context.study.prevalence is not None:
-        where = f"At a {context.words.prevalence} of {percent(context.study.prevalence)}, "
+    where = context.at_prevalence and f"{capital(context.at_prevalence)}, "
     findings = []
     if useless := [_name(benefit) for benefit in benefits if not benefit.useful]:
         text = (

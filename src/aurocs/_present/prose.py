@@ -8,6 +8,7 @@ from aurocs._base.method_words import method_words
 from aurocs._base.results import Estimate
 from aurocs._base.text import capital, level
 from aurocs._documents import cells
+from aurocs._documents.blocks import GridColumn
 
 if TYPE_CHECKING:
     from aurocs._analysis.thresholds.confusion import Confusion, OperatingPoint
@@ -49,6 +50,28 @@ def interval_heading(confidence_level: float, methods: Iterable[str] = ()) -> st
     """It names the intervals' method, if they all have one."""
     names = method_names(methods)
     return f"{level(confidence_level)} CI" + (f" ({names[0]})" if len(names) == 1 else "")
+
+
+def estimate_columns(
+    heading: str,
+    estimates: Sequence[Estimate],
+    confidence_level: float,
+    methods: Iterable[str] = (),
+    digits: int | None = None,
+) -> list[GridColumn]:
+    """A table's column of values, and that of their intervals."""
+    return [
+        (heading, [cells.decimal(each.value, digits) for each in estimates]),
+        (
+            interval_heading(confidence_level, methods),
+            [cells.interval(each.low, each.high, digits) for each in estimates],
+        ),
+    ]
+
+
+def estimate_notes(names: Sequence[str], estimates: Sequence[Estimate]) -> list[str]:
+    """To go under those columns: whose method is not the usual one, and why any number is missing."""
+    return [*method_notes(names, [each.method for each in estimates]), *reasons(each.reason for each in estimates)]
 
 
 def method_notes(names: Sequence[str], methods: Sequence[str]) -> list[str]:

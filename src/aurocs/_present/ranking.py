@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 
 from aurocs._analysis.curve.ranking import Ranking
-from aurocs._base.results import Estimate, no_estimate, plain
+from aurocs._base.results import no_estimate, plain
 from aurocs._base.text import capital, percent
 from aurocs._documents import cells
-from aurocs._documents.blocks import Block, Document, Grid, Paragraph
-from aurocs._documents.cells import Cell
+from aurocs._documents.blocks import Block, Document, Grid, GridColumn, Paragraph
 from aurocs._evaluation.discrimination import Discrimination
 from aurocs._evaluation.results import Assessment
 from aurocs._present import intervals, prose
@@ -132,7 +131,7 @@ def with_sizes(context: Context, remarks: Sequence[str] = ()) -> Section:
     return Section(title="Discrimination", blocks=blocks, methods=[*context.censoring_methods(), *_methods(context)])
 
 
-def no_auc(context: Context, model: Assessment) -> str:
+def _no_auc(context: Context, model: Assessment) -> str:
     lacking = context.words.positives if model.reason == "no positives" else context.words.negatives
     return f"{context.name_of(model)} has no AUC, because there are no {lacking}."
 
@@ -140,7 +139,7 @@ def no_auc(context: Context, model: Assessment) -> str:
 def _findings(context: Context) -> list[Finding]:
     """One gives the headline number of every score, and the others name those that fall short of chance."""
     ranked = context.having(lambda model: model.ranking)
-    lacking = [no_auc(context, model) for model in context.models if model.ranking is None]
+    lacking = [_no_auc(context, model) for model in context.models if model.ranking is None]
     findings = [Finding(Topic.RANKING, " ".join(lacking), News.DOUBT)] if lacking else []
     if ranked:
         findings.append(Finding(Topic.RANKING, _headline(context, ranked), is_answer=True))
@@ -181,27 +180,21 @@ def _table(context: Context, *, is_full: bool) -> Grid:
     words, models, audience = context.words, context.models, context.study.audience
     names = [model.name for model in models]
     rankings = [model.ranking or _NO_RANKING for model in models]
-    methods = [ranking.auc.method for ranking in rankings]
-    level = context.study.confidence_level
-
-    def limits(estimate: Estimate) -> Cell:
-        return cells.interval(estimate.low, estimate.high, words.decimals)
-
-    columns: list[tuple[str, Sequence[Cell]]] = [
+    aucs, level = [ranking.auc for ranking in rankings], context.study.confidence_level
+    methods = [] if is_full else [auc.method for auc in aucs]
+    columns: list[GridColumn] = [
         (capital(words.score), names),
         (words.direction, [model.description.direction for model in models]),
         *([("Horizon", [cells.exact(model.horizon) for model in models])] if len(context.horizons) > 1 else []),
         ("Observations" if context.study.clusters else "n", [cells.count(model.description.size) for model in models]),
-        ("AUC", [cells.decimal(ranking.auc.value, words.decimals) for ranking in rankings]),
-        (prose.interval_heading(level, () if is_full else methods), [limits(ranking.auc) for ranking in rankings]),
+        *prose.estimate_columns("AUC", aucs, level, methods, words.decimals),
     ]
     if audience != "clinical":
-        columns.append(("Gini", [cells.decimal(ranking.gini.value, words.decimals) for ranking in rankings]))
-        if is_full:
-            columns.append((prose.interval_heading(level), [limits(ranking.gini) for ranking in rankings]))
+        gini, limits = prose.estimate_columns("Gini", [each.gini for each in rankings], level, digits=words.decimals)
+        columns += [gini, limits] if is_full else [gini]
         columns.append(("KS", [cells.decimal(ranking.ks, words.decimals) for ranking in rankings]))
-    notes = [no_auc(context, model) for model in models if model.ranking is None]
-    notes += [*prose.method_notes(names, methods), *prose.reasons(ranking.auc.reason for ranking in rankings)]
+    notes = [_no_auc(context, model) for model in models if model.ranking is None]
+    notes += prose.estimate_notes(names, aucs)
     if is_full and audience is None:
         precisions = [math.nan if model.curve is None else model.curve.average_precision for model in models]
         columns.append((context.restated("Average precision"), [cells.decimal(value) for value in precisions]))
@@ -242,23 +235,16 @@ def _adjusted(context: Context) -> Section:
     results = [(curve, auc) for curve, auc in found if curve is not None and auc is not None]
     if not results:
         return Section()
-    names, methods = [str(curve.name) for curve, _ in results], [auc.method for _, auc in results]
-    columns: list[tuple[str, Sequence[Cell]]] = [
-        ("Score", names),
-        ("Adjusted AUC", [cells.decimal(auc.value) for _, auc in results]),
-        (
-            prose.interval_heading(context.study.confidence_level, methods),
-            [cells.interval(auc.low, auc.high) for _, auc in results],
-        ),
-    ]
+    names, aucs = [str(curve.name) for curve, _ in results], [auc for _, auc in results]
+    methods = [auc.method for auc in aucs]
+    columns = [("Score", names), *prose.estimate_columns("Adjusted AUC", aucs, context.study.confidence_level, methods)]
     first = results[0][0]
     remarks = [_ADJUSTMENTS[first.adjustment]]
     for curve, _ in results:
         if curve.coefficients is not None:
             terms = ", ".join(f"{name} {value:.4g}" for name, value in curve.coefficients.items())
             remarks.append(f"The model of {curve.name}: {terms}.")
-    notes = [*prose.method_notes(names, methods), *prose.reasons(auc.reason for _, auc in results)]
-    table = Grid.of_columns("The adjusted AUCs", columns, notes=notes)
+    table = Grid.of_columns("The adjusted AUCs", columns, notes=prose.estimate_notes(names, aucs))
     return Section(
         title=f"Adjusted for {', '.join(first.adjusted_for)}",
         blocks=[table, Paragraph(remarks)],

@@ -11,7 +11,6 @@ from aurocs._base.table import Table, records
 from aurocs._base.text import exact
 from aurocs._documents import cells
 from aurocs._documents.blocks import Block, Document, Figure, Grid, GridColumn, Paragraph
-from aurocs._documents.cells import Cell
 from aurocs._draw.chart import SQUARE
 from aurocs._draw.saving import PICTURES
 from aurocs._present import intervals, prose
@@ -70,21 +69,13 @@ def _readers(study: ReaderStudy) -> Grid:
 
 
 def _means(study: ReaderStudy) -> Grid:
-    rows: list[list[Cell]] = [
-        [
-            exact(name),
-            cells.decimal(each.value),
-            cells.interval(each.low, each.high),
-            cells.decimal(each.standard_error),
-        ]
-        for name, each in study.values.items()
+    names, means = [exact(name) for name in study.values], list(study.values.values())
+    columns: list[GridColumn] = [
+        ("Modality", names),
+        *prose.estimate_columns("Mean AUC", means, means[0].confidence_level, [each.method for each in means]),
+        ("SE", [cells.decimal(each.standard_error) for each in means]),
     ]
-    estimates = list(study.values.values())
-    methods = [each.method for each in estimates]
-    interval = prose.interval_heading(estimates[0].confidence_level, methods)
-    notes = prose.method_notes([exact(name) for name in study.values], methods)
-    notes += prose.reasons(each.reason for each in estimates)
-    return Grid("The readers' mean AUC", ["Modality", "Mean AUC", interval, "SE"], rows, notes=notes)
+    return Grid.of_columns("The readers' mean AUC", columns, notes=prose.estimate_notes(names, means))
 
 
 def _tests(study: ReaderStudy) -> Section:
@@ -111,8 +102,7 @@ def _differences(pairs: Sequence[Difference]) -> Grid:
     columns: list[GridColumn] = [
         ("First", [exact(pair.first) for pair in pairs]),
         ("Second", [exact(pair.second) for pair in pairs]),
-        ("Difference", [cells.decimal(pair.value) for pair in pairs]),
-        (prose.interval_heading(pairs[0].confidence_level), [cells.interval(pair.low, pair.high) for pair in pairs]),
+        *prose.estimate_columns("Difference", pairs, pairs[0].confidence_level),
         (statistic, [cells.statistic(pair.statistic) for pair in pairs]),
     ]
     if any(freedoms):
@@ -120,9 +110,7 @@ def _differences(pairs: Sequence[Difference]) -> Grid:
     columns.append(("p", [cells.p_value(pair.p_value) for pair in pairs]))
     if len(pairs) > 1:
         columns.append(("Holm's p", [cells.p_value(pair.adjusted_p_value) for pair in pairs]))
-    names = [f"{exact(pair.first)} − {exact(pair.second)}" for pair in pairs]
-    notes = prose.method_notes(names, [pair.method for pair in pairs])
-    notes += prose.reasons(pair.reason for pair in pairs)
+    notes = prose.estimate_notes([f"{exact(pair.first)} − {exact(pair.second)}" for pair in pairs], pairs)
     return Grid.of_columns("The differences in mean AUC", columns, text_columns=2, notes=notes)
 
 

@@ -169,6 +169,12 @@ class Context:
             return f"{caption} ({size:,} observations of {self.study.clusters:,} participants)"
         return caption if size is None else f"{caption} (n = {size:,})"
 
+    @property
+    def at_prevalence(self) -> str:
+        """As in "at a default rate of 2.0%". It is empty unless that was set."""
+        prevalence = self.study.prevalence
+        return "" if prevalence is None else f"at a {self.words.prevalence} of {percent(prevalence)}"
+
     def restated(self, text: str) -> str:
         """The name or caption of a figure that depends on the prevalence, marked if that was set."""
         return text if self.study.prevalence is None else f"{text}{RESTATED}"

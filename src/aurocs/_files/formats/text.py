@@ -27,10 +27,10 @@ def in_utf8(source: File, encoding: str | None, engine: Engine) -> File:
             return source
         return rewritten(source, engine, "utf-8-sig" if name == "utf-8" else name)
     except LookupError:
-        raise unknown_encoding(encoding) from None
+        raise _unknown_encoding(encoding) from None
 
 
-def unknown_encoding(encoding: str | None) -> InputError:
+def _unknown_encoding(encoding: str | None) -> InputError:
     return InputError(Option("encoding"), f" is {encoding!r}, which is unknown. Give one such as 'utf-8' or 'cp1250'.")
 
 
