@@ -72,9 +72,9 @@ def collecting_all_warnings() -> Iterator[list[Message]]:
     """For a front end, which owns the process: also a library's, such as a missing glyph, and another thread's."""
     with collecting_warnings() as messages, warnings.catch_warnings():
 
-        def collect(warning: Warning | str, *_: object, **__: object) -> None:
+        def collect(message: Warning | str, *_: object, **__: object) -> None:
             own = _collected.get()  # another thread has none
-            _add_once(Message(str(warning)), messages if own is None else own)
+            _add_once(Message(str(message)), messages if own is None else own)
 
         warnings.showwarning = collect
         yield messages
