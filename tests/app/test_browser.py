@@ -242,6 +242,31 @@ def test_the_explorer_sets_the_cut_off_of_the_score_that_it_shows(user):
     expect(user.page.locator("#unused")).to_contain_text("“Follow-up time”")
 
 
+def test_a_horizon_and_cut_offs_are_entered_once_for_every_tab(user):
+    user.start(DATA / "follow_up.csv", "threshold")
+    user.enter(**LOANS, time="months", competing=["repaid"], horizon="12", scores=["pd_old", "pd_new"])
+    for score in ("pd_old", "pd_new"):
+        user.enter(threshold=(score, "0.1"))
+    user.go_to("auc")
+    expect(user.field("horizon").locator("input")).to_have_value("12")
+    user.field("horizon").locator("input").fill("9")
+    user.go_to("summary")
+    assert "by time 9" in user.result()
+    assert "0.1" in user.result()
+    expect(user.field("thresholds").locator(".cells")).to_have_count(2)
+    user.go_to("compare")
+    assert "Paired tests of the AUC" in user.result()
+    user.field("thresholds").get_by_role("button", name="Use those of the other tabs").click()
+    expect(user.field("thresholds").locator(".cells")).to_have_count(2)
+
+
+def test_many_labels_may_have_columns_that_do_not_start_alike(user, tmp_path):
+    (tmp_path / "a.csv").write_text("cat,dog,p_dog,p_cat\n0,1,.9,.1\n0,0,.2,.4\n1,1,.8,.35\n1,0,.1,.8\n")
+    user.start(tmp_path / "a.csv")
+    user.enter(task="multilabel", labels=["cat", "dog"], scores=["p_*"])
+    assert "0.8750" in user.result()
+
+
 def test_a_job_file_is_loaded_on_next_months_data(user, tmp_path):
     loans = pd.read_csv(EXAMPLES / "loans.csv")
     loans[:1500].to_csv(tmp_path / "may.csv", index=False)

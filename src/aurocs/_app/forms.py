@@ -38,6 +38,7 @@ class Control:
     is_reading: bool  # whether it changes which rows and columns the file has
     shape: str  # the metavar, such as "[COL=]T"
     slot: str  # controls that mean the same in several jobs share one entry, under this key
+    offered_slot: str | None  # the entry of the other jobs, if this one takes that only when it is asked to
     choices: list[tuple[str, str]] = field(default_factory=list)  # each value, with its label
     default: str = ""
 
@@ -117,6 +118,8 @@ def _control(job_field: JobField, kind: type[Job], command: str, profession: Pro
     choices = [(value, f"{capital(value)}: {meaning}") for value, meaning in (flag.meanings or {}).items()]
     choices += [(value, choice_label(value)) for value in _literals(info.annotation)]
     shape = flag.metavar or ""
+    slot = " ".join([min(job_field.keys), shape, *(value for value, _ in choices)])
+    is_apart = (command, name) in layout.ENTERED_APART
     has_default = isinstance(info.default, str | float)
     return Control(
         name=name,
@@ -127,7 +130,8 @@ def _control(job_field: JobField, kind: type[Job], command: str, profession: Pro
         is_required=job_field.is_required,
         is_reading=name in READING_FIELDS,
         shape=shape,
-        slot=" ".join([name, min(job_field.keys), shape, *(value for value, _ in choices)]),
+        slot=f"{command} {slot}" if is_apart else slot,
+        offered_slot=slot if is_apart else None,
         choices=choices,
         default=str(info.default) if has_default else "",
     )

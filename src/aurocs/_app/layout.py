@@ -64,6 +64,8 @@ GROUPS: Mapping[str, str] = {
     "Columns": OTHER_OPTIONS,
     "Options": OTHER_OPTIONS,
 }
+# Cut-offs make a comparison one of decisions and not of curves, so those of the other jobs must not come by themselves.
+ENTERED_APART = (("compare", "thresholds"),)
 # The page has controls of its own for these.
 NOT_IN_THE_FORM = ("audience", "output", "as_json")
 # Other names for a field. They are shown only if a loaded job has them.

@@ -56,7 +56,7 @@ function lookAtRows() {
 }
 
 function lookAtOutcome() {
-  const wish = wishFor("values", () => true, { column: given("labels"), is_outcome: true });
+  const wish = wishFor("values", () => true, { column: outcomeColumns()[0] ?? null, is_outcome: true });
   if (outcome.isAbout(wish)) return;
   if (contents.outcome?.column !== wish.column || contents.outcome.problem) contents.outcome = null;
   outcome.forget();
@@ -102,6 +102,13 @@ function showRows({ columns, rows, text_columns }) {
   const [summary, frame] = byId("preview").children;
   fill(summary, `The first rows of ${given("files")?.[0].name ?? "the file"}`, element("span", { class: "help" }, `${some}${counted(contents.columns.length)} columns`));
   fill(frame, element("table", {}, element("thead", {}, element("tr", {}, columns.map(heading))), body));
+}
+
+// Many labels are in several columns, which a pattern names, or a list with commas. The first shows their values.
+export function outcomeColumns() {
+  const name = given("labels");
+  if (given("task") !== "multilabel" || !name || contents.columns?.includes(name)) return name ? [name] : [];
+  return name.endsWith("*") ? (contents.columns ?? []).filter((column) => column.startsWith(name.slice(0, -1))) : name.split(",");
 }
 
 // With many classes or labels, a model is all the columns that start alike.

@@ -1,9 +1,9 @@
 // A control for each kind of field. Each gives the `options` that it shows, and how to `draw` itself from them.
 
-import { contents, patterns, valuesOf } from "./contents.js";
+import { contents, outcomeColumns, patterns, valuesOf } from "./contents.js";
 import { button, counted, element } from "./dom.js";
 import { choose, editLimits, onPick } from "./files.js";
-import { changed, control, dataFiles, enter, entry, given, namesScores } from "./state.js";
+import { changed, control, dataFiles, enter, entry, given, namesScores, state } from "./state.js";
 
 const MOST_CHIPS = 60;
 const OPERATORS = [["=", "="], ["!=", "≠"], [">=", "≥"], ["<=", "≤"], [">", ">"], ["<", "<"]];
@@ -18,6 +18,7 @@ export const suggestSections = (names) => (SUGGESTIONS.skip = [...new Set([...SU
 const idOf = (own, ...parts) => ["field", own.name, ...parts].join("-");
 const plain = (values) => values.map((value) => [value, value]);
 const columns = () => contents.columns ?? [];
+const chosenScores = () => [...entry("scores"), given("model")].filter(Boolean);
 const withChosen = (choices, chosen) => [...choices, ...plain(chosen.filter((value) => value && !choices.some(([known]) => known === value)))];
 const note = (text) => element("p", { class: "help" }, text);
 
@@ -38,14 +39,14 @@ function textBox(attributes, text, suggestions, take) {
 }
 
 // The order of ticking counts: the first score is the one that the others are compared with.
-function chips(own, choices, { ticked = entry(own.name), isSingle = false, counts = [] } = {}) {
+function chips(own, choices, { ticked = entry(own.name), isSingle = false, counts = [], take = (values) => set(own, values) } = {}) {
   const all = withChosen(choices, ticked);
   const search = (searches.get(own.name) ?? "").toLowerCase();
   const found = new Set(all.filter(([, label]) => all.length <= MOST_CHIPS || label.toLowerCase().includes(search)).slice(0, MOST_CHIPS));
   const chip = (choice, place) => {
     const [value, label] = choice;
     if (!found.has(choice) && !ticked.includes(value)) return null;
-    const onchange = ({ target }) => set(own, isSingle ? [value] : target.checked ? [...ticked, value] : ticked.filter((each) => each !== value));
+    const onchange = ({ target }) => take(isSingle ? [value] : target.checked ? [...ticked, value] : ticked.filter((each) => each !== value));
     const box = element("input", { id: idOf(own, place), type: isSingle ? "radio" : "checkbox", name: own.name, value, checked: ticked.includes(value), onchange });
     const rank = own.kind === "column" && ticked.length > 1 && ticked.includes(value) && `#${ticked.indexOf(value) + 1}`;
     const aside = counts[place] == null ? rank : `${counted(counts[place])} rows`;
@@ -64,6 +65,15 @@ function joiner(own) {
   const loose = entry(own.name).filter((name) => columns().includes(name));
   const join = () => set(own, [...entry(own.name).filter((name) => !loose.includes(name)), loose.join(",")]);
   return loose.length > 1 && button("These columns are one model", join, { class: "link" });
+}
+
+// Of many labels, the outcome is one pattern, or columns that need not start alike.
+function outcomeChips(own, names) {
+  const name = entry(own.name);
+  const ticked = names.includes(name) ? [name] : outcomeColumns();
+  const isPattern = (each) => patterns().includes(each);
+  const take = (values) => set(own, isPattern(values.at(-1)) ? values.at(-1) : values.filter((each) => !isPattern(each)).join(","));
+  return chips(own, plain(names), { ticked, take });
 }
 
 // A list to which rows are added. `cells` draws one row, and is given the function that replaces it.
@@ -113,16 +123,18 @@ export const KINDS = {
   column: {
     options(own) {
       const all = ["labels", "scores"].includes(own.name) ? [...patterns(), ...columns()] : columns();
-      return { names: all.filter((name) => own.name === "labels" || name !== given("labels")), search: searches.get(own.name), task: given("task") };
+      const taken = own.name === "labels" ? [] : [given("labels"), ...outcomeColumns()];
+      return { names: all.filter((name) => !taken.includes(name)), search: searches.get(own.name), task: given("task") };
     },
     draw(own, { names, task }) {
+      if (own.name === "labels" && task === "multilabel") return outcomeChips(own, names);
       if (!own.repeats) return oneOf(own, plain(names), own.is_required ? "Choose a column" : "None");
       if (!names.length && !entry(own.name).length) return note("The file's columns will be listed here.");
       return [chips(own, plain(names)), task && own.name === "scores" && joiner(own)];
     },
   },
   score: {
-    options: () => [...entry("scores"), given("model")].filter(Boolean),
+    options: chosenScores,
     draw: (own, scores) => (scores.length ? chips(own, plain(scores)) : note("Choose the scores first.")),
   },
   label: {
@@ -155,11 +167,11 @@ export const KINDS = {
       ]),
   },
   pairs: {
-    options: () => ({ scores: [...entry("scores"), given("model")].filter(Boolean), names: columns() }),
-    draw(own, { scores, names }) {
+    options: (own) => ({ scores: chosenScores(), names: columns(), offered: state.entries[own.offered_slot] ?? [] }),
+    draw(own, { scores, names, offered }) {
       const mayNameNone = own.shape.startsWith("[");
       const first = scores.length === 1 && own.name !== "horizon" ? scores[0] : mayNameNone ? "" : null;
-      return rows(own, [namesScores(own) ? first : null, null], (row, cell, replace) => {
+      const drawn = rows(own, [namesScores(own) ? first : null, null], (row, cell, replace) => {
         const [takeName, takeValue] = [0, 1].map((place) => (text, how) => replace(row().with(place, text), how));
         const name = namesScores(own)
           ? select(cell(0, "Score"), [["", mayNameNone ? "Any score" : "Score"], ...plain(scores)], row()[0] ?? "", (score) => takeName(score || (mayNameNone ? "" : null)))
@@ -169,6 +181,8 @@ export const KINDS = {
           : textBox({ ...cell(1, "Value"), placeholder: own.shape.endsWith("=A,B,C") ? "A,B,C" : "Value" }, row()[1], [], takeValue);
         return [name, value];
       });
+      const takeOffered = button("Use those of the other tabs", () => set(own, offered), { class: "link" });
+      return [drawn, offered.length > 0 && !entry(own.name).length && element("div", {}, takeOffered)];
     },
   },
   file: {

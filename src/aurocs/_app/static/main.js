@@ -3,7 +3,7 @@
 import { button, byId, element, fill, message } from "./dom.js";
 import { choose, onPick, send, uploadProblems } from "./files.js";
 import { Refusal, readJob, setup } from "./server.js";
-import { changed, control, dataFiles, form, remember, startAfresh, state } from "./state.js";
+import { changed, control, dataFiles, enter, form, remember, startAfresh, state } from "./state.js";
 import { update } from "./workspace.js";
 
 const JOBS = setup.forms.general;
@@ -56,7 +56,7 @@ async function loadJob([file]) {
     startAfresh(kept);
     Object.assign(state, { command, profession: profession ?? state.profession });
     for (const [name, value] of Object.entries(entries)) {
-      if (name !== "files" || !kept.length) state.entries[control(name).slot] = value;
+      if (name !== "files" || !kept.length) enter(name, value);
     }
     goToJob(command);
   } catch (error) {

@@ -50,8 +50,18 @@ export function givenEntries(isWanted = () => true) {
 export function enter(name, value) {
   const before = entry(name);
   state.entries[control(name).slot] = value;
-  if (name === "labels") takeOut((own) => own.kind === "label");
+  if (name === "horizon") shareHorizon(value);
+  if (name === "labels" && before) takeOut((own) => own.kind === "label");
   if (name === "scores") followScores(before.filter((score) => !value.includes(score)), value);
+}
+
+// Some jobs take a list of horizons, and the others one. The two follow each other unless the list has several.
+function shareHorizon(value) {
+  const [list, one] = ["report", "threshold"].map((command) => setup.forms.general[command].controls.horizon.slot);
+  const rows = state.entries[list] ?? [];
+  if (rows.length > 1) return;
+  if (Array.isArray(value)) state.entries[one] = rows[0]?.[1] ?? "";
+  else state.entries[list] = value ? [[rows[0]?.[0] ?? "", value]] : [];
 }
 
 export const namesScores = (own) => own.kind === "pairs" && /^\[?(COL|SCORE)=/.test(own.shape);
