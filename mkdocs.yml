@@ -5,7 +5,7 @@ theme:
   font: false
   features: [navigation.sections]
 extra_css: [style.css]
-markdown_extensions: [pymdownx.highlight, pymdownx.superfences, tables, { toc: { permalink: true } }]
+markdown_extensions: [pymdownx.highlight, pymdownx.superfences, tables, { toc: { permalink: true, toc_depth: 3 } }]
 validation: { omitted_files: warn, anchors: warn, unrecognized_links: warn }
 plugins:
   - search
