@@ -23,6 +23,7 @@ class Accuracy(Savable):
     Attributes
     ----------
     matrix : Confusion
+        The four counts, at the prevalence that was set.
     rates : mapping of str to Estimate
         Each rate, with its interval.
     bayes : Table
@@ -108,6 +109,7 @@ class Decision(Result):
     Attributes
     ----------
     point : OperatingPoint
+        The threshold, with its rule and its confusion matrix.
     accuracy : Accuracy
         At the prevalence that was set.
     observed : Confusion

@@ -307,6 +307,7 @@ class BaselineComparison(Result):
     Attributes
     ----------
     baseline : Baseline
+        The earlier sample's own figures.
     change : AUCChange or None
         None, like `difference`, if either sample has no AUC.
     difference : Difference or None

@@ -71,6 +71,7 @@ class Strategy(Result):
     Attributes
     ----------
     chosen : Cutoff
+        The cut-off that was given or chosen, with its `approval_rate` and `bad_rate`.
     cutoffs : tuple of Cutoff
         The chosen cut-off and those near some round approval rates, the most lenient first. A challenger that has the
         champion's approval rate has a cut-off for each of the champion's.

@@ -58,6 +58,7 @@ class Disagreement(Result):
     along_curve : tuple of Lead
         At most one for each score, from the lower FPR.
     average_precision : Lead or None
+        The lead on that measure, if it tells another story than the AUCs.
     """
 
     first: str

@@ -32,6 +32,7 @@ class Average(Trackable):
     auc, standard_deviation : float
         Of the groups' AUCs.
     groups : int
+        The number of groups in the mean.
     """
 
     auc: float
