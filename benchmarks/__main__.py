@@ -33,6 +33,7 @@ OTHERS = [
     "training",
     "coverage",
     "class_means",
+    "clusters",
     "decisions",
     "resampled",
     "metrics",

@@ -297,12 +297,16 @@ def simulate(study: Study, measure: Callable[[list[Any]], tuple[float, ...]]) ->
     return len(cells), found.mean(axis=0), worst, cell
 
 
-def print_tables(intervals: Iterable[Study], tests: Iterable[Study]) -> None:
+def print_intervals(studies: Iterable[Study]) -> None:
     header("Default 95% interval", "Cells", "Worst coverage", "Mean coverage", "Width", "No limits", "Worst cell")
-    for study in intervals:
+    for study in studies:
         cells, (misses, width, undefined), worst, cell = simulate(study, measure_interval)
         row(study.name, cells, *percents([1 - worst, 1 - misses]), f"{width:.2f}", *percents(undefined), cell)
     print()
+
+
+def print_tables(intervals: Iterable[Study], tests: Iterable[Study]) -> None:
+    print_intervals(intervals)
     header("Default test at 5%", "Cells", "Worst size", "Mean size", "Worst cell")
     for study in tests:
         cells, (size,), worst, cell = simulate(study, measure_test)

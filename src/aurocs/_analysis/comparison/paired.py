@@ -171,11 +171,10 @@ class PairedTest:
         tallies, joint = paired_delong(sample.positive, sample.scores, sample.design, measure)
         if not self.is_default:
             return self._findings(tallies, names, joint, None)
-        shared = AUCVariance.on_design_of(tallies[0], math.nan, math.nan)
         intervals = []
-        for value, variance in zip(joint.values, joint.variances.tolist(), strict=True):
+        for tally, value, variance in zip(tallies, joint.values, joint.variances.tolist(), strict=True):
             area = (value - measure.offset) / measure.factor
-            own = OwnInterval.of_auc(shared._replace(auc=area, variance=variance / measure.factor**2))
+            own = OwnInterval.of_auc(AUCVariance.of(tally, area, variance / measure.factor**2))
             intervals.append(own._replace(marginal=measure.rescaled_marginal(own.marginal)))
         return self._findings(tallies, names, joint, intervals)
 

@@ -18,7 +18,7 @@ from aurocs._stats.tally.build import tally_rows
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product, sum_of_products
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
-from aurocs._stats.uncertainty.variance import correction, independent_units, variance
+from aurocs._stats.uncertainty.variance import correction, design_effect, independent_units, variance
 
 ResidualDistribution: TypeAlias = Literal["empirical", "normal"]
 
@@ -137,7 +137,9 @@ class Strata:
             # area's distance from the overall one stands in, less the part that the positives' terms hold already.
             shared = np.where(units == 1, np.sqrt(1 - 1 / self._units(positive=True)), 0)
             negative_terms += (stratum_areas - area) * weight * shared[self.of_cell]
-        return AUCVariance.on_design_of(tally, area, variance(tally, (beaten - area, negative_terms)))
+        terms = beaten - area, negative_terms
+        found = variance(tally, terms)
+        return AUCVariance.of(tally, area, found)._replace(design_effect=design_effect(tally, terms, found))
 
 
 class LocationFit(NamedTuple):

@@ -10,6 +10,8 @@ from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import PROPORTIONS, Counts, divide
+from aurocs._stats.tally.units import copies_in_clusters
+from aurocs._stats.uncertainty.auc_inference import scale_of
 from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction
 
 # The positives come first. In each class: flagged by both, by the first only, by the second only, by neither.
@@ -58,7 +60,7 @@ class PairedCells:
         total = masses.sum()
         parts = row_masses / total
         clusters = None
-        part_of_one_case = (1 if design.weights is None else design.weights) / total
+        part_of_one_case = (1 if design.weights is None else design.weights) / total * copies_in_clusters(design, cells)
         squares = np.bincount(cells, parts * part_of_one_case, 8)
         products = np.diag(squares)
         if design.clusters is not None:
@@ -122,12 +124,30 @@ class PairedCells:
         """How many plain rows would give this influence's mean the variance that the design gives it."""
         if variance := self.cautious_variance(influence, among):
             return float(self.shares @ influence**2) / variance
-        return self.effective_rows(among) / self.share(among)
+        # Nothing then says how alike a cluster's rows are, so they count as one.
+        return min(self.effective_cases(among), self.effective_rows(among)) / self.share(among)
 
     def padded(self) -> "PairedCells":
-        """As plain rows, with a typical case of its class added to each cell on which the tests disagree."""
-        shares = self.shares + self.case_shares * DISCORDANT
-        return replace(self, shares=shares, products=np.diag(shares * self.case_shares), clusters=None)
+        """As plain rows, with an independent case of its class added to each cell on which the tests disagree."""
+        rows = np.repeat([self._rows_per_case(members) for members in (IS_POSITIVE, ~IS_POSITIVE)], 4)
+        added = self.case_shares * rows * DISCORDANT
+        products = np.diag(self.shares * self.case_shares + added**2)
+        return replace(self, shares=self.shares + added, products=products, clusters=None)
+
+    def _rows_per_case(self, members: Flags) -> float:
+        """How many of a class's rows go together in a decision: a whole cluster's, until the sample shows fewer."""
+        if self.clusters is None:
+            return 1.0
+        rows = self.effective_rows(members)
+        whole_cluster = max(rows / self.effective_cases(members), 1.0)
+        proportions = [Proportion(members & flagged, members) for flagged in FLAGGED_BY]
+        rates = [self.rate(each) for each in proportions]
+        scatter = sum(rate * (1 - rate) for rate in rates) / 2
+        if not scatter:
+            return whole_cluster
+        variance = sum(map(self.variance, map(self.influence, proportions, rates))) / 2
+        design_effect = min(max(variance * rows / scatter, 1.0), whole_cluster)
+        return whole_cluster * scale_of(design_effect / whole_cluster, evidence=rows * scatter)
 
     def effective_cases(self, cells: Flags) -> float:
         """How many independent cases these cells are worth. Plain rows give a whole number."""

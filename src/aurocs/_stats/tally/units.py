@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aurocs._base.types import Flags, Floats, Ints
+from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
 
 
@@ -39,6 +39,31 @@ def unit_count(design: Design, rows: int) -> int:
     return rows if design.counts is None else int(design.counts.sum())
 
 
+def copies_in_clusters(design: Design, *columns: Ints | Flags) -> int:
+    """How many times over every row stands in its own cluster, as when a join has multiplied them all.
+
+    Rows are the same if they agree in weight and in these columns of codes. It is 1 without clusters.
+    """
+    if design.clusters is None or not design.clusters.size:
+        return 1
+
+    def common_divisor(codes: Ints) -> int:
+        cases = np.zeros(codes.max() + 1, np.int64)
+        np.add.at(cases, codes, 1 if design.counts is None else design.counts)
+        return int(np.gcd.reduce(cases))
+
+    # One column nearly always settles it, with no sort.
+    keys: list[Array] = [*columns, design.clusters]
+    if any(common_divisor(key.astype(np.intp, copy=False)) == 1 for key in keys):
+        return 1
+    if design.weights is not None:
+        keys.append(design.weights)
+    order = np.lexsort(keys)
+    opens = np.any([key[order[1:]] != key[order[:-1]] for key in keys], axis=0)
+    starts = np.flatnonzero(np.append(True, opens))
+    return int(np.gcd.reduce(np.add.reduceat(design.cases(order.size)[order], starts)))
+
+
 def by_unit(design: Design, parts: Floats) -> Floats:
     """From each row's part of a sum, a vector whose square is the sum of each unit's part squared."""
     if design.clusters is not None:
@@ -51,6 +76,13 @@ def effective_count(design: Design, masses: Floats) -> float:
     """How many units of equal mass would be as informative (Kish's formula)."""
     parts = by_unit(design, masses)
     return float(masses.sum() ** 2 / sum_of_products(parts, parts))
+
+
+def cluster_effect(design: Design, parts: Floats, variance: float, copies: int) -> float:
+    """The variance of a sum of these parts, over the one that it would have without the clusters."""
+    by_row = by_unit(replace(design, clusters=None), parts)
+    of_rows = copies * sum_of_products(by_row, by_row)
+    return variance / of_rows if of_rows else 1.0
 
 
 def sum_of_products(first: Floats, second: Floats) -> float:

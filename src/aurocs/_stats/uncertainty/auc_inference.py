@@ -14,9 +14,10 @@ from aurocs._base.types import Alternative, Direction
 from aurocs._stats.areas import pairs
 from aurocs._stats.areas.bounds import auc_bounds
 from aurocs._stats.tally.tally import Tally
+from aurocs._stats.uncertainty.design_effects import independent_rows
 from aurocs._stats.uncertainty.distributions import logit_limits, quantile, wald_reason, wald_test
 from aurocs._stats.uncertainty.mover import Marginal
-from aurocs._stats.uncertainty.variance import auc_variance, effective_rows, effective_sizes
+from aurocs._stats.uncertainty.variance import auc_variance, design_effect, effective_rows, effective_sizes, placements
 
 METHODS: tuple[str, ...] = get_args(AUCMethod)
 _SCORE_METHODS = ("score", "score_t", "newcombe")
@@ -35,21 +36,26 @@ class AUCVariance(NamedTuple):
     rows: tuple[float, float] | None = None  # with clusters, the effective sizes were every row independent
     slack: float = 0.0  # of a bounded curve, how far the exact AUC may lie from this one
     overlap: float = 1.0  # of a concordance, the factor on the model's variance for rows that are on both sides
+    design_effect: float = 1.0  # of the clusters, on the variance
 
     @classmethod
-    def of(cls, tally: Tally, auc: float | None = None) -> "AUCVariance":
+    def of(cls, tally: Tally, auc: float | None = None, variance: float | None = None) -> "AUCVariance":
+        """The tally's own AUC and variance may be given, if they are known already."""
         auc = pairs.auc(tally) if auc is None else auc
-        return cls.on_design_of(tally, auc, auc_variance(tally, auc))
+        variance = auc_variance(tally, auc) if variance is None else variance
+        sample = cls(auc, variance, *effective_sizes(tally), is_censored=tally.censoring is not None)
+        if tally.clusters is not None:
+            effect = design_effect(tally, placements(tally, auc), variance)
+            sample = sample._replace(rows=effective_rows(tally), design_effect=effect)
+        if tally.form == "bounded":
+            least, most = auc_bounds(tally, auc)
+            sample = sample._replace(slack=max(auc - least, most - auc))
+        return sample
 
     @classmethod
     def on_design_of(cls, tally: Tally, auc: float, variance: float) -> "AUCVariance":
         """For an area and a variance that were found some other way, on this tally's rows."""
-        rows = None if tally.clusters is None else effective_rows(tally)
-        slack = 0.0
-        if tally.form == "bounded":
-            least, most = auc_bounds(tally, auc)
-            slack = max(auc - least, most - auc)
-        return cls(auc, variance, *effective_sizes(tally), tally.censoring is not None, rows, slack)
+        return cls.of(tally)._replace(auc=auc, variance=variance)
 
     @property
     def smaller_class(self) -> float:
@@ -133,7 +139,8 @@ def _score_model(sample: AUCVariance, method: str) -> tuple[AUCVariance, float, 
     if method != "score_t":
         return sample, sample.scale(method), None
     assert sample.rows is not None
-    by_rows = AUCVariance(sample.auc, sample.variance, *sample.rows, overlap=sample.overlap)
+    sizes = independent_rows((sample.positives, sample.negatives), sample.rows, sample.design_effect)
+    by_rows = AUCVariance(sample.auc, sample.variance, *sizes, overlap=sample.overlap)
     return by_rows, by_rows.scale(method), sample.cluster_df
 
 

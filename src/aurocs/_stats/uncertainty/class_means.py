@@ -6,7 +6,7 @@ score interval for a sum of proportions does, and is widened by the covariance b
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ from aurocs._stats.uncertainty.variance import (
     independent_units,
     influence,
     placements,
+    row_parts,
 )
 
 METHOD = "combined_score"
@@ -110,20 +111,18 @@ def _measured(column: ClassColumn, metric: CurveMetric) -> tuple[ClassEstimate, 
     terms = influence(tally, slopes, stratified=metric.is_auc)
     variance = sum_of_products(terms, terms)
     if metric.is_auc:
-        estimate = _of_auc(AUCVariance.on_design_of(tally, auc(tally), variance))
+        estimate = _of_auc(AUCVariance.of(tally, variance=variance))
     else:
         cases, is_ordinary = min(effective_sizes(tally)), metric.percentile_holds(tally)
         estimate = ClassEstimate(metric.marginal(tally), variance, cases, is_ordinary, _precision_bias(tally))
-    parts = terms if tally.clusters is None else _terms_of_rows(tally, slopes, metric.is_auc)
-    return estimate, terms, parts if column.design.counts is None else parts * np.sqrt(column.design.counts)
+    if tally.clusters is not None:
+        return estimate, terms, _parts_of_rows(tally, slopes)
+    return estimate, terms, terms if column.design.counts is None else terms * np.sqrt(column.design.counts)
 
 
-def _terms_of_rows(tally: Tally, slopes: Terms, stratified: bool) -> Floats:
+def _parts_of_rows(tally: Tally, slopes: Terms) -> Floats:
     """With the clusters' Bessel factor. They are summed by cluster once all the classes have been added."""
-    assert tally.rows is not None
-    unclustered = replace(tally, rows=replace(tally.rows, design=replace(tally.rows.design, clusters=None)))
-    factor = correction(max(min(independent_units(tally)), 2))
-    return influence(unclustered, slopes, stratified=stratified) * math.sqrt(factor)
+    return row_parts(tally, slopes) * math.sqrt(correction(max(min(independent_units(tally)), 2)))
 
 
 def _precision_bias(tally: Tally) -> float:
@@ -134,7 +133,7 @@ def _precision_bias(tally: Tally) -> float:
     positives, negatives = tally.sides
     gains = positives.masses > 0
     masses = positives.masses[gains]
-    own = 1.0 if positives.squares is None else positives.squares[gains] / masses
+    own = tally.copies * (1.0 if positives.squares is None else positives.squares[gains] / masses)
     true = running(positives.masses)[1:][gains]
     false = running(negatives.masses)[1:][gains] * (negatives.unit / positives.unit)
     others = np.maximum(true - own, 0)

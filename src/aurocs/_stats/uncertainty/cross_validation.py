@@ -56,7 +56,10 @@ def _as_one_sample(variances: Sequence[AUCVariance], auc: float) -> AUCVariance:
         of_mean = max(of_mean, float(np.var([own.auc for own in variances], ddof=1)) / count)
     rows = [own.rows for own in variances if own.rows is not None]
     sizes = combined([(own.positives, own.negatives) for own in variances])
-    return AUCVariance(auc, of_mean, *sizes, rows=combined(rows) if rows else None)
+    # Each fold's variance over its design effect is what its rows would give.
+    of_rows = sum(each / max(1, own.design_effect) for each, own in zip(of_folds, variances, strict=True))
+    effect = sum(of_folds) / of_rows if of_rows else 1.0
+    return AUCVariance(auc, of_mean, *sizes, rows=combined(rows) if rows else None, design_effect=effect)
 
 
 def _variance(folds: Sequence[Tally], variances: Sequence[AUCVariance]) -> float:

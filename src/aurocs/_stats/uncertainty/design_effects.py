@@ -15,6 +15,18 @@ def cautious_variance(variance: float, reference: float, units: float) -> float:
     return variance + (reference - variance) * TRUSTED_UNITS / max(units, TRUSTED_UNITS)
 
 
+def independent_rows(
+    clusters: tuple[float, float], rows: tuple[float, float], design_effect: float
+) -> tuple[float, float]:
+    """How many independent rows each class is worth: no more than its rows, and no fewer than its clusters.
+
+    A model's variance is taken at these sizes. A sample that lacks the hard cases shows too little variance, but
+    its design effect still shows how alike a cluster's rows are.
+    """
+    positives, negatives = (max(own / max(design_effect, 1), least) for least, own in zip(clusters, rows, strict=True))
+    return positives, negatives
+
+
 def cluster_correction(clusters: float, rows: float) -> tuple[float, float | None]:
     """Bessel's factor and Student's degrees of freedom, from the effective numbers of clusters and of rows.
 

@@ -92,6 +92,7 @@ class SampledMean:
             masses = side.masses[seen]
             weights = np.ones(masses.size) if side.squares is None else side.squares[seen] / masses
             weights[weights == 0] = masses[weights == 0]  # its square was too small for a float
+            weights *= tally.copies
             typical_share = dot(weights, masses) / side.total**2
             if steady_weights and side.squares is not None:
                 own = zip(weights, masses / weights, strict=True)
@@ -104,7 +105,8 @@ class SampledMean:
         all_parts, all_cases = np.concatenate(parts), np.concatenate(cases)
 
         units, rows = clusters_and_rows(tally)
-        reference = dot(all_cases, all_parts**2) * correction(tally.positives.cases + tally.negatives.cases)
+        distinct_cases = (tally.positives.cases + tally.negatives.cases) // tally.copies
+        reference = dot(all_cases, all_parts**2) * correction(distinct_cases)
         design_effect = (
             cautious_variance(variance, reference, units) / reference if reference and variance >= 0 else 1.0
         )

@@ -17,9 +17,17 @@ from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
 from aurocs._stats.uncertainty.auc_inference import scale_of
+from aurocs._stats.uncertainty.design_effects import independent_rows
 from aurocs._stats.uncertainty.distributions import critical_value
 from aurocs._stats.uncertainty.point_sizes import wilson_reaches
-from aurocs._stats.uncertainty.variance import Terms, degrees_of_freedom, effective_rows, effective_sizes, variance
+from aurocs._stats.uncertainty.variance import (
+    Terms,
+    degrees_of_freedom,
+    design_effect,
+    effective_rows,
+    effective_sizes,
+    variance,
+)
 
 _ENOUGH_IN_RANGE = 5
 _READINGS = 8
@@ -30,8 +38,9 @@ _EER_SIZE = 1.25
 
 def of_average_precision(tally: Tally) -> AtLevel:
     """Unless it was set, the prevalence is an estimate too, and its error counts."""
-    sample_variance = variance(tally, average_precision_terms(tally), stratified=tally.set_prevalence is not None)
-    return score_intervals(tally, average_precision(tally), sample_variance, (1, 1))
+    is_stratified = tally.set_prevalence is not None
+    terms = average_precision_terms(tally)
+    return _score_intervals(tally, average_precision(tally), terms, (1, 1), stratified=is_stratified)
 
 
 def average_precision_terms(tally: Tally) -> Terms:
@@ -55,7 +64,7 @@ def of_partial_area(tally: Tally, *, area: PartialArea) -> AtLevel:
     else:
         share = min(2 * width, 1)
         used = (1, share) if area.axis == "fpr" else (share, 1)
-        of_height = score_intervals(tally, height, variance(tally, _height_terms(tally, area)), used)
+        of_height = _score_intervals(tally, height, _height_terms(tally, area), used)
 
     def at_level(confidence_level: float) -> Estimate:
         estimate = of_height(confidence_level)
@@ -91,7 +100,7 @@ def _clipped_means(rising: Floats, low: float, high: float) -> Floats:
 
 def of_equal_error_rate(tally: Tally) -> AtLevel:
     value = equal_error_rate(tally)
-    return score_intervals(tally, value, variance(tally, _equal_error_terms(tally, value)), (_EER_SIZE, _EER_SIZE))
+    return _score_intervals(tally, value, _equal_error_terms(tally, value), (_EER_SIZE, _EER_SIZE))
 
 
 def _equal_error_terms(tally: Tally, value: float) -> Terms:
@@ -112,12 +121,15 @@ def _centred(tally: Tally, terms: Terms) -> Terms:
     return first, second
 
 
-def score_intervals(tally: Tally, value: float, sample_variance: float, used: tuple[float, float]) -> AtLevel:
+def _score_intervals(
+    tally: Tally, value: float, terms: Terms, used: tuple[float, float], *, stratified: bool = True
+) -> AtLevel:
     """`used` is the factor on each class's size, for the cases that bear on the value."""
-    binomial = value * (1 - value)
+    sample_variance, binomial = variance(tally, terms, stratified=stratified), value * (1 - value)
     has_variance = binomial > 0 and sample_variance > 0
     # Without a variance nothing says how alike a cluster's rows are, so they count as one case.
-    sizes = effective_rows(tally) if has_variance else effective_sizes(tally)
+    effect = design_effect(tally, terms, sample_variance) if has_variance else math.inf
+    sizes = independent_rows(effective_sizes(tally), effective_rows(tally), effect)
     size = min(sizes[0] * used[0], sizes[1] * used[1])
     df = None
     if has_variance:

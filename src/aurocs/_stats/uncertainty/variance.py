@@ -67,10 +67,16 @@ def variance(tally: Tally, terms: Terms, *, stratified: bool = True) -> float:
     if needs_rows(tally):
         parts = influence(tally, terms, stratified=stratified)
         return dot(parts, parts)
-    return sum(
-        factor * dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
-        for side, term, factor in zip(tally.sides, terms, corrections(tally, stratified), strict=True)
-    )
+    factors = corrections(tally, stratified)
+    return sum(factor * squares for factor, squares in zip(factors, _squares_of_rows(tally, terms), strict=True))
+
+
+def _squares_of_rows(tally: Tally, terms: Terms) -> list[float]:
+    """For each class, the sum of the squares of its rows' parts of the mean term."""
+    return [
+        dot(side.masses if side.squares is None else side.squares, term * term) / side.total**2
+        for side, term in zip(tally.sides, terms, strict=True)
+    ]
 
 
 def auc_variance(tally: Tally, auc: float) -> float:
@@ -96,8 +102,7 @@ def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
     """A vector whose square is the variance, and whose product with another model's is the covariance."""
     rows = _rows(tally)
     if tally.censoring is not None:
-        means = [term / side.total for term, side in zip(terms, tally.sides, strict=True)]
-        parts = tally.censoring.influence_of_known(rows.masses() * row_terms(rows, *means))
+        parts = tally.censoring.influence_of_known(row_parts(tally, terms))
         return parts if min(independent_units(tally)) > 1 else parts * math.nan
     g1, g0 = corrections(tally, stratified)
     if rows.design.clusters is None:
@@ -109,6 +114,13 @@ def influence(tally: Tally, terms: Terms, *, stratified: bool = True) -> Floats:
     g = correction(a.size)
     # g1 a^2 + g0 b^2 + 2 g a b as a sum of squares, which cannot round below zero.
     return np.concatenate([math.sqrt(g1 - g) * a, math.sqrt(g0 - g) * b, math.sqrt(g) * (a + b)])
+
+
+def row_parts(tally: Tally, terms: Terms) -> Floats:
+    """Each row's part of its class's mean term."""
+    rows = _rows(tally)
+    parts: Floats = rows.masses() * row_terms(rows, terms[0] / tally.positives.total, terms[1] / tally.negatives.total)
+    return parts
 
 
 def cluster_sums(tally: Tally, terms: Terms | None = None) -> Floats:
@@ -144,11 +156,19 @@ def effective_sizes(tally: Tally) -> tuple[float, float]:
 
 
 def effective_rows(tally: Tally) -> tuple[float, float]:
-    """The same, were every row independent (Kish 1965)."""
+    """The same, were every row independent (Kish 1965). A row and its copies are one."""
     positives, negatives = (
         side.total if side.squares is None else side.total**2 / float(side.squares.sum()) for side in tally.sides
     )
-    return positives, negatives
+    return positives / tally.copies, negatives / tally.copies
+
+
+def design_effect(tally: Tally, terms: Terms, found: float) -> float:
+    """The variance that was found for these terms, over the one that they would have without the clusters."""
+    if tally.clusters is None:
+        return 1.0
+    of_rows = tally.copies * sum(_squares_of_rows(tally, terms))
+    return found / of_rows if of_rows else 1.0
 
 
 def degrees_of_freedom(tally: Tally) -> float | None:
