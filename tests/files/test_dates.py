@@ -281,3 +281,12 @@ def test_periods_before_1960_and_numbers_beyond_all_dates(tmp_path):
     pyreadstat.write_xport(frame_of([1.0, 2e12]), tmp_path / "data", variable_format={"t": "DATE9."})
     with pytest.raises(InputError, match="is not a date"):
         groups(aurocs.read(tmp_path / "data"), period="year")
+
+
+def test_a_nan_among_months_in_an_array_is_a_missing_value():
+    rows = {"labels": [0, 1, 0, 1, 1], "scores": [1, 2, 4, 3, 5], "period": "quarter"}
+    months = np.array([202401, 202401, 202405, 202405, np.nan])
+    groups = aurocs.roc_by_group(**rows, by=months, missing="omit")
+    assert {key: curve.auc for key, curve in groups.items()} == {"2024-Q1": 1, "2024-Q2": 0}
+    with pytest.raises(InputError, match="by is missing in 1 of 5 rows"):
+        aurocs.roc_by_group(**rows, by=months)

@@ -13,6 +13,7 @@ from aurocs._base.text import exact
 from aurocs._inputs import dates
 from aurocs._inputs.column import Column, factorize, from_codes
 from aurocs._inputs.dates import Conventions, NotADate, Span, Unreadable
+from aurocs._inputs.gaps import find_gaps
 
 Period: TypeAlias = Literal["month", "quarter", "year"]
 
@@ -59,6 +60,7 @@ def _refusal(key: Column, error: Unreadable) -> InputError:
 
 def group_dates(keys: list[Column], period: Period) -> list[bool]:
     """Put each key that holds dates into periods, in place, and say which did."""
+    find_gaps(keys, "omit")  # which only marks them, so that a NaN is not read as a date
     dated = [len(keys) == 1 or _holds_dates(key) for key in keys]
     if not any(dated):
         raise InputError(Keyword("period"), " groups a column of dates, and ", Keyword("by"), " names none. Name one.")
