@@ -8,13 +8,14 @@ from aurocs._base.checks import refuse_given
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Message, Option
 from aurocs._jobs import options
+from aurocs._jobs.baseline import BASELINE, BaselineFields
 from aurocs._jobs.calls import Call
 from aurocs._jobs.inputs import HorizonsJob
 from aurocs._jobs.job import PlottedJob
 from aurocs._jobs.values import Flag, Several, ThresholdsByScore
 
 
-class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob, options.AveragedTaskFields):
+class ReportJob(options.GoalFields, BaselineFields, HorizonsJob, options.AveragedTaskFields):
     """Write one document with the findings, curves, threshold, calibration, segments and methods.
 
     \b
@@ -80,7 +81,7 @@ class ReportJob(options.GoalFields, options.BaselineFields, HorizonsJob, options
         return Call(aurocs.report, **keywords)
 
 
-class MonitorJob(options.BaselineFields, PlottedJob):
+class MonitorJob(BaselineFields, PlottedJob):
     """Follow a credit model by period: volume, default rate against PD, Gini, KS, PSI, and lights against your limits.
 
     \b
@@ -115,7 +116,7 @@ class MonitorJob(options.BaselineFields, PlottedJob):
 
     def call(self) -> "Call[aurocs.credit.Monitoring]":
         if not self.has_baseline:
-            raise InputError(Option("baseline"), f" is required. {options.BASELINE.help}")
+            raise InputError(Option("baseline"), f" is required. {BASELINE.help}")
         keywords = self.keywords()
         if self.labels is None:
             idle = {name: keywords.get(name) for name in ("positive", "negative", "initial_auc")}

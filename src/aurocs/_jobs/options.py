@@ -1,19 +1,10 @@
 """Options that several jobs have, so that each is spelled and explained once."""
 
-import os
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from aurocs._base import choices, types
-from aurocs._base.atomic import expanded
-from aurocs._base.checks import given, refuse_given
-from aurocs._base.errors import InputError
-from aurocs._base.messages import OF_THE_BASELINE, Message, Option
-from aurocs._base.urls import is_url, shown_name
-from aurocs._files.formats.numpy_archive import is_saved_curve
-from aurocs._files.paths import expand
-from aurocs._jobs.inputs import ScoresJob
 from aurocs._jobs.job import Job
-from aurocs._jobs.values import BinsByScore, ByScore, Conditions, Flag, RateOrRange, Renamings, Several, Value
+from aurocs._jobs.values import BinsByScore, ByScore, Flag, RateOrRange, Renamings, Several, Value
 
 Level: TypeAlias = Annotated[float, Flag("P", "The level of every interval, by default 0.95.")]
 Prevalence: TypeAlias = Annotated[
@@ -89,15 +80,10 @@ PSIFloor: TypeAlias = Annotated[
     float | None,
     Flag("P", "The share that an empty bin counts as in the PSI, by default half a case's.", ("psi_floor",)),
 ]
-_PART = ("sheet", "table", "query")
-_JOIN = ("join", "join_sheet", "join_table", "join_query")
-BASELINES_OWN = ("where", *_PART, *_JOIN)  # the options of reading that it has too, each with "baseline_" before it
-BASELINE = Flag(
-    "FILE",
-    "An earlier sample: a file or a database with the same columns, or a saved .npz curve.",
-    path="input",
-    takes_url=True,
-)
+PART_OPTIONS = ("sheet", "table", "query")
+JOIN_OPTIONS = ("join", "join_sheet", "join_table", "join_query")
+# The options of reading that a baseline has too, each with "baseline_" before it.
+BASELINES_OWN = ("where", *PART_OPTIONS, *JOIN_OPTIONS)
 
 
 class GoalFields(Job):
@@ -165,76 +151,3 @@ class AdjustmentFields(Job):
         Literal["empirical", "normal"] | None,
         Flag("NAME", "The distribution of the linear model's residuals: empirical (the default) or normal."),
     ] = None
-
-
-class BaselineFields(ScoresJob):
-    group = "The baseline"
-
-    baseline: Annotated[str | None, BASELINE] = None
-    baseline_where: Annotated[
-        Conditions | None, Flag("COL=VALUE", "As --where, which does not apply to the baseline.", repeats=True)
-    ] = None
-    baseline_sheet: Annotated[str | None, Flag("NAME", "As --sheet, for the baseline.")] = None
-    baseline_table: Annotated[str | None, Flag("NAME", "The baseline's table: in --baseline, or else in FILE.")] = None
-    baseline_query: Annotated[str | None, Flag("SQL", "A SELECT that gives the baseline's rows.")] = None
-    baseline_join: Annotated[
-        str | None,
-        Flag(
-            "FILE",
-            "As --join, which applies to the baseline only if that is the same table.",
-            path="input",
-            takes_url=True,
-        ),
-    ] = None
-    baseline_join_sheet: Annotated[str | None, Flag("NAME", "As --join-sheet, for the baseline.")] = None
-    baseline_join_table: Annotated[str | None, Flag("NAME", "As --join-table, for the baseline.")] = None
-    baseline_join_query: Annotated[str | None, Flag("SQL", "As --join-query, for the baseline.")] = None
-    baseline_weights: Annotated[
-        str | None, Flag("COL", "The baseline's own weights, in place of --weight.", keys=("baseline_weight",))
-    ] = None
-    baseline_unweighted: Annotated[
-        bool, Flag(None, "The baseline has no --weight column; without --weight, no --count.")
-    ] = False
-
-    def keywords(self) -> dict[str, Any]:
-        keywords = super().keywords()
-        own = given(**{name: keywords.pop(f"baseline_{name}", None) for name in BASELINES_OWN})
-        if not self.has_baseline or self._is_saved_curve():
-            without_rows = Message("without a ", Option("baseline"), " file of rows")
-            refuse_given(without_rows, **{f"baseline_{name}": value for name, value in own.items()})
-            return keywords
-        reading = self.dataset(**self._baseline_reading(own))
-        try:
-            reading.result  # noqa: B018  (now, so that a refusal names the baseline's own options)
-        except InputError as error:
-            raise InputError(OF_THE_BASELINE, error.message) from None
-        return keywords | {"baseline": reading}
-
-    @property
-    def has_baseline(self) -> bool:
-        return any(name is not None for name in (self.baseline, self.baseline_table, self.baseline_query))
-
-    def _baseline_reading(self, own: dict[str, Any]) -> dict[str, Any]:
-        """How its rows are read otherwise than the current ones.
-
-        The same ids may well be in both samples, so only other rows of the same table may share its join. Otherwise
-        earlier scores would meet today's outcomes.
-        """
-        changes = {"files": self.baseline or self.files, **dict.fromkeys(BASELINES_OWN), **own}
-        if self._is_same_source() and not own.keys() & {"table", "query"}:
-            changes |= {"table": self.table, "query": self.query}
-        has_own_join, has_join = bool(own.keys() & _JOIN), any(getattr(self, name) is not None for name in _JOIN)
-        if has_join and not has_own_join:
-            if self._is_same_source() and not own.keys() & _PART:
-                return changes | {name: getattr(self, name) for name in ("sheet", *_JOIN)}
-            return changes | {"id": None}  # it has both sides' columns already, and may not have kept their id
-        return changes
-
-    def _is_saved_curve(self) -> bool:
-        return self.baseline is not None and not is_url(self.baseline) and is_saved_curve(expanded(self.baseline))
-
-    def _is_same_source(self) -> bool:
-        def places(names: list[str]) -> list[str]:
-            return [shown_name(name) if is_url(name) else os.path.realpath(name) for name in expand(names)]
-
-        return self.baseline is None or places([self.baseline]) == places(self.files)
