@@ -68,11 +68,24 @@ struct CountedCells {
     std::size_t size;
 };
 
+// Writes a cell for each of these keys, none of which ties with another.
+template <class Score, class Key>
+void fill_untied(const Key* marked, std::size_t size, Key lost_bit, KeyCodec<Score> codec, CountedCells<Score> cells,
+                 std::size_t cell) {
+    transform(marked, size, cells.scores + cell, [=](Key key) { return codec.decode(key / 2 | lost_bit); });
+    transform(marked, size, cells.positives + cell, [](Key key) { return key % 2; });
+    transform(marked, size, cells.negatives + cell, [](Key key) { return 1 - key % 2; });
+}
+
 // Writes the cells of one sorted run from `cell` on, and returns the cell after its last.
 template <class Score, class Key>
 std::size_t fill_run(const Key* marked, std::size_t size, Key lost_bit, KeyCodec<Score> codec,
                      CountedCells<Score> cells, std::size_t cell) {
     if (size == 0) return cell;
+    if (size <= cells.size - cell && count_distinct(marked, size) == size) {
+        fill_untied(marked, size, lost_bit, codec, cells, cell);
+        return cell + size;
+    }
     Key last = marked[0] / 2;
     std::int64_t rows = 0, positives = 0;
     for (std::size_t i = 0; i < size; ++i) {
