@@ -10,6 +10,7 @@ import numpy as np
 from aurocs._base.errors import InputError, warn
 from aurocs._base.messages import Keyword
 from aurocs._base.text import exact, listing, plural
+from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, ColumnLike, Flags
 from aurocs._inputs.arguments import OtherColumn, RowOptions
 from aurocs._inputs.calls import fingerprint_of_values
@@ -86,9 +87,9 @@ def read_cohorts(
     grouping = _grouping(rows)
     states = _states(rows, columns)
     count = 1 if grouping is None else grouping.size
-    slots = states * np.int64(count)
-    if grouping is not None:
-        slots += grouping.codes
+    slots = np.zeros(states.size, np.int64) if grouping is None else grouping.codes
+    if states.any():  # most often every row is observed, and the codes need no copy
+        slots = slots + states * np.int64(count)
 
     has_score = states != _NO_SCORE
     scored: Any = slice(None) if has_score.all() else has_score  # a slice copies nothing
@@ -99,10 +100,9 @@ def read_cohorts(
     def by_state(values: Array, of_rows: Any = slice(None)) -> Array:
         return sum_by_cell(slots[of_rows], values, len(_STATES) * count).reshape(-1, count)
 
-    if rows.design.counts is None:
-        cases = np.bincount(slots, minlength=len(_STATES) * count).reshape(-1, count)
-    else:
-        cases = by_state(rows.design.counts)
+    cases = np.array([tally.cases for tally in tallies] + [0] * count).reshape(-1, count)
+    if (unscored := np.flatnonzero(~has_score)).size:
+        cases += by_state(rows.design.take(unscored).cases(unscored.size), unscored)
     masses = cases if rows.design.weights is None else by_state(rows.design.masses(states.size))
     mean_pds = np.full(count, np.nan)
     if pds is not None:
@@ -116,12 +116,13 @@ def read_cohorts(
     if not may_omit:
         _require_all_outcomes_or_none(cases, columns.get("labels"), grouping)
 
-    cohorts = []
-    for place in range(count):
+    def cohort(place: int) -> Cohort:
         observed, pending, _ = own = tallies[place::count]
-        unscored = int(cases[_NO_SCORE, place]), float(masses[_NO_SCORE, place])
-        population = population_of(_together(own), scores.grades, *unscored)
-        cohorts.append(Cohort(observed, pending, float(mean_pds[place]), population, int(omitted[place])))
+        without_score = int(cases[_NO_SCORE, place]), float(masses[_NO_SCORE, place])
+        population = population_of(_together(own), scores.grades, *without_score)
+        return Cohort(observed, pending, float(mean_pds[place]), population, int(omitted[place]))
+
+    cohorts = parallel_map(cohort, count, sum(tally.scores.size for tally in tallies))
     scale = replace(scores, values=scores.values[:0].copy())
     grouping = grouping and replace(grouping, codes=grouping.codes[:0].copy())
     return Cohorts(cohorts, grouping, scale, obstacle_to_backtest(rows.design))
