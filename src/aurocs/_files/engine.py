@@ -34,6 +34,7 @@ class Engine:
             "temp_directory": self._spill,
             "threads": cpu_count(),
             "enable_external_file_cache": False,  # its pages take memory, and are seldom read again
+            "disabled_optimizers": "late_materialization",  # it would read a file's first rows twice, and join them
         }
         if memory_limit is not None:
             settings["memory_limit"] = f"{memory_limit}B"

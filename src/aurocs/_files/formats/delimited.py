@@ -114,6 +114,8 @@ class _Parsed:
         # DuckDB drops a row that is longer than its buffer, and is silent.
         if self.bytes.longest_line > _USUAL_LINE_BYTES:
             options += f", max_line_size = {self.bytes.longest_line}, buffer_size = {2 * self.bytes.longest_line}"
+        elif not self.bytes.has_quotes:  # each row is then one line, and a look at the first rows need not load 32 MB
+            options += f", max_line_size = {_USUAL_LINE_BYTES}, buffer_size = {4 * _USUAL_LINE_BYTES}"
         return f"read_csv({file_literal(self.body.path)}, {options})"
 
     def table(self) -> FileTable:
