@@ -7,6 +7,7 @@ import re
 from calendar import monthrange
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from aurocs._base.messages import Keyword, Message, MessagePart, joined
@@ -58,26 +59,27 @@ _PARTS = {
 }
 
 
-def _styles(*templates: str) -> list[re.Pattern[str]]:
-    return [re.compile(re.sub(r"%(.)", lambda part: _PARTS[part[1]], template)) for template in templates]
+@cache
+def _pattern(style: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"%(.)", lambda part: _PARTS[part[1]], style))
 
 
-_CERTAIN = _styles(
+_CERTAIN = (
     r"%Y[-/.]%m[-/.]%d", r"%Y%_%b%_%d", r"%d\.?%_%b,?%_%y", r"%b[-/ ]%d,?[-/ ]%y",
     r"%Y(?:[-/]|%_m)%m", r"%m[-/m]%Y", r"%Y%_%b", r"%b,?%_'?%y",
     r"%y%_q%q", r"q%q[-/ ']%y", r"%q ?q%_%y", r"%Y%_h%h", r"h%h[-/ ]%Y", r"%Y%_w%w",
 )  # fmt: skip
 # Those that could as well be numbers.
-_DIGITS = _styles(r"(?P<year>(?:19|20)\d\d)(?:(?P<month>\d\d)(?P<day>\d\d)?)?", r"(?P<month>\d\d)\.%Y")
+_DIGITS = (r"(?P<year>(?:19|20)\d\d)(?:(?P<month>\d\d)(?P<day>\d\d)?)?", r"(?P<month>\d\d)\.%Y")
 _POINTS = r"%d\.%m\.%Y", r"(?=.{8}$)%d\.%m\.%y"  # which put the day first; 1.2.10 is a version
-_ORDERS = {
-    "day-first": _styles(r"%d[-/]%m[-/]%y", *_POINTS),
-    "month-first": _styles(r"%m[-/]%d[-/]%y", *_POINTS),
-    "year-first": _styles(r"(?=.{8}$)%y[-/]%m[-/]%d", *_POINTS),
+_ORDERS: dict[str, tuple[str, ...]] = {
+    "day-first": (r"%d[-/]%m[-/]%y", *_POINTS),
+    "month-first": (r"%m[-/]%d[-/]%y", *_POINTS),
+    "year-first": (r"(?=.{8}$)%y[-/]%m[-/]%d", *_POINTS),
 }
 _ASSUMED_ORDERS = _ORDERS | {
-    "month-first": _styles(r"%m[-/.]%d[-/.]%y"),
-    "year-first": _styles(r"%y[-/.]%m[-/.]%d"),
+    "month-first": (r"%m[-/.]%d[-/.]%y",),
+    "year-first": (r"%y[-/.]%m[-/.]%d",),
 }
 # The first year of the hundred that two digits stand for. Unless one is assumed, 40 to 69 are thus in doubt.
 _CENTURIES = {"1900s": 1940, "2000s": 1970}
@@ -227,9 +229,7 @@ def _no_date(text: str, conventions: Conventions, is_first: bool) -> MessagePart
     return f"is not a date{'' if is_first else ' like the others'}. Write dates as 2024-03-31."
 
 
-def _leading_dates(
-    texts: Sequence[str], styles: Sequence[re.Pattern[str]], first_year: int, conventions: Conventions
-) -> Reading:
+def _leading_dates(texts: Sequence[str], styles: Sequence[str], first_year: int, conventions: Conventions) -> Reading:
     """As far as the first text that is no date."""
     reading = {}
     for text in texts:
@@ -240,9 +240,9 @@ def _leading_dates(
     return reading
 
 
-def _span(text: str, styles: Sequence[re.Pattern[str]], first_year: int) -> Span | None:
+def _span(text: str, styles: Sequence[str], first_year: int) -> Span | None:
     plain = " ".join(text.lower().split())
-    match = next(filter(None, (style.fullmatch(plain) for style in styles)), None)
+    match = next(filter(None, (_pattern(style).fullmatch(plain) for style in styles)), None)
     if match is None:
         return None
     parts = {name: part for name, part in match.groupdict().items() if part is not None}

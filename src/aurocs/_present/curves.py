@@ -11,7 +11,6 @@ import numpy as np
 
 from aurocs._analysis.charts.kinds import KINDS
 from aurocs._analysis.charts.score_charts import has_axis, is_skewed
-from aurocs._analysis.comparison.result import Comparison
 from aurocs._analysis.curve.roc import ROC
 from aurocs._analysis.studies.adjusted import sizes_of, title_of
 from aurocs._analysis.thresholds.confusion import OperatingPoint
@@ -34,6 +33,8 @@ from aurocs._present.write_up import Content, WriteUp
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from aurocs._analysis.comparison.result import Comparison
 
 _SHOWN = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "ppv", "npv", "mcc", "slope")
 _INFINITIES = {"inf": "∞", "-inf": "−∞"}
@@ -143,7 +144,7 @@ def _heading(model: Assessment) -> str:
     return f"{title_of(adjusted)}: AUC {adjusted.auc:.4f} (pooled {adjusted.pooled_auc:.4f}); {sizes_of(adjusted)}"
 
 
-def section(context: Context, comparisons: Iterable[Comparison | None] = ()) -> Section:
+def section(context: Context, comparisons: Iterable["Comparison | None"] = ()) -> Section:
     """Several scores share each plot. Their bands are left off, since they say nothing of a paired difference."""
     found = context.having(lambda model: model.band)
     if not found:

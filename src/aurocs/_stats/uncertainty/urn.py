@@ -25,7 +25,7 @@ class KeyedGenerator(threading.local):
         self._generator = np.random.Generator(np.random.Philox(key=0))
         self._unused = self._generator.bit_generator.state
 
-    def __call__(self, key: int) -> np.random.Generator:
+    def __call__(self, key: int) -> "np.random.Generator":  # as text, since the name alone loads numpy.random
         self._unused["state"]["key"][0] = key
         self._generator.bit_generator.state = self._unused
         return self._generator
