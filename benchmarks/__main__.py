@@ -34,6 +34,7 @@ OTHERS = [
     "coverage",
     "class_means",
     "clusters",
+    "held_out",
     "decisions",
     "resampled",
     "metrics",

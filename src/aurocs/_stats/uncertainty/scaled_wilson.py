@@ -5,6 +5,7 @@ Each is a mean of shares, so it takes Wilson's interval, at a size that is scale
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,9 +18,8 @@ from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty import distribution_free
 from aurocs._stats.uncertainty.auc_inference import scale_of
-from aurocs._stats.uncertainty.design_effects import independent_rows
-from aurocs._stats.uncertainty.distributions import critical_value
-from aurocs._stats.uncertainty.point_sizes import wilson_reaches
+from aurocs._stats.uncertainty.design_effects import independent_rows, size_factor
+from aurocs._stats.uncertainty.rate_intervals import proportion_limits
 from aurocs._stats.uncertainty.variance import (
     Terms,
     degrees_of_freedom,
@@ -100,20 +100,28 @@ def _clipped_means(rising: Floats, low: float, high: float) -> Floats:
 
 def of_equal_error_rate(tally: Tally) -> AtLevel:
     value = equal_error_rate(tally)
-    return _score_intervals(tally, value, _equal_error_terms(tally, value), (_EER_SIZE, _EER_SIZE))
+    terms = max(_equal_error_terms(tally, value), key=partial(variance, tally))
+    # It moves by whole cases, so with very few errors Wilson's lower limit is too high, as for any proportion.
+    return _score_intervals(tally, value, terms, (_EER_SIZE, _EER_SIZE), method="wilson_brown")
 
 
-def _equal_error_terms(tally: Tally, value: float) -> Terms:
-    """Its error is a mean of the FNR's and the FPR's at its threshold, weighted by the curve's slope there."""
+def _equal_error_terms(tally: Tally, value: float) -> list[Terms]:
+    """Its error is a mean of the FNR's and the FPR's at its threshold, weighted by the curve's slope there.
+
+    A tie across the crossing has a slope of its own, which a corner nearby would hide. So it gives a second set.
+    """
     fpr, tpr = points(tally)
     along = fpr + tpr  # 1 at the crossing
     # The slope is taken over the stretch in which the crossing could lie.
     reach = _SLOPE_REACH * math.sqrt(value * (1 - value) * sum(1 / size for size in effective_rows(tally)))
     reach = min(max(reach, ROUNDING), 1.0)
     first, last = np.interp([1 - reach, 1 + reach], along, fpr)
-    flatness = (last - first) / (2 * reach)
+    flatnesses = [(last - first) / (2 * reach)]
+    cell = int(np.searchsorted(along, 1)) - 1
+    if all(side.masses[cell] for side in tally.sides):
+        flatnesses.append((fpr[cell + 1] - fpr[cell]) / (along[cell + 1] - along[cell]))
     flagged = np.clip(np.nan_to_num(divide(1 - along[:-1], np.diff(along))), 0, 1)  # a tie there is flagged in part
-    return _centred(tally, (-flatness * flagged, (1 - flatness) * flagged))
+    return [_centred(tally, (-flatness * flagged, (1 - flatness) * flagged)) for flatness in flatnesses]
 
 
 def _centred(tally: Tally, terms: Terms) -> Terms:
@@ -122,7 +130,13 @@ def _centred(tally: Tally, terms: Terms) -> Terms:
 
 
 def _score_intervals(
-    tally: Tally, value: float, terms: Terms, used: tuple[float, float], *, stratified: bool = True
+    tally: Tally,
+    value: float,
+    terms: Terms,
+    used: tuple[float, float],
+    *,
+    stratified: bool = True,
+    method: str = "wilson",
 ) -> AtLevel:
     """`used` is the factor on each class's size, for the cases that bear on the value."""
     sample_variance, binomial = variance(tally, terms, stratified=stratified), value * (1 - value)
@@ -137,11 +151,12 @@ def _score_intervals(
         df = None if tally.clusters is None else degrees_of_freedom(tally)
 
     def at_level(confidence_level: float) -> Estimate:
-        down, up = wilson_reaches(np.clip(value, 0, 1), size, critical_value(confidence_level, df))
+        share = min(max(value, 0.0), 1.0)
+        low, high = proportion_limits(share, size * size_factor(confidence_level, df), confidence_level, method)
         return Estimate(
             value=value,
-            low=min(max(value - float(down), 0.0), value),
-            high=max(min(value + float(up), 1.0), value),
+            low=min(low, value),
+            high=max(high, value),
             standard_error=math.sqrt(sample_variance),
             confidence_level=confidence_level,
             method="scaled_wilson",
