@@ -34,7 +34,7 @@ def threshold_table(named: NamedTally, thresholds: Iterable[Hashable] | None, st
         brackets = named.brackets(np.arange(named.tally.scores.size + 1))
         return _table(named.thresholds(), counts, local_slopes(named.tally), brackets)
     chosen = _chosen(named, thresholds, step)
-    points = named.points([python_value(threshold) for threshold in chosen])
+    points = named.points([python_value(threshold) for threshold in chosen], "thresholds")
     counts = rates.Counts(*(cell[points] for cell in counts))
     strictest_first = np.argsort(points, kind="stable")
     if step is not None:
@@ -98,7 +98,7 @@ def ranges_of(named: NamedTally, bins: int | Iterable[Hashable]) -> ScoreBins:
         return ScoreBins(ends, named.thresholds(ends))
     edges = _checked_edges(named, bins)
     points = named.points(edges)
-    # BandEdges outside the scores' range would only add empty bins at the ends.
+    # Edges outside the scores' range would only add empty bins at the ends.
     cells = named.tally.scores.size
     kept = slice(np.count_nonzero(points == 0), np.count_nonzero(points < cells) + 1)
     ends = np.append(points, cells)[kept]
@@ -112,7 +112,7 @@ def _checked_edges(named: NamedTally, given: Iterable[Hashable]) -> list[Any]:
     if not edges:
         raise InputError(Option("bins"), " is empty. Give a number of bins, or the edges between them.")
     within_limit("bins", len(edges), "Give fewer edges.")
-    named.points(edges)  # refuses what is no threshold of this curve
+    named.points(edges, "bins")  # refuses what is no threshold of this curve
     edges = named.strictest_first(edges)
     for edge, following in pairwise(edges):
         if edge == following:

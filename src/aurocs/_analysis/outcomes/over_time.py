@@ -242,8 +242,9 @@ def _columns(scores: Any, data: TableLike | None, horizons: list[float]) -> list
         return given.columns
     if len(given.columns) != len(horizons):
         raise InputError(
-            f"scores has {len(given.columns):,} columns, but there are {len(horizons):,} horizons. "
-            "Give one column for all of them, or one for each."
+            Option("scores"),
+            f" has {len(given.columns):,} columns, but there are {len(horizons):,} horizons. "
+            "Give one column for all of them, or one for each.",
         )
     times = given.own_names and [_as_time(name) for name in given.own_names]
     return matched_by_name(given._replace(names=times), horizons, "the horizons")

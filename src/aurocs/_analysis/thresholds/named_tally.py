@@ -9,11 +9,11 @@ import numpy as np
 from aurocs._analysis.thresholds.confusion import OperatingPoint, Origin, priced, shown_cells
 from aurocs._base.checks import proportion
 from aurocs._base.errors import InputError
-from aurocs._base.messages import Keyword
+from aurocs._base.messages import Keyword, Option
 from aurocs._base.text import TextWithName, exact, listing, printable
 from aurocs._base.thresholds import Brackets, as_detection_limit, typed_back
 from aurocs._base.types import Array, Ints, Threshold
-from aurocs._inputs.column import python_value
+from aurocs._inputs.column import is_number, python_value
 from aurocs._inputs.gaps import Omitted
 from aurocs._stats.areas.points import counts_at
 from aurocs._stats.decisions.best_threshold import Goal, best_points, unmet_goal
@@ -65,25 +65,23 @@ class NamedTally:
             return np.concatenate([np.array([threshold_for_nobody(self.tally)], shown.dtype), shown])
         return np.where(points == 0, threshold_for_nobody(self.tally), shown)
 
-    def points(self, thresholds: Sequence[Hashable]) -> Ints:
+    def points(self, thresholds: Sequence[Hashable], option: str = "threshold") -> Ints:
+        """`option` is the one that gave these thresholds, for a message."""
         if self.grades is None:
-            for threshold in thresholds:
-                if isinstance(threshold, np.timedelta64 | np.datetime64):  # in some units it would pass as an integer
-                    raise InputError(f"The threshold is {threshold!r}, but the scores are numbers. Give a number.")
-            return points_at(self.tally, [*map(typed_back, thresholds)] if isinstance(thresholds, list) else thresholds)
-        return points_at(self.tally, [self._rank(threshold) for threshold in thresholds])
+            return points_at(self.tally, [_as_number(threshold, option) for threshold in thresholds])
+        return points_at(self.tally, [self._rank(threshold, option) for threshold in thresholds])
 
     def strictest_first(self, thresholds: Iterable[Hashable]) -> list[Any]:
         key = None if self.grades is None else self._rank
         return sorted(thresholds, key=key, reverse=self.tally.direction == "higher")
 
-    def _rank(self, grade: object) -> float:
+    def _rank(self, grade: object, option: str = "threshold") -> float:
         assert self.grades is not None
         if grade in self.grades:
             return self.grades.index(grade)
         if grade in (np.inf, -np.inf):
             return float(grade)
-        raise InputError(f"The threshold is {grade!r}, but the grades are {listing(self.grades, 40)}. Name one.")
+        raise InputError(Option(option), f" is {grade!r}, but the grades are {listing(self.grades, 40)}. Name one.")
 
     def brackets(self, points: Ints) -> Brackets | None:
         """The scores on either side of these points. None unless they are floats, since only those are shortened."""
@@ -157,3 +155,10 @@ class NamedTally:
             tied_thresholds=tied,
             _drawn_from=origin,
         )
+
+
+def _as_number(threshold: Any, option: str) -> Any:
+    value = python_value(typed_back(threshold))
+    if not is_number(value) or value != value:
+        raise InputError(Option(option), f" is {value!r}, but the scores are numbers. Give a number.")
+    return value

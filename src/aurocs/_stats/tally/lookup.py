@@ -12,7 +12,6 @@ from aurocs._base.errors import InputError
 from aurocs._base.messages import Option
 from aurocs._base.text import exact
 from aurocs._base.types import Array, Floats, Ints
-from aurocs._inputs.column import is_number
 from aurocs._inputs.scores import fits_float64
 from aurocs._stats.tally.tally import Tally
 
@@ -55,8 +54,6 @@ def _count_flagged(scores: Array, values: Array, direction: str) -> Ints:
 
 def _as_score(value: Any, dtype: np.dtype) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
-    if not is_number(value) or value != value:
-        raise InputError(f"The threshold is {value!r}, but the scores are numbers. Give a number.")
     if not isinstance(value, int | float) and dtype.kind == "f":  # a Decimal is rounded as the scores were
         value = float(value)
     # A float32 that prints as 0.7 is a little under 0.7, yet whoever types 0.7 means that very score.
