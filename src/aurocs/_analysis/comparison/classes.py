@@ -27,8 +27,6 @@ from aurocs._stats.uncertainty.differences import JointVariance
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NOISE = 1e-15  # a standard error under this is only the rounding of two models that rank alike
-
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ClassComparison(Comparison):
@@ -88,9 +86,6 @@ class ClassComparison(Comparison):
         content = Comparison.to_dict(replace(self, models=Named({})))  # whose own would be slow to make
         del content["models"]
         return content | {"by_class": records(self.by_class)}
-
-    def _summary(self) -> str:
-        return super()._summary().replace(" of ", f" of {self.average} ", 1)
 
 
 @dataclass(frozen=True)
@@ -153,7 +148,7 @@ class ClassTest:
         """This uses up the terms."""
         is_known = not any(math.isnan(each.variance) for each in found.estimates)
         terms = found.terms * math.nan if self.is_textbook and not is_known else found.terms
-        joint = JointVariance([each.marginal.value for each in found.estimates], terms, _NOISE)
+        joint = JointVariance([each.marginal.value for each in found.estimates], terms)
         intervals = [OwnInterval(each.marginal, each.cases, each.is_ordinary) for each in found.estimates]
         wald = "delong" if self.metric.is_auc else "influence"
         differences, overall = paired_tests(

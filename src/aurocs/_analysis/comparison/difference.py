@@ -119,7 +119,7 @@ class Hypothesis:
         low, high = gap - half, gap + half
         if math.isnan(p_value):  # an interval of no width would claim the certainty that the test refuses
             low = high = math.nan
-        outcome = self._with_limits(self.difference(names, gap, statistic, p_value, method), low, high, error)
+        outcome = self.with_limits(self.difference(names, gap, statistic, p_value, method), low, high, error)
         return replace(outcome, degrees_of_freedom=df, reason=wald_reason(error) if math.isnan(p_value) else None)
 
     def combined(self, names: tuple[str, str], mover: Mover, error: float, reason: str | None = None) -> Difference:
@@ -129,7 +129,7 @@ class Hypothesis:
         """
         statistic, p_value = mover.test(self.null, self.alternative, self.tail)
         outcome = self.difference(names, mover.value, statistic, p_value, "mover")
-        outcome = self._with_limits(outcome, *mover.limits(self.tail), error)
+        outcome = self.with_limits(outcome, *mover.limits(self.tail), error)
         return replace(outcome, reason=reason if math.isnan(p_value) else None)
 
     def of_mean(self, names: tuple[str, str], mean: SampledMean) -> Difference:
@@ -138,10 +138,11 @@ class Hypothesis:
         outcome = self.difference(
             names, mean.value, statistic, p_value_of(statistic, self.alternative, df), mean.method
         )
-        outcome = self._with_limits(outcome, *mean.limits(self.tail), mean.standard_error)
+        outcome = self.with_limits(outcome, *mean.limits(self.tail), mean.standard_error)
         return replace(outcome, degrees_of_freedom=df, reason=mean.reason)
 
-    def _with_limits(self, outcome: Difference, low: float, high: float, error: float) -> Difference:
+    def with_limits(self, outcome: Difference, low: float, high: float, error: float) -> Difference:
+        """A one-sided interval is open at its other end."""
         return replace(
             outcome,
             low=-math.inf if self.alternative == "less" else low,

@@ -44,11 +44,9 @@ METHODS = get_args(ComparisonMethod)
 _HEAVY_TIES = 0.05
 _DECIDING_SHARE = 0.5
 _CLOSED_FORMS = {"delong": "DeLong", "wald": "Wald"}
-# A standard error under this is only the rounding of two scores that order every pair alike.
-_NOISE = 1e-15
 
 
-class _Findings(NamedTuple):
+class _Tested(NamedTuple):
     tallies: list[Tally]
     values: list[float]
     differences: list[Difference]
@@ -149,7 +147,7 @@ class PairedTest:
             follow_up=curves[names[0]].follow_up,
         )
 
-    def _by_method(self, sample: Sample, names: list[str]) -> _Findings:
+    def _by_method(self, sample: Sample, names: list[str]) -> _Tested:
         if isinstance(self.measure, RowMean):
             return self._means(self.measure, sample, names)
         if self.method == "bootstrap":
@@ -158,27 +156,27 @@ class PairedTest:
             return self._venkatraman(self.measure, sample, names)
         return self._delong(self.measure, sample, names)
 
-    def _findings(
+    def _tested(
         self, tallies: list[Tally], names: list[str], joint: JointVariance, intervals: list[OwnInterval] | None
-    ) -> _Findings:
+    ) -> _Tested:
         method = reported_method(self.method, tallies[0].censoring is not None)
         tests = paired_tests(
             names, pairs_among(len(names), against_last=self.against_last), joint, self.hypothesis, method, intervals
         )
-        return _Findings(tallies, list(joint.values), *tests)
+        return _Tested(tallies, list(joint.values), *tests)
 
-    def _delong(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
+    def _delong(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Tested:
         tallies, joint = paired_delong(sample.positive, sample.scores, sample.design, measure)
         if not self.is_default:
-            return self._findings(tallies, names, joint, None)
+            return self._tested(tallies, names, joint, None)
         intervals = []
         for tally, value, variance in zip(tallies, joint.values, joint.variances.tolist(), strict=True):
             area = (value - measure.offset) / measure.factor
             own = OwnInterval.of_auc(AUCVariance.of(tally, area, variance / measure.factor**2))
             intervals.append(own._replace(marginal=measure.rescaled_marginal(own.marginal)))
-        return self._findings(tallies, names, joint, intervals)
+        return self._tested(tallies, names, joint, intervals)
 
-    def _means(self, measure: RowMean, sample: Sample, names: list[str]) -> _Findings:
+    def _means(self, measure: RowMean, sample: Sample, names: list[str]) -> _Tested:
         tallies = _with_rows(sample)
         for name, tally, scores in zip(names, tallies, sample.scores, strict=True):
             NamedTally(tally, name, scores.grades).require_probabilities(f"The {measure.label} of {printable(name)}")
@@ -189,23 +187,23 @@ class PairedTest:
             two_sided.append(self._test_of_mean(pair, gap, self.hypothesis.of_equality))
         method = next((pair.method for pair in differences if pair.method != self.method), self.method)
         values = [measure.of_one(tally).value for tally in tallies]
-        return _Findings(tallies, values, differences, clearest_pair_test(two_sided, method))
+        return _Tested(tallies, values, differences, clearest_pair_test(two_sided, method))
 
     def _test_of_mean(self, pair: tuple[str, str], gap: SampledMean, hypothesis: Hypothesis) -> Difference:
         if self.is_default or math.isnan(gap.value):
             return hypothesis.of_mean(pair, gap)
         return hypothesis.test(pair, gap.value, gap.standard_error, self.method)
 
-    def _bootstrap(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
+    def _bootstrap(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Tested:
         tallies = _with_rows(sample)
         require_resamplable(tallies[0])
         draws = replicate_metric(tallies, measure, self.plan)
         terms = (draws - draws.mean(axis=0)).T / math.sqrt(len(draws) - 1)
         joint = JointVariance([measure.value(tally) for tally in tallies], terms, 1e-14)
         intervals = [_own_interval(measure, tally) for tally in tallies] if self.is_default else None
-        return self._findings(tallies, names, joint, intervals)
+        return self._tested(tallies, names, joint, intervals)
 
-    def _venkatraman(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Findings:
+    def _venkatraman(self, measure: CurveMetric, sample: Sample, names: list[str]) -> _Tested:
         design = sample.design
         if design.weights is not None or design.clusters is not None or design.follow_up is not None:
             raise InputError(
@@ -226,7 +224,7 @@ class PairedTest:
         overall = ClearestPairTest(
             statistic=clearest.statistic, p_value=p_value, alternative="two-sided", method=self.method
         )
-        return _Findings(tallies, values, differences, overall)
+        return _Tested(tallies, values, differences, overall)
 
 
 def _own_interval(measure: CurveMetric, tally: Tally) -> OwnInterval:
@@ -266,7 +264,7 @@ def compare_concordances(rows: PairedRows, hypothesis: Hypothesis, *, against_la
         for scores, pairs in zip(rows.scores, scored, strict=True)
     ]
     values = [estimate.value for estimate in estimates]
-    joint = JointVariance(values, np.array([pairs.influence for pairs in scored]), _NOISE)
+    joint = JointVariance(values, np.array([pairs.influence for pairs in scored]))
     intervals = [OwnInterval.of_auc(rows.auc_variance(pairs)) for pairs in scored]
     score_pairs = pairs_among(len(names), against_last=against_last)
     differences, overall = paired_tests(names, score_pairs, joint, hypothesis, rows.method, intervals)

@@ -202,7 +202,8 @@ class Comparison(Savable, Trackable):
         yield from (((f"{pair.first}_minus_{pair.second}", self.metric), pair) for pair in self.differences)
 
     def _summary(self) -> str:
-        summary = f"Comparison of {self.metric} by {self.method}: overall p {self.p_value:.3g}{aside(self.reason)}"
+        test = f"overall p {self.p_value:.3g}{aside(self.reason)}"
+        summary = f"Comparison of {self.metric_description} by {self.method}: {test}"
         if self.follow_up is not None:
             summary += f"; {HorizonCounts(**self.follow_up).describe()}"
         if self.omitted:

@@ -73,15 +73,10 @@ class RateTests:
         return self._scored(found, pair)
 
     def _scored(self, found: Difference, pair: RatePair) -> Difference:
-        hypothesis = self.hypothesis
-        null = hypothesis.margin if hypothesis.alternative == "less" else -hypothesis.margin
-        df = pair.degrees_of_freedom
-        low, high = pair.score_limits(-quantile(hypothesis.tail, df), null)
-        return replace(
-            self._tested(found, pair.score_statistic(null), df),
-            low=-math.inf if hypothesis.alternative == "less" else low,
-            high=math.inf if hypothesis.alternative == "greater" else high,
-        )
+        hypothesis, df = self.hypothesis, pair.degrees_of_freedom
+        low, high = pair.score_limits(-quantile(hypothesis.tail, df), hypothesis.null)
+        tested = self._tested(found, pair.score_statistic(hypothesis.null), df)
+        return hypothesis.with_limits(tested, low, high, found.standard_error)
 
     def ratio(self, rate: str) -> Difference:
         """Wald's test and interval on the scale of logarithms."""

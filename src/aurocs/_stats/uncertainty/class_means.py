@@ -60,11 +60,9 @@ class ClassEstimate(NamedTuple):
 
     def rescaled(self, metric: CurveMetric) -> "ClassEstimate":
         """From the AUC to the Gini."""
-        own = self.marginal
-        limits = own._replace(
-            value=metric.rescaled(own.value), limits=lambda tail: metric.rescaled_limits(*own.limits(tail))
+        return self._replace(
+            marginal=metric.rescaled_marginal(self.marginal), variance=metric.factor**2 * self.variance
         )
-        return self._replace(marginal=limits, variance=metric.factor**2 * self.variance)
 
     def interval(self, confidence_level: float) -> Estimate:
         low, high = self.marginal.limits((1 - confidence_level) / 2)

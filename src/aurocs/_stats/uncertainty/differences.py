@@ -22,10 +22,10 @@ from aurocs._stats.uncertainty.variance import PlainTerms, effective_sizes, infl
 class JointVariance:
     """Several estimates' joint spread, from a row of error terms for each whose products are covariances.
 
-    `noise` is the standard error under which a difference is only rounding.
+    `noise` is the standard error under which a difference is only the rounding of two scores that rank alike.
     """
 
-    def __init__(self, values: Sequence[float], terms: Floats, noise: float) -> None:
+    def __init__(self, values: Sequence[float], terms: Floats, noise: float = 1e-15) -> None:
         self.values, self._noise = values, noise
         self.variances = np.einsum("ij,ij->i", terms, terms)
         terms[1:] -= terms[0]

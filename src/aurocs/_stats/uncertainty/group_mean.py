@@ -7,7 +7,9 @@ import numpy as np
 
 from aurocs._base.types import Floats, Ints
 from aurocs._stats.areas.pairs import dot
-from aurocs._stats.uncertainty.distributions import boundary, critical_value
+from aurocs._stats.uncertainty.design_effects import size_factor
+from aurocs._stats.uncertainty.distributions import critical_value
+from aurocs._stats.uncertainty.rate_intervals import proportion_limits
 
 _ENOUGH_UNITS = 19.5
 _ENOUGH_EVIDENCE = 50
@@ -35,17 +37,11 @@ class WeightedMean(NamedTuple):
         """Student's, or else Wilson's at the effective size with Student's quantile."""
         if math.isnan(self.variance):
             return math.nan, math.nan
-        mean = self.value
-        critical = critical_value(confidence_level, max(self.effective_units - 1, 1) if self.variance > 0 else None)
+        df = max(self.effective_units - 1, 1) if self.variance > 0 else None
         if self.is_ordinary:
-            half = critical * math.sqrt(self.variance)
-            return max(mean - half, 0.0), min(mean + half, 1.0)
-        reach = critical**2 / self._trials
-
-        def is_inside(candidate: float) -> bool:
-            return (mean - candidate) ** 2 <= reach * candidate * (1 - candidate)
-
-        return boundary(is_inside, mean, 0.0), boundary(is_inside, mean, 1.0)
+            half = critical_value(confidence_level, df) * math.sqrt(self.variance)
+            return max(self.value - half, 0.0), min(self.value + half, 1.0)
+        return proportion_limits(self.value, self._trials * size_factor(confidence_level, df), confidence_level)
 
 
 def weighted_mean(values: Floats, weights: Floats, units: Ints | None) -> WeightedMean:
