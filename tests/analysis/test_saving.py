@@ -51,7 +51,7 @@ def test_an_unknown_format_is_refused(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".html", ".docx"])
 def test_a_curve_of_too_many_rows_is_refused_before_any_is_worded(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr("aurocs._present.curves._RowsInWords._reworded", None)
+    monkeypatch.setattr("aurocs._present.curve_write_up._RowsInWords._reworded", None)
     curves = aurocs.curves(np.arange(200_000) % 2, np.arange(200_000))
     with pytest.raises(InputError, match=r"cells.* can have .*\.csv"):
         curves.save(tmp_path / f"curve{suffix}")

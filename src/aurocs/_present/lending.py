@@ -1,22 +1,18 @@
-"""Thresholds as a command shows them, and as a lender sees them: who is approved, and how many of those go bad."""
+"""Thresholds as a lender sees them: who is approved, and how many of those go bad."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from aurocs._base.table import records
 from aurocs._base.text import amount, exact, level, percent, printable, rounded
 from aurocs._documents import cells
-from aurocs._documents.blocks import PAGE_WIDE, Block, Chapter, Document, Figure, Grid, GridColumn, Paragraph
+from aurocs._documents.blocks import PAGE_WIDE, Block, Figure, Grid, GridColumn, Paragraph
 from aurocs._documents.cells import Cell
 from aurocs._evaluation.results import Assessment
-from aurocs._evaluation.thresholds import Thresholds
-from aurocs._present import group_rates, prose, thresholds
-from aurocs._present.curves import explorer_section
-from aurocs._present.section import Context, Finding, Section, Topic, document_of
-from aurocs._present.write_up import Content, WriteUp
+from aurocs._present import prose, thresholds
+from aurocs._present.section import Context, Finding, Section, Topic
 from aurocs.credit._strategy import Cutoff, Strategy, SwapSet
 
 if TYPE_CHECKING:
@@ -33,39 +29,6 @@ _SWAP_METHOD = (
 )
 _MATCHING = "A challenger with no cut-off of its own got the one whose approval rate is nearest to the champion's."
 _SAME_RATE = 0.005  # a wider gap in approval would by itself move the bad rate visibly
-
-
-class ThresholdsWriteUp(WriteUp[Thresholds]):
-    def write(self) -> Document:
-        result = self.result
-        context = Context(result.models, result.study)
-        shown = thresholds.section(context) if result.study.audience is None else section(context, result.swap_sets)
-        return document_of(
-            f"The {context.words.threshold} of {', '.join(result)}", "", [shown, group_rates.section(context)]
-        )
-
-    @property
-    def saved_document(self) -> Document:
-        """A page also gets the explorer, ahead of the methods."""
-        document = self.with_warnings(self.document)
-        explorer = explorer_section(Context(self.result.models, self.result.study))
-        chapters = [*document.chapters, Chapter("explorer", explorer.title, explorer.blocks)]
-        return replace(document, chapters=sorted(chapters, key=lambda chapter: chapter.name == "methods"))
-
-    def content(self) -> Content:
-        is_for_lender = self.result.study.audience is not None
-        models = []
-        for model in self.result.models:
-            assert model.decision is not None
-            resampled = model.decision.bootstrap and model.decision.bootstrap.to_dict()
-            content = {**model.description.to_dict(), "threshold": model.decision}
-            content["bootstrap"] = resampled and {
-                name: value for name, value in resampled.items() if name != "apparent"
-            }
-            if model.group_rates is not None:
-                content["group_rates"] = model.group_rates
-            models.append({**content, "cutoff": model.strategy} if is_for_lender else content)
-        return {"models": models, "swap_sets": self.result.swap_sets} if is_for_lender else {"models": models}
 
 
 def section(context: Context, swaps: Sequence[SwapSet]) -> Section:

@@ -41,7 +41,7 @@ _WRITE_UPS = {
     "ClassReport": "class_write_ups.ClassReportWriteUp",
     "Comparison": "comparison.ComparisonWriteUp",
     "Concordance": "concordance.ConcordanceWriteUp",
-    "Curves": "curves.CurvesWriteUp",
+    "Curves": "curve_write_up.CurvesWriteUp",
     "DecisionComparison": "paired_decisions.DecisionsWriteUp",
     "Discrimination": "ranking.DiscriminationWriteUp",
     "GeneralisedAUCs": "concordance.GeneralisedAUCsWriteUp",
@@ -52,7 +52,7 @@ _WRITE_UPS = {
     "Report": "report.ReportWriteUp",
     "Summary": "summary.SummaryWriteUp",
     "Table": "tables.TableWriteUp",
-    "Thresholds": "lending.ThresholdsWriteUp",
+    "Thresholds": "threshold_write_up.ThresholdsWriteUp",
 }
 
 
