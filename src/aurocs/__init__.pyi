@@ -28,7 +28,8 @@ from ._analysis.studies.adjusted import AdjustedROC, adjusted_roc
 from ._analysis.studies.decisions import DecisionComparison, compare_decisions
 from ._analysis.studies.reader_result import ReaderStudy
 from ._analysis.studies.readers import reader_study
-from ._analysis.studies.summary import Summary, summary
+from ._analysis.studies.summary import summary
+from ._analysis.studies.summary_result import Summary
 from ._analysis.thresholds.confusion import Confusion, OperatingPoint, confusion
 from ._base.errors import InputError, ROCWarning, UndefinedROCError
 from ._base.results import Estimate, Gate, HypothesisTest

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aurocs._analysis.studies.summary import Summary, first_rows, forest_of, row_name
+from aurocs._analysis.studies.summary_result import Summary, first_rows, forest_of, row_name
 from aurocs._analysis.studies.summary_rows import COUNTS, FOLLOWED
 from aurocs._base.checks import whole
 from aurocs._base.table import Table, records, row_count
