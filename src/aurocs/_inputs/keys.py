@@ -51,6 +51,8 @@ def sorted_codes(column: Column) -> tuple[list[Any], Ints]:
     if column.ordered:
         return found, codes
     place = {value: index for index, value in enumerate(in_order(found))}
+    if list(place) == found:
+        return found, codes
     return list(place), np.array([place[value] for value in found], np.int64)[codes]
 
 
