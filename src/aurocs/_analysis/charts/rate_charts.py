@@ -72,7 +72,7 @@ def log_roc(curve: PlottedCurve, view: View) -> Chart:
     negatives = curve.tally.negatives
     first_step = float(negatives.masses[(negatives.masses > 0).argmax()] / negatives.total)
     least = min(first_step / 2, 0.01)
-    line = Line(*densified(*corners(curve.tally), least), _with_auc(curve, view))
+    line = Line(*densified(*curve.outline(), least), _with_auc(curve, view))
     return Chart([line], ROC_REFERENCES, x_range=(least, 1.1))
 
 

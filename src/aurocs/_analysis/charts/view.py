@@ -22,7 +22,7 @@ class PlottedCurve:
     named: NamedTally
     auc: float
     points: Callable[[], Points]
-    outline: Callable[[], Points]  # enough of the points for plain axes
+    outline: Callable[[], Points]  # enough of the points for a ROC or a CAP curve
     auc_variance: Callable[[], AUCVariance]
     hull: Callable[[], Tally]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from aurocs._stats.areas.points import ROUNDING, points, tpr_at
 from aurocs._stats.tally.stretches import has_stretches, opened, stretch_points
-from aurocs._stats.tally.tally import Tally
+from aurocs._stats.tally.tally import Side, Tally
 
 _FEW_SCORES = 2000  # the loop takes a millisecond on these, and importing SciPy's optimisers takes hundreds
 _SLOW_SHRINKING = 0.8
@@ -23,7 +23,8 @@ def hull(tally: Tally) -> Tally:
 def _near_hull(tally: Tally) -> Tally:
     """A stretch holds no corner of the hull if all of it lies under the hull of the stretches' ends."""
     fpr, tpr = stretch_points(tally)
-    ends, _ = opened(tally, np.zeros(fpr.size - 1, bool))
+    positives, negatives = (Side.counted(side.stretch_masses) for side in tally.sides)
+    ends = Tally(np.arange(fpr.size - 1), positives, negatives)
     under = tpr_at(*points(_pooled_to_hull(ends)), fpr[:-1])
     return opened(tally, tpr[1:] >= under - 1e-9)[0]
 

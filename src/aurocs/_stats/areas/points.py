@@ -20,7 +20,7 @@ from aurocs._stats.tally.tally import Side, Tally
 # What counts as equal, for rates that rounding may have moved.
 ROUNDING = 1e-12
 _INVISIBLE_STEP = 1 / 4096  # finer than a printer's dots
-_END_STRETCHES = 16  # where a reader may zoom in
+_END_STRETCHES = 64  # where a reader may zoom in
 # The FPRs and the TPRs of some points.
 Points: TypeAlias = tuple[Floats, Floats]
 
@@ -65,17 +65,18 @@ def corners(tally: Tally, *, keep_positives: bool = False) -> Points:
 
 
 def outline(tally: Tally) -> tuple[Tally, Ints]:
-    """A short tally that looks the same on plain axes of rates, with the curve's point for each of its own.
+    """A short tally that looks the same on axes of rates or of a log FPR, with the curve's point for each of its own.
 
     It pools only the stretches in which neither rate visibly moves, and never the ends or the largest gap.
     """
     if not has_stretches(tally):
         return tally, np.arange(tally.scores.size + 1)
     fpr, tpr = stretch_points(tally)
-    is_open = np.maximum(np.diff(fpr), np.diff(tpr)) > _INVISIBLE_STEP
+    # A log axis has two decades or more, so it stretches a step by under 1 / (4 * FPR).
+    is_open = (np.diff(fpr) > _INVISIBLE_STEP * np.minimum(4 * fpr[:-1], 1)) | (np.diff(tpr) > _INVISIBLE_STEP)
     is_open |= np.maximum(tpr[1:] - fpr[:-1], fpr[1:] - tpr[:-1]) >= np.abs(tpr - fpr).max() - ROUNDING
     is_open[:_END_STRETCHES] = is_open[-_END_STRETCHES:] = True
-    return opened(tally, is_open)
+    return opened(tally, is_open, keep_ends=True)
 
 
 def focused(tally: Tally, mix: tuple[float, float], targets: Floats) -> tuple[Tally, Ints]:

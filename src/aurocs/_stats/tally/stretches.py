@@ -20,21 +20,22 @@ def stretch_points(tally: Tally) -> tuple[Floats, Floats]:
     return fpr, tpr
 
 
-def opened(tally: Tally, is_open: Flags) -> tuple[Tally, Ints]:
-    """The tally, without its rows, with each stretch pooled into one cell unless it is open.
+def opened(tally: Tally, is_open: Flags, *, keep_ends: bool = False) -> tuple[Tally, Ints]:
+    """The tally, without its rows, with the cells of the open stretches and one cell for all between two of those.
 
-    With it comes the curve's point for each of its own.
+    With `keep_ends`, each closed stretch is a cell. With the tally comes the curve's point for each of its own.
     """
     size = tally.scores.size
-    firsts = np.arange(0, size, STRETCH)
-    cells = np.where(is_open, np.diff(firsts, append=size), 1)
+    leading = np.flatnonzero(is_open | np.append(True, is_open[:-1]) | keep_ends)  # the stretches that start a cell
+    firsts, is_closed = STRETCH * leading, ~is_open[leading]
+    cells = np.where(is_closed, 1, np.diff(firsts, append=size))
     places = cells.cumsum() - cells
     starts = np.repeat(firsts - places, cells) + np.arange(cells.sum())
     own_points = np.append(starts, size)
 
     def pooled(side: Side) -> Side:
         masses = side.masses[starts]
-        masses[places[~is_open]] = side.stretch_masses[~is_open]
+        masses[places[is_closed]] = np.add.reduceat(side.stretch_masses, leading)[is_closed]
         return replace(side, masses=masses)
 
     short = replace(

@@ -13,7 +13,7 @@ from aurocs._inputs.sample import Design
 from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.units import case_count, copies_in_clusters
 
-STRETCH = 256  # cells
+STRETCH = 64  # cells
 
 
 @dataclass(frozen=True, eq=False)
