@@ -275,3 +275,22 @@ def test_pooled_scores_are_not_taken_for_ties_in_the_average_precision():
     assert abs(pooled.average_precision - exact) < abs(as_ties - exact) / 5
     low, high = pooled.bounds("average_precision")
     assert low < exact < high
+
+
+def test_one_error_in_each_class_leaves_room_for_a_far_lower_eer():
+    scores = np.arange(80.0)
+    scores[[39, 40]] = 40, 39
+    found = aurocs.roc(np.arange(80) >= 40, scores).interval("eer")
+    # Forty cases with this chance of an error have one in a sixth of all samples.
+    assert found.low < 1 - (5 / 6) ** (1 / 40) < found.value == 1 / 40
+
+
+def test_the_eer_of_a_yes_or_no_score_has_the_delta_methods_error():
+    def eer(fnr, fpr):
+        return fnr / (1 + fnr - fpr)
+
+    rates, sizes = np.array([8 / 120, 3 / 150]), np.array([120, 150])
+    slopes = np.array([(eer(*rates + step) - eer(*rates - step)) / 2e-6 for step in 1e-6 * np.eye(2)])
+    found = aurocs.roc([1, 1, 0, 0], [1, 0, 1, 0], counts=[112, 8, 3, 147]).interval("eer")
+    assert found.value == pytest.approx(eer(*rates))
+    assert found.standard_error == pytest.approx(np.sqrt(slopes**2 @ (rates * (1 - rates) / (sizes - 1))))
