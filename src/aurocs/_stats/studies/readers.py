@@ -10,7 +10,6 @@ import numpy as np
 from aurocs._base.types import Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
-from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.tally.units import case_count
 from aurocs._stats.uncertainty.differences import auc_influences
@@ -30,24 +29,13 @@ def auc_covariances(
 ) -> tuple[Floats, Floats]:
     """Each score's AUC, and their covariance matrix. The jackknife takes no weights or clusters."""
     if design.is_plain:
-        aucs, terms = _plain_influences(positive, scores)
+        aucs, terms = PlainTerms(positive).of(scores)
     else:
         tallies, terms = auc_influences(positive, scores, design)
-        aucs = np.array([auc(tally) for tally in tallies])
+        aucs = [auc(tally) for tally in tallies]
     if covariance == "jackknife":
         terms *= _jackknife_scale(positive, design)
-    return aucs, terms @ terms.T
-
-
-def _plain_influences(positive: Flags, scores: Sequence[Scores]) -> tuple[Floats, Floats]:
-    """Without the tallies, which would take a third of the time."""
-    plain = PlainTerms(positive)
-    aucs, terms = np.empty(len(scores)), np.empty((len(scores), positive.size))
-    for index, own in enumerate(scores):
-        kernel_for(own.values).count_ahead(own.values, positive, own.direction == "higher", terms[index])
-        aucs[index] = plain.auc(terms[index])
-        plain.convert(terms[index], aucs[index])
-    return aucs, terms
+    return np.array(aucs), terms @ terms.T
 
 
 def _jackknife_scale(positive: Flags, design: Design) -> Floats:

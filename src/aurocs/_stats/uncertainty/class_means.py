@@ -14,7 +14,6 @@ import numpy as np
 from aurocs._base.results import Estimate
 from aurocs._base.types import Floats
 from aurocs._inputs.class_sample import ClassColumn, ClassSample
-from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc
 from aurocs._stats.areas.points import running
 from aurocs._stats.tally.build import tally_rows
@@ -89,12 +88,11 @@ class Influences(NamedTuple):
 def _plain_aucs(columns: Sequence[ClassColumn]) -> Influences:
     """Straight from the kernel's placements, with no tally."""
     plain = PlainTerms(columns[0].positive)
-    estimates, terms = [], np.empty((len(columns), columns[0].positive.size))
-    for (positive, scores, *_), own in zip(columns, terms, strict=True):
-        kernel_for(scores.values).count_ahead(scores.values, positive, scores.direction == "higher", own)
-        area = plain.auc(own)
-        plain.convert(own, area)
-        estimates.append(_of_auc(AUCVariance(area, sum_of_products(own, own), plain.positives, plain.negatives)))
+    aucs, terms = plain.of([column.scores for column in columns])
+    estimates = [
+        _of_auc(AUCVariance(area, sum_of_products(own, own), plain.positives, plain.negatives))
+        for area, own in zip(aucs, terms, strict=True)
+    ]
     return Influences(estimates, terms)
 
 

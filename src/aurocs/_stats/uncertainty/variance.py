@@ -5,12 +5,14 @@ the terms are the centred placements.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from aurocs._base.errors import InputError
 from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._kernel.twin import share_ahead
 from aurocs._stats.areas.pairs import dot
@@ -203,7 +205,16 @@ class PlainTerms:
         self.negatives = positive.size - self.positives
         self._positive = positive
 
-    def auc(self, ahead: Floats) -> float:
+    def of(self, models: Sequence[Scores]) -> tuple[list[float], Floats]:
+        """Each model's AUC, and a row of terms for each. Tallies would take half as long again."""
+        aucs, terms = [], np.empty((len(models), self._positive.size))
+        for scores, own in zip(models, terms, strict=True):
+            kernel_for(scores.values).count_ahead(scores.values, self._positive, scores.direction == "higher", own)
+            aucs.append(self._auc(own))
+            self.convert(own, aucs[-1])
+        return aucs, terms
+
+    def _auc(self, ahead: Floats) -> float:
         twice_pairs = 2 * self.positives * self.negatives
         lost = sum(in_blocks(lambda rows: dot(ahead[rows], self._positive[rows]), ahead.size))
         return (twice_pairs - lost) / twice_pairs
