@@ -159,20 +159,15 @@ def count_groups(
     return distinct, positives, negatives, np.array(edges)
 
 
-def _merge_classes(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[Array, Ints, Ints]:
-    """As `_count_ranges`, but it leaves each class of each range sorted."""
+def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
+    wide = widened(scores)
+    ranges = _placed(wide, positive, descending, ahead)
 
     def classes(index: int) -> tuple[Array, Array]:
         return ranges.keys[ranges.positives(index)], ranges.keys[ranges.negatives(index)]
 
-    def sort(index: int) -> int:
-        positive_keys, negative_keys = classes(index)
-        _native.sort(positive_keys)
-        _native.sort(negative_keys)
-        return _native.count_cells(positive_keys, negative_keys)
-
-    edges = list(accumulate(ranges.map(sort), initial=0))
-    distinct = np.empty(edges[-1], dtype)
+    edges = list(accumulate(ranges.map(lambda index: _native.count_cells(*classes(index))), initial=0))
+    distinct = np.empty(edges[-1], wide.dtype)
     positives, negatives = np.empty(edges[-1], np.int64), np.empty(edges[-1], np.int64)
 
     def fill(index: int) -> None:
@@ -180,40 +175,28 @@ def _merge_classes(ranges: Ranges, dtype: np.dtype, descending: bool) -> tuple[A
         _native.fill_cells(*classes(index), descending, distinct[cells], positives[cells], negatives[cells])
 
     ranges.map(fill)
-    return distinct, positives, negatives
-
-
-def place_rows(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> tuple[Array, Ints, Ints]:
-    wide = widened(scores)
-    ranges, rows = split_rows(wide, positive, descending)
-    ordered = ranges.keys.copy()
-    distinct, positives, negatives = _merge_classes(replace(ranges, keys=ordered), wide.dtype, descending)
-    _place(ranges, rows, ordered, ahead)
     return distinct.astype(scores.dtype, copy=False), positives, negatives
 
 
 def count_ahead(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> None:
-    ranges, rows = split_rows(widened(scores), positive, descending)
-    ordered = ranges.keys.copy()
-
-    def sort(index: int) -> None:
-        _native.sort(ordered[ranges.positives(index)])
-        _native.sort(ordered[ranges.negatives(index)])
-
-    ranges.map(sort)
-    _place(ranges, rows, ordered, ahead)
+    _placed(widened(scores), positive, descending, ahead)
 
 
-def _place(ranges: Ranges, rows: Array, ordered: Array, ahead: Floats) -> None:
-    """`ordered` is the ranges' keys with each class of each range sorted."""
-    positives_before, negatives_before = ranges.class_sizes_before()
+def _placed(scores: Array, positive: Flags, descending: bool, ahead: Floats) -> Ranges:
+    """Fill `ahead`, and give the ranges with each class of each sorted, and without their rows."""
+    ranges, rows = split_rows(scores, positive, descending)
+    keys, (positives_before, negatives_before) = ranges.keys, ranges.class_sizes_before()
 
     def place(index: int) -> None:
         own, other = ranges.positives(index), ranges.negatives(index)
-        _native.place_rows(ordered[other], ranges.keys[own], rows[own], negatives_before[index], ahead)
-        _native.place_rows(ordered[own], ranges.keys[other], rows[other], positives_before[index], ahead)
+        own_as_dealt, other_as_dealt = keys[own].copy(), keys[other].copy()
+        _native.sort(keys[own])
+        _native.sort(keys[other])
+        _native.place_rows(keys[other], own_as_dealt, rows[own], negatives_before[index], ahead)
+        _native.place_rows(keys[own], other_as_dealt, rows[other], positives_before[index], ahead)
 
     ranges.map(place)
+    return replace(ranges, tags=None)
 
 
 def rank_scores(scores: Array, descending: bool) -> tuple[Array, Ints]:
