@@ -294,7 +294,7 @@ class AUCChange(Result):
         bool
             False if there is no p-value.
         """
-        return bool(self.test.p_value <= 1 - confidence_level)
+        return self.test.rejects(confidence_level)
 
     def __repr__(self) -> str:
         return f"<AUCChange from {self.earlier_auc:.4f} to {self.current_auc:.4f}, p {self.test.p_value:.3g}>"

@@ -87,7 +87,7 @@ def read_cohorts(
     grouping = _grouping(rows)
     states = _states(rows, columns)
     count = 1 if grouping is None else grouping.size
-    slots = np.zeros(states.size, np.int64) if grouping is None else grouping.codes
+    slots: Array = np.zeros(states.size, np.int64) if grouping is None else grouping.codes
     if states.any():  # most often every row is observed, and the codes need no copy
         slots = slots + states * np.int64(count)
 
