@@ -2,11 +2,15 @@
 
 import math
 from dataclasses import replace
+from functools import reduce
+from operator import and_, or_
 
 import numpy as np
 
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
+
+_ROWS_TRIED = 16
 
 
 def with_safe_weights(design: Design) -> tuple[Design, float]:
@@ -46,20 +50,15 @@ def copies_in_clusters(design: Design, *columns: Ints | Flags) -> int:
     """
     if design.clusters is None or not design.clusters.size:
         return 1
-
-    def common_divisor(codes: Ints) -> int:
-        cases = np.zeros(codes.max() + 1, np.int64)
-        np.add.at(cases, codes, 1 if design.counts is None else design.counts)
-        return int(np.gcd.reduce(cases))
-
-    # One column nearly always settles it, with no sort.
-    keys: list[Array] = [*columns, design.clusters]
-    if any(common_divisor(key.astype(np.intp, copy=False)) == 1 for key in keys):
-        return 1
-    if design.weights is not None:
-        keys.append(design.weights)
+    keys: list[Array] = [design.clusters, *columns, *([] if design.weights is None else [design.weights])]
+    # A few rows and their likes nearly always settle it, with no sort.
+    divisor = 0
+    for row in range(0, design.clusters.size, math.ceil(design.clusters.size / _ROWS_TRIED)):
+        divisor = math.gcd(divisor, case_count(design, reduce(and_, (key == key[row] for key in keys))))
+        if divisor == 1:
+            return 1
     order = np.lexsort(keys)
-    opens = np.any([key[order[1:]] != key[order[:-1]] for key in keys], axis=0)
+    opens = reduce(or_, (key[order[1:]] != key[order[:-1]] for key in keys))
     starts = np.flatnonzero(np.append(True, opens))
     return int(np.gcd.reduce(np.add.reduceat(design.cases(order.size)[order], starts)))
 

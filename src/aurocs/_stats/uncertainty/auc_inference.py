@@ -18,6 +18,7 @@ from aurocs._stats.uncertainty.design_effects import independent_rows
 from aurocs._stats.uncertainty.distributions import logit_limits, quantile, wald_reason, wald_test
 from aurocs._stats.uncertainty.mover import Marginal
 from aurocs._stats.uncertainty.variance import auc_variance, design_effect, effective_rows, effective_sizes, placements
+from aurocs._stats.uncertainty.variance import variance as variance_of_terms
 
 METHODS: tuple[str, ...] = get_args(AUCMethod)
 _SCORE_METHODS = ("score", "score_t", "newcombe")
@@ -42,15 +43,18 @@ class AUCVariance(NamedTuple):
     def of(cls, tally: Tally, auc: float | None = None, variance: float | None = None) -> "AUCVariance":
         """The tally's own AUC and variance may be given, if they are known already."""
         auc = pairs.auc(tally) if auc is None else auc
-        variance = auc_variance(tally, auc) if variance is None else variance
-        sample = cls(auc, variance, *effective_sizes(tally), is_censored=tally.censoring is not None)
+        rows, effect, slack = None, 1.0, 0.0
         if tally.clusters is not None:
-            effect = design_effect(tally, placements(tally, auc), variance)
-            sample = sample._replace(rows=effective_rows(tally), design_effect=effect)
+            terms = placements(tally, auc)
+            variance = variance_of_terms(tally, terms) if variance is None else variance
+            rows, effect = effective_rows(tally), design_effect(tally, terms, variance)
+        elif variance is None:
+            variance = auc_variance(tally, auc)
         if tally.form == "bounded":
             least, most = auc_bounds(tally, auc)
-            sample = sample._replace(slack=max(auc - least, most - auc))
-        return sample
+            slack = max(auc - least, most - auc)
+        is_censored = tally.censoring is not None
+        return cls(auc, variance, *effective_sizes(tally), is_censored, rows, slack, design_effect=effect)
 
     @classmethod
     def on_design_of(cls, tally: Tally, auc: float, variance: float) -> "AUCVariance":

@@ -138,8 +138,8 @@ def independent_units(tally: Tally) -> tuple[int, int]:
     """The cases of each class, or the clusters that hold one."""
     if tally.clusters is None:
         return tally.positives.cases, tally.negatives.cases
-    positives, negatives = np.count_nonzero(cluster_sums(tally), axis=1).tolist()
-    return positives, negatives
+    rows_held = np.bincount(2 * tally.clusters + _rows(tally).positive)
+    return int(np.count_nonzero(rows_held[1::2])), int(np.count_nonzero(rows_held[::2]))
 
 
 def sample_size(tally: Tally) -> int:
