@@ -101,6 +101,9 @@ def test_a_faulty_column_is_shown_at_its_field_and_an_idle_option_is_marked(tmp_
     assert (problem["field"], problem["fixes"], problem["has_no_effect"]) == ("weights", [], False)
     *_, problem = answers(files, "auc", entries | {"fpr": "0.1"})
     assert (problem["field"], problem["has_no_effect"]) == ("fpr", True)
+    for command, name in [("threshold", "threshold"), ("summary", "thresholds")]:
+        *_, problem = answers(files, command, entries | {name: [["p", "0,1"]]})
+        assert (problem["field"], problem["text"][:25]) == (name, "“Fixed cut-offs” is '0,1'")
 
 
 def test_the_program_keeps_the_decimals_and_the_size_of_the_labels(tmp_path, monkeypatch):
