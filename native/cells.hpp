@@ -109,6 +109,23 @@ double sum_precisions(Cells<Mass> cells, double positive_scale, double negative_
     });
 }
 
+// The sum of each mass times its value, for at least one cell. The first is apart, as in `numpy.add.reduceat`.
+template <class Mass>
+double sum_products(const Mass* masses, const double* values, std::size_t size) {
+    const double rest = sum_in_halves(1, size - 1, [=](std::size_t first, std::size_t count) {
+        double sum = 0;
+        vectorise([&] {
+            double products[longest_stretch];
+            for (std::size_t i = 0; i < count; ++i) {
+                products[i] = static_cast<double>(masses[first + i]) * values[first + i];
+            }
+            sum = sum_of(products, count);
+        });
+        return sum;
+    });
+    return static_cast<double>(masses[0]) * values[0] + rest;
+}
+
 // The lowest and the highest TP * negatives - FP * positives over the operating points.
 template <class Count>
 std::tuple<double, double> gap_range(Cells<Count> cells, double positives, double negatives) {

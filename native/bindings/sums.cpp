@@ -45,6 +45,18 @@ double sum_precisions_of_cells(In<Mass> positives, In<Mass> negatives, double po
                           static_cast<Mass>(fp_before));
 }
 
+template <class Mass>
+void sum_products_by_range(In<Mass> masses, In<double> values, In<int64_t> starts, Out<double> sums) {
+    require_length("values", values.size(), masses.size());
+    require_length("sums", sums.size(), starts.size());
+    require_indices("starts", starts.data(), starts.size(), masses.size() + 1);
+    for (size_t range = 0; range < starts.size(); ++range) {
+        const auto first = static_cast<size_t>(starts(range));
+        const size_t end = range + 1 < starts.size() ? static_cast<size_t>(starts(range + 1)) : masses.size();
+        sums(range) = first < end ? sum_products(masses.data() + first, values.data() + first, end - first) : 0;
+    }
+}
+
 }  // namespace
 
 void bind_sums(nb::module_& module) {
@@ -55,6 +67,8 @@ void bind_sums(nb::module_& module) {
     bind(module, "gap_range", gap_range_of_cells);
     bind(module, "sum_precisions", sum_precisions_of_cells<int64_t>);
     bind(module, "sum_precisions", sum_precisions_of_cells<double>);
+    bind(module, "sum_products", sum_products_by_range<int64_t>);
+    bind(module, "sum_products", sum_products_by_range<double>);
 }
 
 }  // namespace aurocs

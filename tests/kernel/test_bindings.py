@@ -42,6 +42,7 @@ def right_calls():
         "fill_mixed": [2 * keys, ROWS, False, scores, counts, counts],
         "count_patterns": [flags, flags, THREADS, np.zeros(2 * 2 * 256, np.uint32)],
         "sum_precisions": [counts, counts, 1.0, 1.0, 0, 0],
+        "sum_products": [counts, scores, np.array([0, 2]), np.empty(2)],
         "fill_few": [scores, flags, False, THREADS, scores, counts, counts],
         "number_rows": [keys, rows, False, 0, scores, counts],
     }
@@ -114,6 +115,7 @@ def test_no_threads_are_refused(bindings, name, place):
         ("count_unchecked", {0: np.ones(ROWS, np.int8)}, "labels has a type"),
         ("count_unchecked", {1: np.ones(ROWS, np.int64)}, "not floats"),
         ("permuted_distance", {1: np.arange(ROWS, dtype=np.uint32)}, "cases has an index"),
+        ("sum_products", {2: np.array([0, ROWS + 1])}, "starts has an index"),
         ("count_large", {2: 0}, "no range"),
         ("fill_group_aucs", {3: ROWS + 1}, "past the end"),
         ("fill_group_aucs", {4: 1}, "outside this run"),

@@ -1,5 +1,7 @@
 """The native kernel against its twin, on sizes that reach its ranges and threads."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -63,6 +65,17 @@ def test_both_kernels_count_alike(native, shape, size, prevalence):
     assert native.sum_precisions(*cells, (0.3, 0.7), (5, 9)) == twin.sum_precisions(*cells, (0.3, 0.7), (5, 9))
     assert_same(*(each.rank_scores(scores, descending) for each in (native, twin)))
     assert_same(*(each.count_groups(scores, positive, groups, 6, descending) for each in (native, twin)))
+
+
+@pytest.mark.parametrize("dtype", ["int64", "float64"])
+def test_both_kernels_sum_the_same_products_by_range(native, dtype):
+    rng = np.random.default_rng(0)
+    masses, values = rng.lognormal(size=5000).astype(dtype), rng.normal(size=5000)
+    starts = np.array([3, 3, 4, 6, 15, 143, 272, 402, 5000, 5000])
+    found = native.sum_products(masses, values, starts)
+    np.testing.assert_array_equal(found, twin.sum_products(masses, values, starts))
+    wanted = [math.fsum(products) for products in np.split(masses * values, starts)[1:]]
+    assert found == pytest.approx(wanted, rel=1e-13)
 
 
 def every_pattern(dtype):

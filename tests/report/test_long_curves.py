@@ -157,5 +157,6 @@ def test_an_outline_keeps_the_ks_and_stays_near_every_point(monkeypatch, directi
         assert np.diff(ours)[np.diff(own_points) > 1].max() <= step
     found = drawn()
     in_one_piece(monkeypatch)
-    assert found.get_label() == (wanted := drawn()).get_label()
+    wanted = drawn()
+    assert found.get_label() == wanted.get_label()
     np.testing.assert_array_equal(found.get_xydata(), wanted.get_xydata())

@@ -283,6 +283,12 @@ def sum_precisions(
     return _native.sum_precisions(widened(positives), widened(negatives), *scales, *before)
 
 
+def sum_products(masses: Array, values: Floats, starts: Ints) -> Floats:
+    sums = np.empty(starts.size)
+    _native.sum_products(widened(masses), widened(values), widened(starts), sums)
+    return sums
+
+
 # Pairs of a positive and a negative.
 
 

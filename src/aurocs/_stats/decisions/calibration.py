@@ -12,10 +12,9 @@ from aurocs._base.text import exact
 from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
-from aurocs._stats.areas.points import range_sums
 from aurocs._stats.decisions.logistic import LogisticFit, Predictors, logistic_fit
 from aurocs._stats.tally.tally import STRETCH, Side, Tally
-from aurocs._stats.uncertainty.means import mean_by_score, population_shares
+from aurocs._stats.uncertainty.means import class_sums, mean_by_score, population_shares
 from aurocs._stats.uncertainty.variance import Terms
 
 NO_LOGIT = Message(
@@ -78,12 +77,9 @@ def by_range(tally: Tally, ranges: Tally) -> dict[str, Floats]:
     positives, negatives = (shares[::-1] for shares in population_shares(at_prevalence))
     lowest = ranges.scores[::-1].astype(np.float64)
     starts = np.append(0, tally.scores.size - np.searchsorted(tally.scores[::-1], ranges.scores[:-1]))
-
-    def expected_in(cells: slice) -> Floats:
-        risks = tally.scores[cells].astype(np.float64, copy=False) * np.add(*population_shares(tally, cells))
-        return range_sums(risks, np.clip(starts - cells.start, 0, risks.size))
-
-    expected = np.sum(in_blocks(expected_in, tally.scores.size), axis=0)[::-1]
+    sums = class_sums(tally, predictions, [side.masses for side in tally.sides], starts)
+    to_shares = np.divide(tally.class_shares, [float(side.total) for side in tally.sides])
+    expected = (sums * to_shares[:, None]).sum(axis=0)[::-1]
     return {
         "lowest": lowest,
         "highest": ranges.first_scores[::-1].astype(np.float64),

@@ -198,13 +198,14 @@ def hosmer_lemeshow(tally: Tally, ends: Ints | None) -> HypothesisTest:
             Keyword("method", "spiegelhalter"),
             ".",
         )
-    rows, observed, predicted = _bins(tally, even_ends(tally, BINS) if ends is None else ends)
+    first_ends = even_ends(tally, BINS) if ends is None else ends
+    rows, observed, predicted = _bins(tally, first_ends)
     if ends is None:
         starts = _joined_starts(rows, predicted)
         if not starts.size:
             return _no_test("The predictions expect less than one case of a class, which is too few for the test.")
-        rows, events, expected = (np.add.reduceat(each, starts) for each in (rows, rows * observed, rows * predicted))
-        observed, predicted = events / rows, expected / rows
+        if starts.size < rows.size:
+            rows, observed, predicted = _bins(tally, first_ends[np.append(starts[1:], rows.size) - 1])
     terms = divide(rows * (observed - predicted) ** 2, predicted * (1 - predicted))
     is_informative = ~np.isnan(terms)  # a certainty that came true tests nothing
     if not is_informative.any():

@@ -11,12 +11,15 @@ from typing import TypeAlias
 import numpy as np
 
 from aurocs._base.threads import in_blocks
-from aurocs._base.types import Array, Floats
+from aurocs._base.types import Array, Floats, Ints
+from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.uncertainty.variance import Terms, corrections, needs_rows, variance
 
 ScoreTerms: TypeAlias = Callable[[Floats], Terms]
+
+_ONE_RANGE = np.zeros(1, np.int64)
 
 
 def population_shares(tally: Tally, cells: slice = slice(None)) -> tuple[Floats, Floats]:
@@ -57,7 +60,7 @@ def mean_by_score(tally: Tally, values: ScoreTerms) -> float:
 
 def class_means(tally: Tally, values: ScoreTerms) -> Floats:
     masses = [side.masses for side in tally.sides]
-    return _class_sums(tally, values, masses) / [float(side.total) for side in tally.sides]
+    return class_sums(tally, values, masses, _ONE_RANGE)[:, 0] / [float(side.total) for side in tally.sides]
 
 
 def variance_by_score(tally: Tally, values: ScoreTerms, overall: float | None = None) -> float:
@@ -76,12 +79,20 @@ def variance_by_score(tally: Tally, values: ScoreTerms, overall: float | None = 
 
     squares = [side.masses if side.squares is None else side.squares for side in tally.sides]
     scales = np.array([share / side.total for share, side in zip(tally.class_shares, tally.sides, strict=True)])
-    return dot(_class_sums(tally, squared_gaps, squares) * scales**2, np.array(corrections(tally, is_stratified)))
+    sums = class_sums(tally, squared_gaps, squares, _ONE_RANGE)[:, 0]
+    return dot(sums * scales**2, np.array(corrections(tally, is_stratified)))
 
 
-def _class_sums(tally: Tally, values: ScoreTerms, masses: list[Array]) -> Floats:
-    def add_up(cells: slice) -> list[float]:
-        return [dot(own[cells], terms) for own, terms in zip(masses, terms_of(tally, values, cells), strict=True)]
+def class_sums(tally: Tally, values: ScoreTerms, masses: list[Array], starts: Ints) -> Floats:
+    """For each class a row of the sums of its masses times its values, from each of the starts up to the next."""
+
+    def add_up(cells: slice) -> list[Floats]:
+        terms = terms_of(tally, values, cells)
+        own_starts = np.clip(starts - cells.start, 0, terms[0].size)
+        return [
+            kernel_for(own).sum_products(own[cells], own_terms, own_starts)
+            for own, own_terms in zip(masses, terms, strict=True)
+        ]
 
     sums: Floats = np.sum(in_blocks(add_up, tally.scores.size), axis=0)
     return sums
