@@ -10,17 +10,17 @@ from aurocs._base.checks import number, one_of
 from aurocs._base.choices import Criterion, GoalOptions, usual_name
 from aurocs._base.errors import InputError
 from aurocs._base.messages import Keyword, Message, Option, joined
-from aurocs._base.threads import BLOCK
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._stats.areas.points import ROUNDING, running
 from aurocs._stats.decisions.constraints import Constraint, checked_constraints
 from aurocs._stats.tally import rates
-from aurocs._stats.tally.tally import STRETCH, Tally
+from aurocs._stats.tally.tally import Tally
 
 # The lower and the upper limit of a rate, at every point.
 RateLimits: TypeAlias = tuple[Floats, Floats]
 # The least and the most flagged mass of a class.
 Span: TypeAlias = tuple[Array, Array]
+_BLOCK = 1024
 _BOTH_COSTS = Message(Option("cost_fp"), " and ", Option("cost_fn"))
 
 
@@ -147,22 +147,22 @@ def best_points(tally: Tally, goal: Goal) -> Ints:
 
 
 def _candidates(tally: Tally, goal: Goal) -> tuple[_Judge, Ints, Array, Array]:
-    """On a long curve, only the stretches whose best corner is as good as the best end of any."""
+    """On a long curve, only the blocks whose best corner is as good as the best block edge."""
     size = tally.scores.size
-    if size < BLOCK:
+    if size < 64 * _BLOCK:
         tp, fp = (running(side.masses) for side in tally.sides)
         return _Judge(tally, goal, (tp[-1], fp[-1])), np.arange(size + 1), tp, fp
-    starts = np.arange(0, size, STRETCH)
-    tp, fp = (running(side.stretch_masses) for side in tally.sides)
+    starts = np.arange(0, size, _BLOCK)
+    tp, fp = (running(np.add.reduceat(side.masses, starts)) for side in tally.sides)
     judge = _Judge(tally, goal, (tp[-1], fp[-1]))
     reached = np.fmax.reduce(judge.merit(tp, fp)[judge.meets(tp, fp)], initial=-np.inf)
     beaten = judge.best_merit((tp[:-1], tp[1:]), (fp[:-1], fp[1:])) < reached - 2 * ROUNDING
-    stretches = np.flatnonzero(judge.meets(tp[1:], fp[:-1], least_tp=tp[:-1]) & ~beaten)
-    cells = starts[stretches, None] + np.arange(STRETCH)
+    blocks = np.flatnonzero(judge.meets(tp[1:], fp[:-1], least_tp=tp[:-1]) & ~beaten)
+    cells = starts[blocks, None] + np.arange(_BLOCK)
     exists = cells < size
     sums = []
     for side, before in zip(tally.sides, (tp, fp), strict=True):
-        within = before[stretches, None] + np.cumsum(side.masses.take(cells, mode="clip"), axis=1)
+        within = before[blocks, None] + np.cumsum(side.masses.take(cells, mode="clip"), axis=1)
         # The last point must flag the whole total, which a sum in another order may miss by a rounding.
         sums.append(np.append(0, np.where(cells == size - 1, before[-1], within)[exists]))
     return judge, np.append(0, cells[exists] + 1), sums[0], sums[1]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aurocs._base.threads import BLOCK
+from aurocs._base.threads import BLOCK, parallel_map
 from aurocs._base.types import Flags, Floats, Ints
 from aurocs._stats.tally.tally import STRETCH, Side, Tally
 
@@ -16,7 +16,11 @@ def has_stretches(tally: Tally) -> bool:
 
 def stretch_points(tally: Tally) -> tuple[Floats, Floats]:
     """The FPR and the TPR at the origin, and at the end of each stretch."""
-    tpr, fpr = (np.append(0, side.stretch_masses.cumsum()) / side.total for side in tally.sides)
+
+    def rates(side: Side) -> Floats:
+        return np.append(0, side.stretch_masses.cumsum() / side.total)
+
+    tpr, fpr = parallel_map(lambda side: rates(tally.sides[side]), 2, tally.scores.size)
     return fpr, tpr
 
 
