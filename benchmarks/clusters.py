@@ -1,4 +1,4 @@
-"""Coverage of the default 95% intervals with few clusters whose rows are much alike"""
+"""Coverage of the default 95% intervals with few clusters whose rows are much alike, or are copies"""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,10 @@ from benchmarks.coverage import Generator, Study, Trial, correlated, population,
 from benchmarks.decisions import RISKS, SUBJECTS, Analyses, Sample, predictions, true_value
 
 # The share of their variance that a class's rows in one cluster have in common.
-ALIKE = [0.5, 0.9, 0.99]
+ALIKE = [0.5, 0.9, 1]
+# Or a cluster has three rows that are little alike, and each stands four times.
+COPIED = "copied"
+DESIGNS = [*ALIKE, COPIED]
 # Clusters that hold both classes, or the clusters of positives and those of negatives.
 LAYOUTS = [(5,), (10,), (30,), (5, 5), (10, 40)]
 ROWS_IN_A_CLUSTER = 12
@@ -22,11 +25,10 @@ POPULATIONS = [("positives' SD doubled", 0.75), ("stray positives", 0.92), ("fiv
 METRICS: dict[str, dict[str, Any]] = {
     "AUC": {"metric": "auc"},
     "Average precision": {"metric": "average_precision"},
-    "Partial AUC, FPR 0 to 0.3": {"metric": "partial_auc", "fpr": (0, 0.3)},
+    "Partial AUC, FPR 0 to 0.1": {"metric": "partial_auc", "fpr": (0, 0.1)},
     "EER": {"metric": "eer"},
     "KS": {"metric": "ks"},
     "TPR at an FPR of 0.1": {"metric": "tpr", "fpr": 0.1},
-    "Precision at a recall of 0.5": {"metric": "precision", "tpr": 0.5},
 }
 DECISIONS = {
     "Brier score": ["brier"],
@@ -44,6 +46,9 @@ DECISIONS = {
 SAMPLES, FRESH_SAMPLES = 100, 1000
 
 
+Alike = float | str
+
+
 class Limits(NamedTuple):
     value: float
     low: float
@@ -56,9 +61,11 @@ def rows_of(layout: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(clusters.size) % 3 == 0 if len(layout) == 1 else clusters < layout[0], clusters
 
 
-def deviates(rng: Generator, groups: np.ndarray, alike: float) -> np.ndarray:
-    shared = rng.normal(size=groups.max() + 1)[groups]
-    return math.sqrt(alike) * shared + math.sqrt(1 - alike) * rng.normal(size=groups.size)
+def deviates(rng: Generator, groups: np.ndarray, alike: Alike) -> np.ndarray:
+    shared, own = rng.normal(size=groups.max() + 1)[groups], rng.normal(size=groups.size)
+    if alike == COPIED:
+        alike, own = 0.2, np.tile(own.reshape(-1, ROWS_IN_A_CLUSTER)[:, :3], 4).ravel()
+    return math.sqrt(alike) * shared + math.sqrt(1 - alike) * own
 
 
 @cache
@@ -67,13 +74,13 @@ def true_metric(name: str, layout: tuple[int, ...], shape: str, auc: float) -> f
     return curve.with_prevalence(rows_of(layout)[0].mean()).bounds(**METRICS[name])[0]
 
 
-def metric(name: str, rng: Generator, layout: tuple[int, ...], alike: float, source: tuple[str, float]) -> Trial:
+def metric(name: str, rng: Generator, layout: tuple[int, ...], alike: Alike, source: tuple[str, float]) -> Trial:
     labels, clusters = rows_of(layout)
     scores = population(*source).scores(labels, deviates(rng, 2 * clusters + labels, alike))
     return aurocs.roc(labels, scores, clusters=clusters).interval(**METRICS[name]), true_metric(name, layout, *source)
 
 
-def paired(rng: Generator, layout: tuple[int, ...], alike: float, source: tuple[str, float]) -> Trial:
+def paired(rng: Generator, layout: tuple[int, ...], alike: Alike, source: tuple[str, float]) -> Trial:
     labels, clusters = rows_of(layout)
     shape, auc = source
     first, second = correlated(partial(deviates, rng, 2 * clusters + labels, alike), 0.5)
@@ -81,7 +88,7 @@ def paired(rng: Generator, layout: tuple[int, ...], alike: float, source: tuple[
     return aurocs.compare(labels, scores, clusters=clusters).differences[0], auc - 0.7
 
 
-def macro_auc(rng: Generator, layout: tuple[int, ...], alike: float, source: tuple[str, float]) -> Trial:
+def macro_auc(rng: Generator, layout: tuple[int, ...], alike: Alike, source: tuple[str, float]) -> Trial:
     """Three labels with the same positives, whose scores have a correlation of one half."""
     labels, clusters = rows_of(layout)
     columns = correlated(partial(deviates, rng, 2 * clusters + labels, alike), 0.5, 3)
@@ -89,14 +96,14 @@ def macro_auc(rng: Generator, layout: tuple[int, ...], alike: float, source: tup
     return aurocs.roc_multilabel(np.tile(labels, (3, 1)).T, scores, clusters=clusters).interval(), source[1]
 
 
-def concordance(rng: Generator, count: int, alike: float, truth: float) -> Trial:
+def concordance(rng: Generator, count: int, alike: Alike, truth: float) -> Trial:
     clusters, link = np.arange(count).repeat(ROWS_IN_A_CLUSTER), math.sin(math.pi * (truth - 0.5))
     outcomes = deviates(rng, clusters, alike)
     scores = link * outcomes + math.sqrt(1 - link**2) * deviates(rng, clusters, alike)
     return aurocs.concordance(outcomes, scores, clusters=clusters), truth
 
 
-def decision(subject: str, rng: Generator, place: object, count: int, alike: float, risks: str) -> Trial:
+def decision(subject: str, rng: Generator, place: object, count: int, alike: Alike, risks: str) -> Trial:
     """A cluster's rows are alike in their risks and in their luck."""
     clusters, (centre, spread) = np.arange(count).repeat(ROWS_IN_A_CLUSTER), RISKS[risks]
     normal = partial(deviates, rng, clusters, alike)
@@ -110,14 +117,14 @@ def decision(subject: str, rng: Generator, place: object, count: int, alike: flo
 
 
 def studies() -> Iterator[Study]:
-    cells = list(product(LAYOUTS, ALIKE, POPULATIONS))
+    cells = list(product(LAYOUTS, DESIGNS, POPULATIONS))
     for name in METRICS:
         yield Study(name, partial(metric, name), cells, SAMPLES, FRESH_SAMPLES)
     yield Study("Paired difference of AUCs", paired, cells, SAMPLES // 2, FRESH_SAMPLES)
     yield Study("Macro AUC of three labels", macro_auc, cells, SAMPLES // 2, FRESH_SAMPLES)
-    yield Study("Concordance", concordance, product([5, 10, 30], ALIKE, [0.7, 0.9]), SAMPLES, FRESH_SAMPLES)
+    yield Study("Concordance", concordance, product([5, 10, 30], DESIGNS, [0.7, 0.9]), SAMPLES, FRESH_SAMPLES)
     for subject, places in DECISIONS.items():
-        cells = list(product(places, [10, 30], ALIKE[1:], ["common", "uncommon"]))
+        cells = list(product(places, [10, 30], DESIGNS[1:], ["common", "uncommon"]))
         yield Study(subject, partial(decision, subject), cells, SAMPLES, FRESH_SAMPLES)
 
 

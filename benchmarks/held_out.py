@@ -1,4 +1,4 @@
-"""Coverage of the EER and of means over classes, on populations that played no part in choosing their methods"""
+"""Coverage of the EER, the average precision and means over classes, on populations other than their own"""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -73,17 +73,25 @@ def drawn_scores(rng: Generator, labels: np.ndarray, number: int) -> np.ndarray:
     return np.digitize(scores, np.sort(chance.uniform(0, gap, chance.integers(1, 12)))) if number % 2 else scores
 
 
-@cache
-def true_drawn_eer(number: int) -> float:
-    labels = np.repeat([True, False], TRUTH_ROWS)
-    return _eer(labels, drawn_scores(seeded(number), labels, number))
-
-
-def drawn_eer(rng: Generator, number: int) -> Trial:
+def drawn_sizes(number: int) -> np.ndarray:
     """Each class has from 8 to 600 cases."""
-    sizes = np.exp(seeded("sizes", number).uniform(np.log(8), np.log(600), 2))
-    labels = np.repeat([True, False], sizes.astype(int))
-    return aurocs.roc(labels, drawn_scores(rng, labels, number)).interval("eer"), true_drawn_eer(number)
+    return np.exp(seeded("sizes", number).uniform(np.log(8), np.log(600), 2)).astype(int)
+
+
+@cache
+def drawn_truth(metric: str, number: int) -> float:
+    labels = np.repeat([True, False], TRUTH_ROWS)
+    scores = drawn_scores(seeded(number), labels, number)
+    if metric == "eer":
+        return _eer(labels, scores)
+    return float(average_precision_score(labels, scores, sample_weight=drawn_sizes(number).repeat(TRUTH_ROWS)))
+
+
+def drawn(metric: str, rng: Generator, number: int) -> Trial:
+    labels = np.repeat([True, False], drawn_sizes(number))
+    if metric == "average_precision":  # its interval takes the prevalence as an estimate too
+        labels = np.append([True, False], rng.choice(labels, labels.size - 2))
+    return aurocs.roc(labels, drawn_scores(rng, labels, number)).interval(metric), drawn_truth(metric, number)
 
 
 def outcomes(rng: Generator, classes: str, model: str, rows: int | None = None) -> np.ndarray:
@@ -139,7 +147,8 @@ def equal_means(rng: Generator, classes: str, model: str, gap: float) -> float:
 
 def interval_studies() -> Iterator[Study]:
     yield Study("EER, other shapes", eer, product(SIZES, SHAPES, GAPS), 300, 4000)
-    yield Study("EER, populations drawn at random", drawn_eer, zip(range(200)), 300, 4000)
+    for metric, words in (("eer", "EER"), ("average_precision", "Average precision")):
+        yield Study(f"{words}, populations drawn at random", partial(drawn, metric), zip(range(200)), 300, 4000)
     for metric, words in (("auc", "AUC"), ("average_precision", "average precision")):
         for average in ("macro", "weighted", "micro"):
             cells = product(CLASSES, MODELS, GAPS[1:])

@@ -361,3 +361,20 @@ def test_copies_within_a_cluster_leave_the_bias_of_a_precision_as_it_is():
     positive, scores, copies = flags[:, 1], models["a"][:, 1], np.repeat(np.arange(60), 5)
     alone, copied = aurocs.roc(positive, scores), aurocs.roc(positive[copies], scores[copies], clusters=copies)
     assert _precision_bias(copied.tally) == pytest.approx(_precision_bias(alone.tally))
+
+
+def test_a_weighted_precision_allows_for_heavier_classes_looking_better():
+    """Where the classes are of one size the two means agree, but only the weighted one has that bias."""
+    labels = np.arange(200) % 20
+    scores = np.random.default_rng(0).normal(1.5 * np.eye(20)[labels])
+    result = aurocs.roc_multiclass(labels, scores)
+    macro, weighted = (result.interval("average_precision", average=average) for average in ("macro", "weighted"))
+
+    def slope(members, own):
+        raised = average_precision_score(members, own, sample_weight=1 + 1e-6 * members)
+        return (raised - average_precision_score(members, own)) / 1e-6
+
+    # A class of ten has a relative variance of a tenth in its size, and its precision follows that by its slope.
+    slopes = [slope(labels == place, scores[:, place]) for place in range(20)]
+    assert weighted.value == pytest.approx(macro.value)
+    assert macro.low - weighted.low == pytest.approx(np.mean(slopes) / 10, rel=0.3)

@@ -104,7 +104,7 @@ def test_a_likelihood_ratio_holds_with_five_positives():
 
 def test_few_clusters_widen_a_proportion_by_students_t():
     clusters = np.arange(200) // 40
-    flagged = np.arange(200) % 40 < np.array([13, 19, 20, 22, 28])[clusters]
+    flagged = np.arange(200) % 40 < np.array([14, 18, 20, 22, 28])[clusters]
     found = aurocs.confusion(np.ones(200, bool), flagged, clusters=clusters).interval("tpr")
     rates, doubt = np.bincount(clusters, flagged) / 40, (1 - 5 / 200) / 4
     size = 0.51 * 0.49 / ((1 + doubt) * rates.var() / 5) * (norm.ppf(0.975) / t.ppf(0.975, 1 / doubt)) ** 2

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtrit
 from sklearn.metrics import average_precision_score, roc_auc_score
+from statsmodels.stats.proportion import proportion_confint
 
 import aurocs
 from aurocs import InputError
@@ -294,3 +295,13 @@ def test_the_eer_of_a_yes_or_no_score_has_the_delta_methods_error():
     found = aurocs.roc([1, 1, 0, 0], [1, 0, 1, 0], counts=[112, 8, 3, 147]).interval("eer")
     assert found.value == pytest.approx(eer(*rates))
     assert found.standard_error == pytest.approx(np.sqrt(slopes**2 @ (rates * (1 - rates) / (sizes - 1))))
+
+
+def test_the_average_precision_allows_for_how_few_negatives_decide_its_variance():
+    labels = np.append(False, np.arange(299) < 150)  # the highest score is a negative's, and the rest are in order
+    labels[140:160] = np.arange(20) % 2
+    found = aurocs.roc(labels, -np.arange(300)).interval("average_precision")
+    size = found.value * (1 - found.value) / found.standard_error**2
+    # One row holds nearly all of the variance, which leaves it two degrees of freedom.
+    size *= (ndtri(0.975) / stdtrit(2, 0.975)) ** 2
+    assert found.low == pytest.approx(proportion_confint(found.value * size, size, method="wilson")[0], abs=0.02)

@@ -164,8 +164,10 @@ def test_copies_of_a_case_in_one_cluster_add_nothing():
         clusters=np.tile(np.arange(labels.size), 3),
     )
     table, expected = tripled.table(), of_counts(COUNTS).table()
-    for column in ("standard_error", "low", "high"):
-        assert table[column] == pytest.approx(expected[column], rel=1e-9)
+    assert table["standard_error"] == pytest.approx(expected["standard_error"], rel=1e-9)
+    # Only Bessel's correction and Student's t widen the intervals.
+    widening = (table["high"] - table["low"]) / (expected["high"] - expected["low"])
+    assert ((widening > 1) & (widening < 1.02)).all()
     with pytest.raises(InputError, match="needs independent rows"):
         tripled.difference("tpr", method="exact")
 

@@ -84,9 +84,10 @@ def test_copies_in_a_cluster_add_nothing_to_spiegelhalters_test():
     found = aurocs.roc(labels.repeat(4), risks.repeat(4), clusters=np.arange(50).repeat(4)).calibration().test()
     mean, error = mean_by_statsmodels((labels - risks) * (1 - 2 * risks))
     under_null = aurocs.roc(labels, risks).calibration().test().statistic
-    # The larger of the two variances counts. The clusters' design effect is only Bessel's correction.
-    assert abs(found.statistic) == pytest.approx(min(abs(mean / error), abs(under_null) * math.sqrt(49 / 50)))
-    assert found.p_value == pytest.approx(2 * stats.norm.sf(abs(found.statistic)))
+    # The larger of the two variances counts. Bessel's corrections differ with the number of rows.
+    assert abs(found.statistic) == pytest.approx(min(abs(mean / error), abs(under_null)), rel=0.01)
+    assert found.degrees_of_freedom == pytest.approx(49 / (1 - 1 / 4))
+    assert found.p_value == pytest.approx(2 * stats.t.sf(abs(found.statistic), found.degrees_of_freedom))
 
 
 def test_the_table_by_bin_and_hosmer_and_lemeshow():

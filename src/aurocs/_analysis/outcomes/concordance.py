@@ -88,12 +88,12 @@ class PairedRows:
     @lazy
     def _sizes(self) -> AUCVariance:
         pairs = self.pairs
-        return AUCVariance(math.nan, math.nan, *pairs.effective_sizes, overlap=pairs.overlap)
+        return AUCVariance(math.nan, math.nan, *pairs.effective_sizes, rows=pairs.effective_rows, overlap=pairs.overlap)
 
     def auc_variance(self, scored: ScoredPairs) -> AUCVariance:
         """The concordance as an AUC of cases against their partners, for its interval."""
         return self._sizes._replace(
-            auc=scored.concordance, variance=scored.variance, rows=scored.rows, design_effect=scored.design_effect
+            auc=scored.concordance, variance=scored.variance, design_effect=scored.design_effect
         )
 
     def estimate(self, scores: Scores, scored: ScoredPairs, confidence_level: float) -> Concordance:

@@ -18,14 +18,7 @@ from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._stats.areas.pairs import auc_of_pairs, dot
 from aurocs._stats.tally.censoring import censoring_of, concentration, sort_by_time
-from aurocs._stats.tally.units import (
-    by_unit,
-    cluster_effect,
-    copies_in_clusters,
-    effective_count,
-    row_masses,
-    with_safe_weights,
-)
+from aurocs._stats.tally.units import by_unit, design_effect_of_sum, effective_count, row_masses, with_safe_weights
 
 
 class _Role(NamedTuple):
@@ -44,8 +37,7 @@ class ScoredPairs(NamedTuple):
     tied: float
     discordant: float
     influence: Floats
-    rows: tuple[float, float] | None = None  # with clusters, the effective sizes were every row independent
-    design_effect: float = 1.0
+    design_effect: float = 1.0  # of the clusters, on that variance
 
     @property
     def concordance(self) -> float:
@@ -78,6 +70,14 @@ class ComparablePairs:
     def effective_sizes(self) -> tuple[float, float]:
         """How many cases, and how many partners, of equal weight would be as informative."""
         return effective_count(self.design, self.as_case), effective_count(self.design, self.as_partner)
+
+    @property
+    def effective_rows(self) -> tuple[float, float] | None:
+        """With clusters, the same were every row independent."""
+        if self.design.clusters is None:
+            return None
+        unclustered = replace(self.design, clusters=None)
+        return effective_count(unclustered, self.as_case), effective_count(unclustered, self.as_partner)
 
     @property
     def overlap(self) -> float:
@@ -130,11 +130,7 @@ class ComparablePairs:
         scored = ScoredPairs(concordant, tied, discordant, by_unit(self.design, derivatives))
         if self.design.clusters is None:
             return scored
-        copies = copies_in_clusters(self.design, ranks, np.cumsum(self.opens[: ranks.size]))
-        unclustered = replace(self.design, clusters=None)
-        cases, partners = (effective_count(unclustered, masses) / copies for masses in (self.as_case, self.as_partner))
-        effect = cluster_effect(self.design, derivatives, scored.variance, copies)
-        return scored._replace(rows=(cases, partners), design_effect=effect)
+        return scored._replace(design_effect=design_effect_of_sum(self.design, derivatives, scored.variance))
 
 
 def ordered_pairs(outcomes: Array, design: Design) -> ComparablePairs:

@@ -21,9 +21,9 @@ from aurocs._stats.uncertainty.differences import chi_square
 from aurocs._stats.uncertainty.distributions import critical_value, p_value
 from aurocs._stats.uncertainty.evidence import Evidence
 from aurocs._stats.uncertainty.mean_intervals import TOO_FEW_UNITS, SampledMean, clusters_and_rows, heavy_rows_df
-from aurocs._stats.uncertainty.means import centred, mean_by_score, terms_of, variance_by_score
+from aurocs._stats.uncertainty.means import mean_by_score, terms_of, variance_by_score
 from aurocs._stats.uncertainty.rate_intervals import RateIntervals, proportion_limits
-from aurocs._stats.uncertainty.variance import Terms, design_effect, effective_sizes, is_simple_sample
+from aurocs._stats.uncertainty.variance import Terms, effective_sizes, is_simple_sample
 
 BINS = 10
 _ENOUGH_FOR_LOG = 20
@@ -167,7 +167,8 @@ def spiegelhalter(tally: Tally) -> HypothesisTest:
         seen = variance_by_score(tally, excess)
         if tally.clusters is not None:
             # Too few events shrink the clusters' variance with the mean, so only their design effect is taken from it.
-            variance *= max(design_effect(tally, centred(tally, terms_of(tally, excess)), seen), 1)
+            independent = variance_by_score(replace(tally, rows=None, censoring=None), excess)
+            variance *= max(seen / independent, 1) if independent else 1
             df = cluster_correction(*clusters_and_rows(tally))[1]
         variance = cautious_variance(seen, variance, min(effective_sizes(tally)))
     statistic, reason = math.nan, None

@@ -11,12 +11,20 @@ from aurocs._base.results import lazy
 from aurocs._base.threads import BLOCK, in_blocks
 from aurocs._base.types import Array, Floats
 from aurocs._stats.areas.pairs import dot
+from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Tally
 from aurocs._stats.tally.units import matrix_product
 from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction
 from aurocs._stats.uncertainty.mean_intervals import clusters_and_rows, heavy_rows_df
 from aurocs._stats.uncertainty.means import population_shares
-from aurocs._stats.uncertainty.variance import effective_rows, effective_sizes, is_simple_sample, variance
+from aurocs._stats.uncertainty.variance import (
+    Terms,
+    effective_rows,
+    effective_sizes,
+    is_simple_sample,
+    variance,
+    variance_of_rows,
+)
 
 _MOST_STEPS = 200
 _LONGEST_STEP = 50  # in logits
@@ -65,20 +73,24 @@ class LogisticFit:
     def variance_of(self, contrast: Floats) -> float:
         """Of a weighted sum of the coefficients: the model's own for plain rows, and otherwise the sandwich."""
         tally = self.tally
-        direction = contrast @ self.inverse_information
         if is_simple_sample(tally):
-            return float(direction @ contrast) / (tally.positives.total + tally.negatives.total)
-        pull = matrix_product(direction, self.columns)
+            of_one_case = float(contrast @ self.inverse_information @ contrast)
+            return of_one_case / (tally.positives.total + tally.negatives.total)
+        return variance(tally, self._terms(contrast))
+
+    def _terms(self, contrast: Floats) -> Terms:
+        tally = self.tally
+        pull = matrix_product(contrast @ self.inverse_information, self.columns)
         prevalence, rest = tally.class_shares
         terms = [prevalence * pull * (1 - self.fitted), -rest * pull * self.fitted]
         if tally.set_prevalence is not None:  # the classes' sizes are then fixed, and add no variance
             terms = [term - dot(term, side.masses) / side.total for term, side in zip(terms, tally.sides, strict=True)]
-        return variance(tally, (terms[0], terms[1]))
+        return terms[0], terms[1]
 
-    def covariance(self) -> Floats:
+    def _covariance(self, variance_of: Callable[[Floats], float]) -> Floats:
         """From the variances of sums of two coefficients, so that it allows for whatever `variance_of` does."""
         units = np.eye(self.coefficients.size)
-        of_sums = np.array([[self.variance_of(first + second) for second in units] for first in units])
+        of_sums = np.array([[variance_of(first + second) for second in units] for first in units])
         own = of_sums.diagonal() / 4
         covariance: Floats = (of_sums - own[:, None] - own) / 2
         return covariance
@@ -89,12 +101,16 @@ class LogisticFit:
         A sandwich from few cases or clusters is too small, so it is raised towards the model's own variance.
         """
         tally = self.tally
-        variances = _along(contrasts, self.covariance())
+        variances = _along(contrasts, self._covariance(self.variance_of))
         dfs: list[float | None] = [heavy_rows_df(tally)] * variances.size
         if is_simple_sample(tally):
             return np.sqrt(variances), dfs
         pulls = matrix_product(self.inverse_information, self.columns)
+        references = _along(contrasts, model_covariance(tally, lambda cells: (self.fitted[cells], pulls[:, cells])))
         if tally.clusters is not None:
+            # The model takes the rows as independent, so its variance lacks the sandwich's design effect.
+            of_rows = _along(contrasts, self._covariance(lambda each: variance_of_rows(tally, self._terms(each))))
+            references *= np.where(variances > of_rows, divide(variances, of_rows), 1)
             clusters, rows = clusters_and_rows(tally)
             corrections = [
                 cluster_correction(min(own, clusters), rows) for own in self._clusters_behind(contrasts, pulls)
@@ -102,7 +118,6 @@ class LogisticFit:
             # The sandwich has Bessel's factor for all the clusters already.
             variances *= np.array([bessel for bessel, _ in corrections]) / cluster_correction(clusters, rows)[0]
             dfs = [df for _, df in corrections]
-        references = _along(contrasts, model_covariance(tally, lambda cells: (self.fitted[cells], pulls[:, cells])))
         units = min(effective_sizes(tally))
         return np.sqrt([cautious_variance(*pair, units) for pair in zip(variances, references, strict=True)]), dfs
 

@@ -79,7 +79,7 @@ def _grid(lowest: float, highest: float) -> Floats:
 
 def _knots(tally: Tally, logits: Floats) -> Floats:
     """The distinct quantiles, which for plain rows are NumPy's and R's. Few distinct scores get a straight line."""
-    cases = (tally.positives.cases + tally.negatives.cases) // tally.copies
+    cases = tally.positives.cases + tally.negatives.cases
     rising = logits[::-1]
     cases_through = np.cumsum(np.add(*population_shares(tally))[::-1]) * cases
     ranks, fractions = np.divmod((cases - 1) * _KNOT_QUANTILES, 1)

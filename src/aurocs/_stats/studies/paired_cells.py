@@ -10,7 +10,6 @@ from aurocs._base.types import Array, Flags, Floats
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.build import sum_by_cell
 from aurocs._stats.tally.rates import PROPORTIONS, Counts, divide
-from aurocs._stats.tally.units import copies_in_clusters
 from aurocs._stats.uncertainty.auc_inference import scale_of
 from aurocs._stats.uncertainty.design_effects import cautious_variance, cluster_correction
 
@@ -60,7 +59,7 @@ class PairedCells:
         total = masses.sum()
         parts = row_masses / total
         clusters = None
-        part_of_one_case = (1 if design.weights is None else design.weights) / total * copies_in_clusters(design, cells)
+        part_of_one_case = (1 if design.weights is None else design.weights) / total
         squares = np.bincount(cells, parts * part_of_one_case, 8)
         products = np.diag(squares)
         if design.clusters is not None:

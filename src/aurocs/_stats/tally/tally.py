@@ -11,7 +11,7 @@ from aurocs._base.threads import parallel_map
 from aurocs._base.types import Array, Direction, Flags, Floats, Ints
 from aurocs._inputs.sample import Design
 from aurocs._stats.tally.censoring import Censoring
-from aurocs._stats.tally.units import case_count, copies_in_clusters
+from aurocs._stats.tally.units import case_count
 
 STRETCH = 64  # cells
 
@@ -55,11 +55,6 @@ class Rows:
     cells: Ints
     positive: Flags
     design: Design
-    copies: int = 0  # as `copies_in_clusters`. It is found once, since rows that are later pooled only look alike
-
-    def __post_init__(self) -> None:
-        if not self.copies:
-            object.__setattr__(self, "copies", copies_in_clusters(self.design, self.cells, self.positive))
 
     def masses(self) -> Array:
         return self.design.masses(self.cells.size)
@@ -96,11 +91,6 @@ class Tally:
     @property
     def clusters(self) -> Ints | None:
         return None if self.rows is None else self.rows.design.clusters
-
-    @property
-    def copies(self) -> int:
-        """How many times over every row stands in its own cluster."""
-        return 1 if self.rows is None else self.rows.copies
 
     @property
     def cases(self) -> int:

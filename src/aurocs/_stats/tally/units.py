@@ -2,15 +2,11 @@
 
 import math
 from dataclasses import replace
-from functools import reduce
-from operator import and_, or_
 
 import numpy as np
 
-from aurocs._base.types import Array, Flags, Floats, Ints
+from aurocs._base.types import Flags, Floats, Ints
 from aurocs._inputs.sample import Design
-
-_ROWS_TRIED = 16
 
 
 def with_safe_weights(design: Design) -> tuple[Design, float]:
@@ -43,26 +39,6 @@ def unit_count(design: Design, rows: int) -> int:
     return rows if design.counts is None else int(design.counts.sum())
 
 
-def copies_in_clusters(design: Design, *columns: Ints | Flags) -> int:
-    """How many times over every row stands in its own cluster, as when a join has multiplied them all.
-
-    Rows are the same if they agree in weight and in these columns of codes. It is 1 without clusters.
-    """
-    if design.clusters is None or not design.clusters.size:
-        return 1
-    keys: list[Array] = [design.clusters, *columns, *([] if design.weights is None else [design.weights])]
-    # A few rows and their likes nearly always settle it, with no sort.
-    divisor = 0
-    for row in range(0, design.clusters.size, math.ceil(design.clusters.size / _ROWS_TRIED)):
-        divisor = math.gcd(divisor, case_count(design, reduce(and_, (key == key[row] for key in keys))))
-        if divisor == 1:
-            return 1
-    order = np.lexsort(keys)
-    opens = reduce(or_, (key[order[1:]] != key[order[:-1]] for key in keys))
-    starts = np.flatnonzero(np.append(True, opens))
-    return int(np.gcd.reduce(np.add.reduceat(design.cases(order.size)[order], starts)))
-
-
 def by_unit(design: Design, parts: Floats) -> Floats:
     """From each row's part of a sum, a vector whose square is the sum of each unit's part squared."""
     if design.clusters is not None:
@@ -77,10 +53,10 @@ def effective_count(design: Design, masses: Floats) -> float:
     return float(masses.sum() ** 2 / sum_of_products(parts, parts))
 
 
-def cluster_effect(design: Design, parts: Floats, variance: float, copies: int) -> float:
+def design_effect_of_sum(design: Design, parts: Floats, variance: float) -> float:
     """The variance of a sum of these parts, over the one that it would have without the clusters."""
     by_row = by_unit(replace(design, clusters=None), parts)
-    of_rows = copies * sum_of_products(by_row, by_row)
+    of_rows = sum_of_products(by_row, by_row)
     return variance / of_rows if of_rows else 1.0
 
 

@@ -129,7 +129,7 @@ def _precision_bias(tally: Tally) -> float:
     positives, negatives = tally.sides
     gains = positives.masses > 0
     masses = positives.masses[gains]
-    own = tally.copies * (1.0 if positives.squares is None else positives.squares[gains] / masses)
+    own = 1.0 if positives.squares is None else positives.squares[gains] / masses
     true = running(positives.masses)[1:][gains]
     false = running(negatives.masses)[1:][gains] * (negatives.unit / positives.unit)
     others = np.maximum(true - own, 0)
@@ -239,6 +239,13 @@ class ClassMeans:
             self._shares[members] += self._masses[members] / mass * weight
         if self._pulls is not None:
             self._pulls[:, members] += np.outer([each.marginal.value for each in estimates], self._masses[members])
+        if self.average == "weighted" and not self.metric.is_auc and mass:
+            # A class that happens to have more positives gets both more weight and a higher precision.
+            shares = by_unit(column.design, self._masses[column.rows] * column.positive / mass)
+            gains = (sum_of_products(shares, by_unit(column.design, own)) for own in parts)
+            estimates = [
+                each._replace(bias=each.bias + max(gain, 0)) for each, gain in zip(estimates, gains, strict=True)
+            ]
         self._by_class.append(estimates)
         self._weights.append(weight)
         self._own_variances.append(variances)

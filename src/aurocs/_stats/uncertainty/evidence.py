@@ -8,7 +8,7 @@ from aurocs._base.types import Array, Floats, Ints
 from aurocs._stats.tally.censoring import Censoring
 from aurocs._stats.tally.rates import Counts
 from aurocs._stats.tally.tally import Rows, Tally
-from aurocs._stats.tally.units import copies_in_clusters, sum_of_products
+from aurocs._stats.tally.units import sum_of_products
 
 # In the order of `Counts`: tp, fp, fn, tn.
 IS_POSITIVE = np.array([True, False, True, False])
@@ -73,7 +73,7 @@ class Evidence:
             plain.shares,
             sizes,
             products,
-            squares / divisors**2 * tally.copies,
+            squares / divisors**2,
             is_plain=False,
             is_clustered=tally.clusters is not None,
             is_censored=tally.censoring is not None,
@@ -94,7 +94,6 @@ class Evidence:
             parts.append(censoring.influence(masses))
         products = np.zeros((4, 4))
         products[:2, :2] = [[sum_of_products(first, second) for second in parts] for first in parts]
-        case_shares *= copies_in_clusters(design, censoring.steps, censoring.cases)
         is_clustered = design.clusters is not None
         return cls(shares, sizes, products, case_shares, is_plain=False, is_clustered=is_clustered, is_censored=True)
 

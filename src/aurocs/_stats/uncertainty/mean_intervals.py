@@ -92,7 +92,6 @@ class SampledMean:
             masses = side.masses[seen]
             weights = np.ones(masses.size) if side.squares is None else side.squares[seen] / masses
             weights[weights == 0] = masses[weights == 0]  # its square was too small for a float
-            weights *= tally.copies
             typical_share = dot(weights, masses) / side.total**2
             if steady_weights and side.squares is not None:
                 own = zip(weights, masses / weights, strict=True)
@@ -105,8 +104,7 @@ class SampledMean:
         all_parts, all_cases = np.concatenate(parts), np.concatenate(cases)
 
         units, rows = clusters_and_rows(tally)
-        distinct_cases = (tally.positives.cases + tally.negatives.cases) // tally.copies
-        reference = dot(all_cases, all_parts**2) * correction(distinct_cases)
+        reference = dot(all_cases, all_parts**2) * correction(tally.positives.cases + tally.negatives.cases)
         design_effect = (
             cautious_variance(variance, reference, units) / reference if reference and variance >= 0 else 1.0
         )
@@ -148,7 +146,8 @@ class SampledMean:
     @property
     def wald_holds(self) -> bool:
         largest = max(abs(part) for part in self.extreme_parts)
-        return dot(self.cases, self.parts**2) >= _AMPLE * largest**2 > 0
+        # Rows that go together add as one: the design effect is on the variance once, and on that square twice.
+        return dot(self.cases, self.parts**2) >= _AMPLE * max(self.design_effect, 1) * largest**2 > 0
 
     @property
     def method(self) -> str:

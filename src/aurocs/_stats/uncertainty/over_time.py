@@ -16,7 +16,7 @@ from aurocs._inputs.sample import Design
 from aurocs._inputs.scores import Scores
 from aurocs._kernel import kernel_for
 from aurocs._stats.tally.censoring import Censoring, CensoringOverTime, concentration
-from aurocs._stats.tally.units import cluster_effect, copies_in_clusters, effective_count, sum_of_products
+from aurocs._stats.tally.units import design_effect_of_sum, effective_count, sum_of_products
 from aurocs._stats.uncertainty.auc_inference import AUCVariance
 
 _BLOCK_ROWS = 2**17
@@ -93,12 +93,10 @@ def _at_horizon(censoring: Censoring, cells: Ints | None) -> HorizonAUC:
         is_censored=True,
     )
     if censoring.design.clusters is not None:
-        known, unclustered = censoring.known, replace(censoring.design, clusters=None)
-        ranks = np.arange(known.size) if cells is None else cells
-        copies = copies_in_clusters(censoring.design.take(known), ranks[known], censoring.cases[known])
-        rows = effective_count(unclustered, of_cases) / copies, effective_count(unclustered, of_controls) / copies
+        unclustered = replace(censoring.design, clusters=None)
         sample = sample._replace(
-            rows=rows, design_effect=cluster_effect(censoring.design, parts, sample.variance, copies)
+            rows=(effective_count(unclustered, of_cases), effective_count(unclustered, of_controls)),
+            design_effect=design_effect_of_sum(censoring.design, parts, sample.variance),
         )
     return HorizonAUC(sample, all_cases / censoring.masses.sum(), censoring.counts, concentration(censoring))
 

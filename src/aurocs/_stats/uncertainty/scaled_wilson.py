@@ -26,6 +26,7 @@ from aurocs._stats.uncertainty.variance import (
     design_effect,
     effective_rows,
     effective_sizes,
+    fourth_powers,
     variance,
 )
 
@@ -40,7 +41,9 @@ def of_average_precision(tally: Tally) -> AtLevel:
     """Unless it was set, the prevalence is an estimate too, and its error counts."""
     is_stratified = tally.set_prevalence is not None
     terms = average_precision_terms(tally)
-    return _score_intervals(tally, average_precision(tally), terms, (1, 1), stratified=is_stratified)
+    # The few negatives near the top carry much of the variance, so it is itself uncertain.
+    doubt = fourth_powers(tally, terms)
+    return _score_intervals(tally, average_precision(tally), terms, (1, 1), stratified=is_stratified, doubt=doubt)
 
 
 def average_precision_terms(tally: Tally) -> Terms:
@@ -58,13 +61,14 @@ def average_precision_terms(tally: Tally) -> Terms:
 
 def of_partial_area(tally: Tally, *, area: PartialArea) -> AtLevel:
     value, height, width = area(tally), replace(area, scale="mean")(tally), area.high - area.low
-    along = effective_rows(tally)[1 if area.axis == "fpr" else 0]
-    if along * width < _ENOUGH_IN_RANGE * (1 - ROUNDING):
+    terms = _height_terms(tally, area)
+    sizes = effective_rows(tally) if tally.clusters is None else _independent_rows(tally, terms, variance(tally, terms))
+    if sizes[1 if area.axis == "fpr" else 0] * width < _ENOUGH_IN_RANGE * (1 - ROUNDING):
         of_height = _from_readings(tally, area, height)
     else:
         share = min(2 * width, 1)
         used = (1, share) if area.axis == "fpr" else (share, 1)
-        of_height = _score_intervals(tally, height, _height_terms(tally, area), used)
+        of_height = _score_intervals(tally, height, terms, used)
 
     def at_level(confidence_level: float) -> Estimate:
         estimate = of_height(confidence_level)
@@ -129,6 +133,12 @@ def _centred(tally: Tally, terms: Terms) -> Terms:
     return first, second
 
 
+def _independent_rows(tally: Tally, terms: Terms, sample_variance: float) -> tuple[float, float]:
+    """Without a variance nothing says how alike a cluster's rows are, so they count as one case."""
+    effect = design_effect(tally, terms, sample_variance) if sample_variance > 0 else math.inf
+    return independent_rows(effective_sizes(tally), effective_rows(tally), effect)
+
+
 def _score_intervals(
     tally: Tally,
     value: float,
@@ -137,18 +147,22 @@ def _score_intervals(
     *,
     stratified: bool = True,
     method: str = "wilson",
+    doubt: float = 0.0,
 ) -> AtLevel:
-    """`used` is the factor on each class's size, for the cases that bear on the value."""
+    """`used` is the factor on each class's size, for the cases that bear on the value.
+
+    `doubt` is the variance of the variance, which gives Student's t its degrees of freedom by Satterthwaite's rule.
+    """
     sample_variance, binomial = variance(tally, terms, stratified=stratified), value * (1 - value)
     has_variance = binomial > 0 and sample_variance > 0
-    # Without a variance nothing says how alike a cluster's rows are, so they count as one case.
-    effect = design_effect(tally, terms, sample_variance) if has_variance else math.inf
-    sizes = independent_rows(effective_sizes(tally), effective_rows(tally), effect)
+    sizes = _independent_rows(tally, terms, sample_variance if has_variance else 0.0)
     size = min(sizes[0] * used[0], sizes[1] * used[1])
     df = None
     if has_variance:
         size /= scale_of(sample_variance * size / binomial, evidence=size * binomial)
         df = None if tally.clusters is None else degrees_of_freedom(tally)
+        if doubt > 0:
+            df = min(df or math.inf, max(2 * (binomial / size) ** 2 / doubt, 1.0))
 
     def at_level(confidence_level: float) -> Estimate:
         share = min(max(value, 0.0), 1.0)

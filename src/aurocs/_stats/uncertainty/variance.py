@@ -17,6 +17,7 @@ from aurocs._kernel import kernel_for
 from aurocs._kernel.twin import share_ahead
 from aurocs._stats.areas.pairs import dot
 from aurocs._stats.tally.lost_clusters import require_known_clusters
+from aurocs._stats.tally.rates import divide
 from aurocs._stats.tally.tally import Rows, Tally
 
 Terms = tuple[Floats, Floats]
@@ -158,19 +159,24 @@ def effective_sizes(tally: Tally) -> tuple[float, float]:
 
 
 def effective_rows(tally: Tally) -> tuple[float, float]:
-    """The same, were every row independent (Kish 1965). A row and its copies are one."""
+    """The same, were every row independent (Kish 1965)."""
     positives, negatives = (
         side.total if side.squares is None else side.total**2 / float(side.squares.sum()) for side in tally.sides
     )
-    return positives / tally.copies, negatives / tally.copies
+    return positives, negatives
 
 
 def design_effect(tally: Tally, terms: Terms, found: float) -> float:
     """The variance that was found for these terms, over the one that they would have without the clusters."""
     if tally.clusters is None:
         return 1.0
-    of_rows = tally.copies * sum(_squares_of_rows(tally, terms))
+    of_rows = variance_of_rows(tally, terms)
     return found / of_rows if of_rows else 1.0
+
+
+def variance_of_rows(tally: Tally, terms: Terms) -> float:
+    """Were every row independent, and without Bessel's correction."""
+    return sum(_squares_of_rows(tally, terms))
 
 
 def degrees_of_freedom(tally: Tally) -> float | None:
@@ -178,6 +184,19 @@ def degrees_of_freedom(tally: Tally) -> float | None:
     if not tally.weighted and tally.clusters is None:
         return None
     return max(min(effective_sizes(tally)) - 1, 1.0)
+
+
+def fourth_powers(tally: Tally, terms: Terms) -> float:
+    """Their sum over the independent units' parts of an error, which is about the variance of its variance."""
+    if needs_rows(tally):
+        squares = influence(tally, terms, stratified=False) ** 2
+        return dot(squares, squares)
+    total = 0.0
+    for side, term in zip(tally.sides, terms, strict=True):
+        weights = 1.0 if side.squares is None else np.nan_to_num(divide(side.squares, side.masses))
+        parts = term * (weights / side.total)
+        total += dot(side.masses, term * parts * parts * parts) / side.total
+    return total
 
 
 def row_terms(rows: Rows, positive_terms: Floats, negative_terms: Floats) -> Floats:
