@@ -15,7 +15,7 @@ from benchmarks.harness import duration, header, process, row
 from benchmarks.release import release_python
 
 _ROWS = 10**7
-_TURNS = 2
+_TURNS = 3
 _ONE = ["--score", "new", "--probability", "new"]
 _TWO = ["--score", "old", "--probability", "old", *_ONE, "--by", "region"]
 WORK = {

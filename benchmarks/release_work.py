@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from scipy.special import expit, softmax
 
 import aurocs
+from benchmarks import outcomes
 from benchmarks.harness import AUROCS, race, sample
 
 _LOANS = [Path(__file__).parents[1] / "examples/data/lending_club.csv", "--label", "status", "--positive", "bad"]
@@ -83,6 +84,50 @@ def groups() -> Timed:
     return lambda: aurocs.roc_by_group(*rows, by=keys).table()
 
 
+def design(kind: str | None, rows: int) -> dict[str, np.ndarray]:
+    rng = np.random.default_rng(2)
+    columns = {"weights": rng.random(rows) + 0.5, "clusters": rng.integers(0, rows // 10, rows)}
+    return {} if kind is None else {kind: columns[kind]}
+
+
+def bootstrap(kind: str | None = None) -> Timed:
+    rows, options = _sample(10**5), design(kind, 10**5)
+    return lambda: aurocs.roc(*rows, **options).bootstrap().auc()
+
+
+def small_groups(kind: str) -> Timed:
+    keys = np.random.default_rng(1).integers(0, 5000, 10**6)
+    return partial(aurocs.roc_by_group, *_sample(10**6), by=keys, **design(kind, 10**6))
+
+
+def users() -> Timed:
+    rows, keys = _sample(10**7), np.random.default_rng(1).integers(0, 10**6, 10**7)
+    return lambda: aurocs.auc_by_group(*rows, by=keys).mean()
+
+
+def monitor() -> Timed:
+    labels, logits = sample(10**7, prevalence=0.05)
+    pds, months = expit(logits - 3), np.random.default_rng(1).integers(0, 120, 10**7)
+    baseline, limits = aurocs.roc(labels[: 10**6], pds[: 10**6]), {"psi": {"amber": 0.1, "red": 0.25}}
+    return partial(aurocs.credit.monitor, labels, pds, by=months, baseline=baseline, pd=pds, limits=limits)
+
+
+def censored(work: str) -> Timed:
+    return outcomes.works(10**6)[work]
+
+
+def screen() -> Timed:
+    labels = sample(500)[0]
+    return partial(aurocs.summary, labels, np.random.default_rng(1).normal(size=(500, 5000)) + labels[:, None])
+
+
+def readers() -> Timed:
+    labels, signal = _sample(10**5)
+    ratings = signal + np.random.default_rng(1).normal(size=(2, 20, 10**5))
+    modality, reader, case = np.indices(ratings.shape).reshape(3, -1)
+    return partial(aurocs.reader_study, labels[case], ratings.ravel(), readers=reader, cases=case, modalities=modality)
+
+
 def classes() -> Timed:
     rng = np.random.default_rng(1)
     labels = rng.integers(0, 10, 10**6)
@@ -94,9 +139,9 @@ def command(*arguments: object) -> None:
     subprocess.run([*AUROCS, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
 
 
-def demo_page() -> None:
+def drawn(name: str, file: str, *flags: str) -> None:
     with TemporaryDirectory() as folder:
-        command("report", *_LOANS, *_DEMO, "-o", Path(folder, "report.html"))
+        command(name, *_LOANS, *flags, "-o", Path(folder, file))
 
 
 # Each entry prepares its data, and gives the call to time.
@@ -112,13 +157,24 @@ WORK: dict[str, Callable[[], Timed]] = {
     "`ROCAccumulator`, 1e7 rows in batches of 1,000": batches,
     "`best_threshold`, 1e7 points": lambda: aurocs.roc(*_sample(10**7)).best_threshold,
     "`plot` saved as PNG, 1e7 points": plot,
-    "Bootstrap AUC, 2,000 replicates, 1e5 rows": lambda: aurocs.roc(*_sample(10**5)).bootstrap().auc,
+    "Bootstrap AUC, 2,000 replicates, 1e5 rows": bootstrap,
+    "The same with weights": partial(bootstrap, "weights"),
+    "The same with clusters": partial(bootstrap, "clusters"),
     "Paired DeLong test, 1e6 rows": comparison,
     "`roc_by_group(...).table()`, 1e7 rows in 10,000 groups": groups,
+    "`roc_by_group` with weights, 1e6 rows in 5,000 groups": partial(small_groups, "weights"),
+    "`roc_by_group` with clusters, the same rows": partial(small_groups, "clusters"),
+    "`auc_by_group(...).mean()`, 1e7 rows of 1e6 users": users,
+    "`credit.monitor`, 1e7 rows in 120 periods": monitor,
+    **{f"{work}, 1e6 rows": partial(censored, work) for work in outcomes.works(10)},
+    "`summary` of 5,000 markers of 500 rows": screen,
+    "`reader_study` of 20 readers, 2 modalities and 100,000 cases": readers,
     "Macro AUC, 1e6 rows of 10 classes": classes,
     "`aurocs --help`": lambda: partial(command, "--help"),
     "`aurocs auc`, the demo's CSV": lambda: partial(command, "auc", *_LOANS, "--score", "int_rate"),
-    "`aurocs report`, the demo's page": lambda: demo_page,
+    "`aurocs curve`, one score as PNG": lambda: partial(drawn, "curve", "roc.png", "--score", "int_rate"),
+    "`aurocs report`, one score": lambda: partial(drawn, "report", "report.html", "--score", "int_rate"),
+    "`aurocs report`, the demo's page": lambda: partial(drawn, "report", "report.html", *_DEMO),
 }
 
 if __name__ == "__main__":
