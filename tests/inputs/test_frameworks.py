@@ -121,3 +121,11 @@ print(len(scores.devices()), aurocs.roc(labels, scores).auc, aurocs.roc_auc(labe
     settings = {"XLA_FLAGS": "--xla_force_host_platform_device_count=2", "JAX_PLATFORMS": "cpu", "JAX_ENABLE_X64": "1"}
     printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | settings, text=True)
     assert printed.split() == ["2", "0.625", "0.625"]
+
+
+def test_tiny_probabilities_are_not_tied_by_a_device_that_takes_them_for_zero(as_on_a_gpu):
+    """JAX does that on a CPU, as CuPy does on a GPU."""
+    tiny = (WHOLE * np.finfo(np.float32).smallest_subnormal).astype(np.float32)
+    labels, scores = in_jax(LABELS, "int32"), in_jax(tiny, "float32")
+    assert bool((scores == 0).all())
+    assert aurocs.roc_auc(labels, scores) == aurocs.roc(labels, scores).auc == aurocs.roc_auc(LABELS, WHOLE)

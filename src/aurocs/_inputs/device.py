@@ -86,7 +86,7 @@ def _on_device(given_labels: DeviceArray, model: ScoreArgument, options: RowOpti
         )
         if not bool(xp.any(kept)):
             return None
-    if not xp.isdtype(scores.dtype, ("real floating", "signed integer")) or bool(xp.any(xp.isnan(scores))):
+    if not xp.isdtype(scores.dtype, ("real floating", "signed integer")) or not _can_be_ranked(xp, scores):
         return None
     low, high = xp.min(labels), xp.max(labels)
     if not bool(xp.all((labels == low) | (labels == high))):
@@ -103,6 +103,14 @@ def _on_device(given_labels: DeviceArray, model: ScoreArgument, options: RowOpti
     else:
         flags = xp.zeros_like(labels, dtype=xp.bool)
     return Sample(flags, [Scores(scores, checked_direction(model.direction), None, model.name)], design, labels=found)
+
+
+def _can_be_ranked(xp: Any, scores: DeviceArray) -> bool:
+    is_wrong = xp.isnan(scores)
+    if scores.dtype == xp.float32 and hasattr(scores, "view"):
+        # CuPy's kernels take a float32 under 1.2e-38 for 0, and a confident model's probabilities go that low.
+        is_wrong |= (scores == 0) & (scores.view(xp.int32) & 0x7FFFFFFF != 0)
+    return not bool(xp.any(is_wrong))
 
 
 def _flat(xp: Any, column: DeviceArray) -> DeviceArray:
