@@ -22,8 +22,8 @@ class TimeToEvent(Result):
         For a score whose calibration was checked, 1 less its Brier score over that of giving everybody the observed
         risk. It is also called the index of prediction accuracy.
     median_follow_up : float or None
-        The median time of follow-up, by the reverse Kaplan-Meier method. NaN where that curve stays above one half, as
-        with little censoring.
+        The median time of follow-up, by the reverse Kaplan-Meier method. None where that curve stays above one half,
+        as with little censoring.
     """
 
     concordance: Concordance | None
