@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from scipy.special import expit, softmax
 
 import aurocs
-from benchmarks import outcomes
+from benchmarks import credit, outcomes
 from benchmarks.harness import AUROCS, race, sample
 
 _LOANS = [Path(__file__).parents[1] / "examples/data/lending_club.csv", "--label", "status", "--positive", "bad"]
@@ -105,13 +105,6 @@ def users() -> Timed:
     return lambda: aurocs.auc_by_group(*rows, by=keys).mean()
 
 
-def monitor() -> Timed:
-    labels, logits = sample(10**7, prevalence=0.05)
-    pds, months = expit(logits - 3), np.random.default_rng(1).integers(0, 120, 10**7)
-    baseline, limits = aurocs.roc(labels[: 10**6], pds[: 10**6]), {"psi": {"amber": 0.1, "red": 0.25}}
-    return partial(aurocs.credit.monitor, labels, pds, by=months, baseline=baseline, pd=pds, limits=limits)
-
-
 def censored(work: str) -> Timed:
     return outcomes.works(10**6)[work]
 
@@ -165,7 +158,7 @@ WORK: dict[str, Callable[[], Timed]] = {
     "`roc_by_group` with weights, 1e6 rows in 5,000 groups": partial(small_groups, "weights"),
     "`roc_by_group` with clusters, the same rows": partial(small_groups, "clusters"),
     "`auc_by_group(...).mean()`, 1e7 rows of 1e6 users": users,
-    "`credit.monitor`, 1e7 rows in 120 periods": monitor,
+    "`credit.monitor`, 1e7 rows in 120 periods": lambda: partial(aurocs.credit.monitor, **credit.book()),
     **{f"{work}, 1e6 rows": partial(censored, work) for work in outcomes.works(10)},
     "`summary` of 5,000 markers of 500 rows": screen,
     "`reader_study` of 20 readers, 2 modalities and 100,000 cases": readers,
