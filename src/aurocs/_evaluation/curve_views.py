@@ -10,7 +10,8 @@ from aurocs._analysis.curve.roc import ROC, with_tally
 from aurocs._analysis.thresholds.confusion import OperatingPoint
 from aurocs._base.results import Result
 from aurocs._base.table import records
-from aurocs._stats.areas.points import range_sums, running
+from aurocs._kernel.twin import range_sums
+from aurocs._stats.areas.points import running
 from aurocs._stats.streaming.coarsen import coarsen
 from aurocs._stats.tally.lookup import points_at
 from aurocs._stats.uncertainty.resample import ResamplingPlan

@@ -218,12 +218,17 @@ def sum_precisions(
     return float((positives * precisions(positives, negatives, scales, before)).sum())
 
 
-def sum_products(masses: Array, values: Floats, starts: Ints) -> Floats:
-    """The sum of each mass times its value, from each start up to the next or to the end. A range may be empty."""
+def range_sums(masses: Array, starts: Ints) -> Array:
+    """The mass from each start up to the next, or to the end. The starts rise, and a range may be empty."""
     is_held = np.diff(starts, append=masses.size) > 0
-    sums = np.zeros(starts.size)
-    sums[is_held] = np.add.reduceat(masses * values, starts[is_held])
+    sums = np.zeros(starts.size, masses.dtype)
+    sums[is_held] = np.add.reduceat(masses, starts[is_held])
     return sums
+
+
+def sum_products(masses: Array, values: Floats, starts: Ints) -> Floats:
+    """`range_sums` of each mass times its value."""
+    return range_sums(masses * values, starts)
 
 
 # Pairs of a positive and a negative.

@@ -8,7 +8,8 @@ from aurocs._analysis.charts.view import PlottedCurve, View
 from aurocs._base.errors import InputError
 from aurocs._base.text import level, percent
 from aurocs._draw.chart import STRIP_SHARE, Area, Chart, Line, Mark, Strip
-from aurocs._stats.areas.points import cells_at, range_sums
+from aurocs._kernel.twin import range_sums
+from aurocs._stats.areas.points import cells_at
 from aurocs._stats.decisions.calibration import squared_errors
 from aurocs._stats.decisions.calibration_inference import BINS, binned, quantile_ends
 from aurocs._stats.decisions.net_benefit import DecisionCurve

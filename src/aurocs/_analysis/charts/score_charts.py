@@ -14,6 +14,7 @@ from aurocs._base.text import exact
 from aurocs._base.threads import in_blocks
 from aurocs._base.types import Array, Floats
 from aurocs._draw.chart import Box, Chart, Line
+from aurocs._kernel.twin import range_sums
 from aurocs._stats.areas import points
 from aurocs._stats.areas.quartiles import quartiles
 from aurocs._stats.tally.rates import divide
@@ -205,7 +206,7 @@ def scores(curve: PlottedCurve, view: View) -> Chart:
         starts = np.array([bisect_left(cells, edge, key=axis.places) for edge in x[:-1]])
         room = 0
     lines = [
-        Line(axis.as_scores(x), points.range_sums(side.masses[rising], starts) / side.total, label, "bars")
+        Line(axis.as_scores(x), range_sums(side.masses[rising], starts) / side.total, label, "bars")
         for side, label in zip(curve.tally.sides, _class_labels(curve, view), strict=True)
     ]
     return _chart(curve, lines, axis, view.name, room)

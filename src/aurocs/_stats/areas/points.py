@@ -33,14 +33,6 @@ def running(masses: Array) -> Array:
     return sums
 
 
-def range_sums(masses: Array, starts: Ints) -> Array:
-    """The mass from each start up to the next, or to the end. The starts rise, and a range may be empty."""
-    is_held = np.diff(starts, append=masses.size) > 0
-    sums = np.zeros(starts.size, masses.dtype)
-    sums[is_held] = np.add.reduceat(masses, starts[is_held])
-    return sums
-
-
 def flagged_share(side: Side) -> Floats:
     sums = running(side.masses)
     # In place: at ten million points, fresh memory costs more than the division.

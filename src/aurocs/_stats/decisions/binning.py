@@ -10,7 +10,8 @@ from aurocs._base.text import exact
 from aurocs._base.thresholds import Brackets, as_detection_limit
 from aurocs._base.types import Array, Flags, Floats, Ints
 from aurocs._inputs.scores import join_scores
-from aurocs._stats.areas.points import ROUNDING, range_sums, running
+from aurocs._kernel.twin import range_sums
+from aurocs._stats.areas.points import ROUNDING, running
 from aurocs._stats.decisions.gains import bin_ends
 from aurocs._stats.tally.rates import divide
 

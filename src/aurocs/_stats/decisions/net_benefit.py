@@ -12,7 +12,8 @@ import numpy as np
 
 from aurocs._base.results import lazy
 from aurocs._base.types import Array, Flags, Floats
-from aurocs._stats.areas.points import range_sums, running
+from aurocs._kernel.twin import range_sums
+from aurocs._stats.areas.points import running
 from aurocs._stats.tally.build import counted_rows, regrouped
 from aurocs._stats.tally.censoring import NOT_FOLLOWED, Censoring
 from aurocs._stats.tally.lookup import points_at
